@@ -1,0 +1,1 @@
+"""A Spine 4.3 toolchain: compile, validate, play, draw and compare skeletons."""

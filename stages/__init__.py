@@ -1,0 +1,1 @@
+"""Found footage in; rigged Spine characters, their proof and a film out."""

@@ -1,0 +1,1 @@
+"""Animations as GIFs, sheets and videos."""

@@ -1,0 +1,1 @@
+"""Footage to upright, square-pixel frames."""

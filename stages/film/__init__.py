@@ -1,0 +1,1 @@
+"""From a score to an encoded film."""

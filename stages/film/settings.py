@@ -1,0 +1,7 @@
+"""The film section of pipeline.yaml."""
+
+from ..settings.model import Model, UserPath
+
+
+class FilmSettings(Model):
+    score: UserPath

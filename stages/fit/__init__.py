@@ -1,0 +1,1 @@
+"""Capturing the subject's own motion."""

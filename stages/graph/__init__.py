@@ -1,0 +1,1 @@
+"""The build: the only code that knows doit, receipts, workers and Dask."""

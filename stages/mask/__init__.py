@@ -1,0 +1,1 @@
+"""One clean mask a frame."""

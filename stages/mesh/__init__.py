@@ -1,0 +1,1 @@
+"""A triangle mesh that follows a mask."""

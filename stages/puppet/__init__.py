@@ -1,0 +1,1 @@
+"""One view, ready to ship: bones, a reduced mesh, slots and a texture."""

@@ -1,0 +1,81 @@
+"""The base of every settings class, and the value types that stages share."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+MAX_FRAMES = 100_000
+MAX_NAME_LENGTH = 60
+
+
+class Model(BaseModel):
+    """Frozen settings. A validator's ValueError reaches the user with its file and line."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+
+def _lower_case(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _frame_number(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("a frame is a number such as 10, or a label such as f010")
+    match = re.fullmatch(r"\s*[fF]?(\d{1,9})\s*", value) if isinstance(value, str) else None
+    return int(match[1]) if match else value
+
+
+def _frame_set(value: Any) -> tuple[int, ...]:
+    frames: set[int] = set()
+    for item in value if isinstance(value, list | tuple) else str(value).split(","):
+        match = re.fullmatch(
+            r"f?(\d{1,9})(?:[-–]f?(\d{1,9})(?::([1-9]\d{0,8}))?)?",
+            re.sub(r"\s*([-–:])\s*", r"\1", str(item).strip().lower()),
+        )
+        if not match:
+            raise ValueError(f'{item} is not a frame. Write 10, [5, 7, 10], "0-40" or "0-40:5"')
+        first, last = int(match[1]), int(match[2] or match[1])
+        if last < first:
+            raise ValueError(f"the range {item} runs backwards. Write {last}-{first}")
+        if last >= MAX_FRAMES:
+            raise ValueError(f"frame {last} is past the limit of {MAX_FRAMES:,}. Trim the footage")
+        frames.update(range(first, last + 1, int(match[3] or 1)))
+    if not frames:
+        raise ValueError("no frame is named. Name at least one")
+    return tuple(sorted(frames))
+
+
+def _safe_name(name: str) -> str:
+    forbidden = re.search(r'[\\/:*?"<>|=\x00-\x1f]|^[.\s-]|[.\s]$', name)
+    if forbidden or not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise ValueError(
+            f'"{name}" cannot name a file or a task. Use 1 to {MAX_NAME_LENGTH} characters, '
+            'none of \\ / : * ? " < > | =, no dash first, and no dot or space at either end'
+        )
+    return name
+
+
+def _portable_path(value: Any) -> Any:
+    if not isinstance(value, str | int):
+        return value
+    if not str(value).strip() or "\0" in str(value):
+        raise ValueError("this is not a path. Name a file or folder")
+    return Path(str(value).strip().replace("\\", "/"))
+
+
+AnyCase = BeforeValidator(_lower_case)  # Annotated[Literal["near", "far"], AnyCase]
+Frame = Annotated[int, BeforeValidator(_frame_number), Field(ge=0, lt=MAX_FRAMES)]
+Frames = Annotated[tuple[int, ...], BeforeValidator(_frame_set)]
+Name = Annotated[str, AfterValidator(_safe_name)]
+UserPath = Annotated[Path, BeforeValidator(_portable_path)]
+Point = tuple[float, float]
+Body = Annotated[Literal["quadruped", "biped", "generic"], AnyCase]
+Facing = Annotated[Literal["left", "right", "front", "auto"], AnyCase]

@@ -1,0 +1,1 @@
+"""Emitting and validating a subject's skeleton."""

@@ -1,0 +1,1 @@
+"""Following a subject through footage with SAM."""

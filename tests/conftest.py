@@ -1,0 +1,56 @@
+"""Fixtures for what a user's machine may lack. They skip there, and fail when CI=true."""
+
+import importlib.util
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
+settings.load_profile("seeded")
+
+
+def require(present, reason):
+    if not present:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("FOUNDRIG_DATA", ROOT.parent / "shared" / "data"))
+    require(folder.is_dir(), "needs the test data: set FOUNDRIG_DATA to its folder")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def spine_packages():
+    """The folder of the official spine-core and spine-player packages."""
+    folder = ROOT / "tests" / "oracle" / "node_modules" / "@esotericsoftware"
+    require(shutil.which("node") and folder.is_dir(), "needs Node, and `npm ci` in tests/oracle")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Headless Chromium with software WebGL, driven by Playwright."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    require(path, "needs chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture(scope="session")
+def sam():
+    require(importlib.util.find_spec("transformers"), 'needs SAM: pip install ".[sam]"')
+
+
+@pytest.fixture(scope="session")
+def dask():
+    require(importlib.util.find_spec("distributed"), 'needs Dask: pip install ".[cluster]"')

@@ -1,6 +1,9 @@
 """The base of every settings class, and the value types that stages share."""
 
+import os
 import re
+import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,7 +20,6 @@ class Model(BaseModel):
         frozen=True,
         extra="forbid",
         allow_inf_nan=False,
-        coerce_numbers_to_str=True,
         defer_build=True,
     )
 
@@ -53,6 +55,28 @@ def _frame_set(value: Any) -> tuple[int, ...]:
     return tuple(sorted(frames))
 
 
+def distinct_frames(value: Any) -> Any:
+    """Refuse a mapping that names one frame twice, as 7 and f007."""
+    return _distinct(value, _frame_number, "are the same frame. Merge them")
+
+
+def distinct_names(value: Any) -> Any:
+    """Refuse a mapping whose names would be one file on Windows or macOS."""
+    return _distinct(value, _file_name, "would share a file on some systems. Rename one")
+
+
+def _file_name(name: Any) -> str:
+    return unicodedata.normalize("NFC", str(name)).casefold()
+
+
+def _distinct(value: Any, meaning: Callable[[Any], Any], complaint: str) -> Any:
+    seen: dict[Any, Any] = {}
+    for key in value if isinstance(value, dict) else ():
+        if (first := seen.setdefault(meaning(key), key)) != key:
+            raise ValueError(f'"{first}" and "{key}" {complaint}')
+    return value
+
+
 def _safe_name(name: str) -> str:
     forbidden = re.search(r'[\\/:*?"<>|=\x00-\x1f]|^[.\s-]|[.\s]$', name)
     if forbidden or not 0 < len(name) <= MAX_NAME_LENGTH:
@@ -64,11 +88,11 @@ def _safe_name(name: str) -> str:
 
 
 def _portable_path(value: Any) -> Any:
-    if not isinstance(value, str | int):
+    if not isinstance(value, str):
         return value
-    if not str(value).strip() or "\0" in str(value):
+    if not value.strip() or "\0" in value:
         raise ValueError("this is not a path. Name a file or folder")
-    return Path(str(value).strip().replace("\\", "/"))
+    return Path(os.path.expanduser(value.strip().replace("\\", "/")))  # noqa: PTH111
 
 
 AnyCase = BeforeValidator(_lower_case)  # Annotated[Literal["near", "far"], AnyCase]

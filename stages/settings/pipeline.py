@@ -1,8 +1,6 @@
 """The shape of pipeline.yaml. Each stage defines its own part."""
 
-from typing import Literal
-
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ..clips.settings import ClipOutputs
 from ..film.settings import FilmSettings
@@ -12,7 +10,19 @@ from ..mask.settings import MaskSettings
 from ..mesh.settings import MeshSettings
 from ..poses.settings import ClipSettings
 from ..puppet.settings import ExportSettings
-from .model import Body, Facing, Frame, Frames, Model, Name, UserPath
+from .model import (
+    Body,
+    Facing,
+    Frame,
+    Frames,
+    Model,
+    Name,
+    UserPath,
+    distinct_frames,
+    distinct_names,
+)
+
+VERSION = 1
 
 
 class SubjectSettings(Model):
@@ -30,9 +40,24 @@ class SubjectSettings(Model):
     clips: dict[Name, ClipSettings] = Field(default_factory=dict)
     outputs: ClipOutputs = ClipOutputs()
 
+    _frames = field_validator("overrides", mode="before")(distinct_frames)
+    _names = field_validator("fit", "clips", mode="before")(distinct_names)
+
 
 class Pipeline(Model):
-    version: Literal[1] = 1
+    version: int = VERSION
     strict: bool = False
     subjects: dict[Name, SubjectSettings] = Field(min_length=1)
     film: FilmSettings | None = None
+
+    _names = field_validator("subjects", mode="before")(distinct_names)
+
+    @field_validator("version")
+    @classmethod
+    def _known_version(cls, version: int) -> int:
+        if version != VERSION:
+            raise ValueError(
+                f"this release reads version {VERSION}, not {version}. "
+                f"Write {VERSION}, or upgrade Foundrig"
+            )
+        return version

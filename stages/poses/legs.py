@@ -1,0 +1,104 @@
+"""Put one leg where a pose wants it, once the trunk is placed. In `Figure`'s terms."""
+
+import cmath
+import math
+from typing import TypeVar
+
+from ..puppet.model import Limb
+from .figure import Figure
+from .limits import MAX_KNEE_BEND
+from .pose import Pose, of_limb
+from .stance import Footing, leg_length
+
+Value = TypeVar("Value", float, complex)
+
+# A shoulder blade slides with the stride, so the leg swings from higher up than its top bone.
+_SHOULDER_SLIDE = 0.3
+_BIPED_HIP_SLIDE = 0.08
+# In leg lengths: how far the top follows a foot that is out of reach, before the knee locks.
+_GIVE = 0.1
+_PAW_CURL = {"front": math.radians(55), "hind": math.radians(30)}
+_FULL_CURL_LIFT = 0.15
+_LEAST_KNEE_BEND = math.radians(2)  # a dead straight leg leaves IK to guess at rounding errors
+_LEAST_FORESHORTENING = 0.12
+
+
+def place_leg(figure: Figure, leg: Limb, footing: Footing, pose: Pose) -> None:
+    puppet = figure.puppet
+    length = leg_length(puppet, leg)
+    lift = of_limb(pose.lift, leg.name) * puppet.height
+    ankle = lerp(figure.starts[leg.foot], footing.ankle, pose.stand) + lift * 1j
+    if figure.head_on:
+        _foreshorten(figure, leg, ankle, pose)
+        return
+    step = of_limb(pose.step, leg.name) * puppet.height
+    slide = _BIPED_HIP_SLIDE if puppet.body == "biped" else _SHOULDER_SLIDE
+    figure.shifts[leg.upper] = slide * step - footing.draw_down * pose.stand * 1j
+    ankle += step
+    curl = _PAW_CURL[leg.end] * min(lift / (_FULL_CURL_LIFT * length), 1)
+    paw = footing.paw * pose.stand - curl
+    if pose.fold and puppet.body == "quadruped":
+        ankle, paw = _fold(figure, leg, ankle, paw, pose.fold)
+    swing, top = math.radians(of_limb(pose.swing, leg.name)), figure.start(leg.upper)
+    ankle = top + (ankle - top) * cmath.rect(1, swing)
+    pictured = abs(figure.starts[leg.foot] - figure.starts[leg.upper])
+    excess = abs(ankle - top) - lerp(pictured, footing.extension, pose.stand)
+    if excess > 0:
+        figure.shifts[leg.upper] += cmath.rect(min(excess, _GIVE * length), cmath.phase(ankle - top))
+    _reach(figure, leg, ankle)
+    figure.aim(leg.foot, figure.setup(leg.foot) * cmath.rect(1, paw + swing))
+
+
+def lerp(start: Value, end: Value, share: float) -> Value:
+    return start + (end - start) * share
+
+
+def _reach(figure: Figure, leg: Limb, ankle: complex) -> None:
+    """Two-bone IK, as a runtime will solve it."""
+    upper, lower = abs(figure.setup(leg.upper)), abs(figure.setup(leg.lower))
+    chord = ankle - figure.start(leg.upper)
+    cosine = (abs(chord) ** 2 - upper**2 - lower**2) / (2 * upper * lower)
+    bend = math.acos(min(max(cosine, -1), 1))
+    bend = min(max(bend, _LEAST_KNEE_BEND), math.radians(MAX_KNEE_BEND))
+    bend *= leg.bend * figure.puppet.forward
+    thigh = cmath.rect(1, cmath.phase(chord) - cmath.phase(upper + cmath.rect(lower, bend)))
+    figure.aim(leg.upper, thigh)
+    figure.aim(leg.lower, (figure.end(leg.upper) - figure.start(leg.upper)) * cmath.rect(1, bend))
+
+
+def _fold(
+    figure: Figure, leg: Limb, ankle: complex, paw: float, fold: float
+) -> tuple[complex, float]:
+    """Lay a foreleg out in front, or tuck a hind leg under with its hock on the ground."""
+    upper, lower = abs(figure.setup(leg.upper)), abs(figure.setup(leg.lower))
+    top, floor = figure.start(leg.upper), leg.radius
+    late = fold**2  # the top moves once the trunk is nearly down
+    if leg.end == "front":
+        figure.shifts[leg.upper] += (min(top.imag, 2 * floor) - top.imag) * 0.6j * late**2
+        top = figure.start(leg.upper)
+        ahead = math.sqrt(max((0.995 * (upper + lower)) ** 2 - (top.imag - floor) ** 2, 0))
+        x = lerp(ankle.real, top.real + ahead, min(3 * fold, 1) if ahead else 0)
+    else:
+        figure.shifts[leg.upper] += (0.35 * upper + max(2.5 * floor - top.imag, 0) * 1j) * late
+        top = figure.start(leg.upper)
+        behind = math.sqrt(max(upper**2 - (top.imag - floor) ** 2, 0))
+        x = lerp(ankle.real, top.real - behind + lower, late)
+    flat = cmath.phase(cmath.rect(1, math.radians(-12)) / figure.setup(leg.foot))
+    return complex(x, lerp(ankle.imag, floor, late)), lerp(paw, flat, late)
+
+
+def _foreshorten(figure: Figure, leg: Limb, ankle: complex, pose: Pose) -> None:
+    """Seen end on, a leg that bends only looks shorter. A sitter's thigh shortens first."""
+    chord = figure.starts[leg.foot] - figure.starts[leg.upper]
+    top = figure.start(leg.upper)
+    # A leg stands on its own side of the trunk, so the picture's offset is kept.
+    drop = max(top.imag - ankle.imag, -_LEAST_FORESHORTENING * chord.imag, 1)
+    share = min(drop / max(-chord.imag, 1), 1.1)
+    upper, lower = share, share
+    if figure.puppet.body == "biped":
+        thigh = abs(figure.setup(leg.upper)) / leg_length(figure.puppet, leg)
+        upper = max(1 - (1 - share) / thigh, 2 * _LEAST_FORESHORTENING)
+        lower = max((share - upper * thigh) / (1 - thigh), _LEAST_FORESHORTENING)
+    figure.stretch[leg.upper], figure.stretch[leg.lower] = (upper, 1), (lower, 1)
+    swing = math.radians(of_limb(pose.swing, leg.name))
+    figure.rotate(leg.upper, swing - figure.turn(leg.upper))

@@ -1,0 +1,166 @@
+"""How the subject would stand, whatever it was doing in the picture. In `Figure`'s terms."""
+
+import cmath
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import fmean
+
+from ..puppet.model import Limb, Puppet
+from .figure import Figure
+from .limits import knee_bend
+
+# In body heights. The camera looks down a little, so a planted foot may be this far up the picture.
+_PERSPECTIVE = 0.06
+# In leg lengths: how far a standing foot may be from under its leg, and how far a short leg's
+# top may be drawn down to reach the ground.
+_SPREAD = 0.14
+_MAX_DRAW_DOWN = 0.12
+_MAX_LEVELLING = math.radians(50)
+_PLANTED_TILT = math.radians(40)
+_PAW_FORWARD = cmath.rect(1, math.radians(-75))
+
+
+@dataclass(frozen=True)
+class _Build:
+    knee: tuple[float, float]  # least and most degrees of bend when standing
+    lean: tuple[float, float]  # of the foot ahead of the leg's top, in leg lengths
+
+
+_FORELEG = _Build(knee=(4, 10), lean=(-0.06, 0.06))
+_HIND_LEG = _Build(knee=(12, 40), lean=(-0.2, 0.02))
+_BIPED_LEG = _Build(knee=(4, 10), lean=(-0.05, 0.02))
+
+
+@dataclass(frozen=True)
+class Footing:
+    ankle: complex
+    extension: float  # from the leg's top to its ankle
+    draw_down: float  # of the leg's top
+    paw: float  # its turn from the picture
+    centre: float  # the x that a stride is centred on
+
+
+@dataclass(frozen=True)
+class Stance:
+    pitch: float  # of the trunk, about its middle
+    rise: float
+    feet: dict[str, Footing]
+
+
+@lru_cache(maxsize=32)
+def stance_of(puppet: Puppet) -> Stance:
+    """Level the trunk until both ends reach the ground on unbent legs, and put the feet down."""
+    figure = Figure(puppet)
+    if not puppet.legs or figure.head_on:
+        return Stance(0, 0, {leg.name: _as_pictured(figure, leg) for leg in puppet.legs})
+    ends = [[leg for leg in puppet.legs if leg.end == end] for end in ("hind", "front")]
+    ends = [pair for pair in ends if pair]
+    floors = [_floor(figure, pair) for pair in ends]
+    pitch = rise = 0.0
+    for _ in range(4):  # pitching moves the tops along arcs, so this converges by steps
+        gaps = [min(_lowest_sole(figure, leg, pair) for leg in pair) for pair in ends]
+        gaps = [gap - floor for gap, floor in zip(gaps, floors, strict=True)]
+        span = [fmean(figure.start(leg.upper).real for leg in pair) for pair in ends]
+        if span[-1] - span[0] > _PERSPECTIVE * puppet.height:
+            pitch -= math.atan2(gaps[1] - gaps[0], span[1] - span[0])
+            pitch = _clamp(pitch, -_MAX_LEVELLING, _MAX_LEVELLING)
+        rise -= fmean(gaps)
+        place_trunk(figure, pitch, complex(0, rise))
+    feet = {
+        leg.name: _footing(figure, leg, pair, floor)
+        for pair, floor in zip(ends, floors, strict=True)
+        for leg in pair
+    }
+    return Stance(pitch, rise, feet)
+
+
+def place_trunk(figure: Figure, pitch: float, shift: complex) -> None:
+    """Pitch the root bone about its middle, and move it."""
+    half = figure.setup(0) / 2
+    figure.rotations[0] = pitch
+    figure.shifts[0] = shift + half - half * cmath.rect(1, pitch)
+
+
+def leg_length(puppet: Puppet, leg: Limb) -> float:
+    """From the top to the ankle, along the bones."""
+    return puppet.bones[leg.upper].length + puppet.bones[leg.lower].length
+
+
+def _as_pictured(figure: Figure, leg: Limb) -> Footing:
+    ankle = figure.starts[leg.foot]
+    return Footing(ankle, abs(ankle - figure.starts[leg.upper]), 0, 0, ankle.real)
+
+
+def _floor(figure: Figure, pair: list[Limb]) -> float:
+    """The height at which this end's foot joints rest."""
+    lowest = min(figure.ends[leg.foot].imag for leg in figure.puppet.legs)
+    ground = _clamp(lowest, 0, _PERSPECTIVE * figure.puppet.height / 2)
+    planted = [figure.ends[leg.foot].imag for leg in pair if _is_planted(figure, leg, ground)]
+    return min(planted, default=ground)
+
+
+def _is_planted(figure: Figure, leg: Limb, floor: float) -> bool:
+    low = figure.ends[leg.foot].imag < floor + _PERSPECTIVE * figure.puppet.height
+    return low and abs(cmath.phase(figure.setup(leg.lower) / -1j)) < _PLANTED_TILT
+
+
+def _build(puppet: Puppet, leg: Limb) -> _Build:
+    if puppet.body == "biped":
+        return _BIPED_LEG
+    return _FORELEG if leg.end == "front" else _HIND_LEG
+
+
+def _extension(puppet: Puppet, leg: Limb) -> float:
+    bend = math.radians(_clamp(knee_bend(puppet, leg), *_build(puppet, leg).knee))
+    return abs(puppet.bones[leg.upper].length + cmath.rect(puppet.bones[leg.lower].length, bend))
+
+
+def _paw_turn(figure: Figure, leg: Limb) -> float:
+    """A planted paw stays as it is. One in the air is brought under its leg."""
+    if _is_planted(figure, leg, _floor(figure, [leg]) + _PERSPECTIVE * figure.puppet.height):
+        return 0.0
+    return cmath.phase(_PAW_FORWARD / figure.setup(leg.foot))
+
+
+def _paw_height(figure: Figure, leg: Limb) -> float:
+    return -(figure.setup(leg.foot) * cmath.rect(1, _paw_turn(figure, leg))).imag
+
+
+def _centre(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
+    puppet = figure.puppet
+    lean = fmean((figure.starts[p.foot] - figure.starts[p.upper]).real for p in pair)
+    lean = _clamp(lean, *(share * leg_length(puppet, leg) for share in _build(puppet, leg).lean))
+    middle = fmean(figure.start(other.upper).real for other in pair)
+    return (figure.start(leg.upper).real + middle) / 2 + lean
+
+
+def _standing_x(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
+    centre, spread = _centre(figure, leg, pair), _SPREAD * leg_length(figure.puppet, leg)
+    if leg.copied:  # out from behind its twin
+        twin = next(other for other in pair if not other.copied)
+        x = _standing_x(figure, twin, pair)
+        return x + (spread if leg.end == "hind" else -spread)
+    return _clamp(figure.starts[leg.foot].real, centre - spread, centre + spread)
+
+
+def _lowest_sole(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
+    top = figure.start(leg.upper)
+    extension, aside = _extension(figure.puppet, leg), _standing_x(figure, leg, pair) - top.real
+    drop = math.sqrt(max(extension**2 - aside**2, extension**2 / 4))
+    return top.imag - drop - _paw_height(figure, leg)
+
+
+def _footing(figure: Figure, leg: Limb, pair: list[Limb], floor: float) -> Footing:
+    puppet = figure.puppet
+    sole = _lowest_sole(figure, leg, pair)
+    allowed = _PERSPECTIVE * puppet.height if leg.side == "far" else 0
+    draw_down = _clamp(sole - floor - allowed / 2, 0, _MAX_DRAW_DOWN * leg_length(puppet, leg))
+    height = max(sole - draw_down, floor) + _paw_height(figure, leg)
+    ankle = complex(_standing_x(figure, leg, pair), height)
+    extension, paw = _extension(puppet, leg), _paw_turn(figure, leg)
+    return Footing(ankle, extension, draw_down, paw, _centre(figure, leg, pair))
+
+
+def _clamp(value: float, least: float, most: float) -> float:
+    return min(max(value, least), most)

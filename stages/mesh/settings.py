@@ -1,7 +1,19 @@
 """How fine the solve mesh is."""
 
-from ..settings.model import Model
+from pydantic import Field
+
+from ..settings.model import Model, Point
+
+DEFAULT_VERTICES = 1700
+MIN_VERTICES = 200
+MAX_VERTICES = 20_000
 
 
 class MeshSettings(Model):
-    vertices: int = 1700
+    vertices: int = Field(DEFAULT_VERTICES, ge=MIN_VERTICES, le=MAX_VERTICES)
+
+
+class FrameMeshSettings(MeshSettings):
+    """One frame's slice of the settings."""
+
+    cuts: tuple[tuple[Point, ...], ...] = ()

@@ -1,0 +1,114 @@
+"""Heat maps: each handle's weight as colour over the picture."""
+
+import math
+import textwrap
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from ..arrays import Floats, Mask, Picture
+from ..errors import Refusal
+from ..handles.anatomy import Anatomy
+from ..mesh.geometry import Mesh, barycentric
+from .overlays import draw_handles, draw_mask, draw_skeleton, handle_colour
+from .sheet import CAPTION, TEXT_SIZE, Grid, Window, write_text
+
+TILE = 280
+SHEET_WIDTH = 1400
+FRAME_SIZE = 960
+# Brightness rises with weight, so the scale reads in grey and with any colour vision.
+RAMP = np.array(
+    [(30, 34, 96), (104, 34, 140), (186, 54, 112), (238, 108, 50), (252, 182, 40), (252, 250, 170)]
+)
+BACKGROUND_LEVEL = 0.3
+SHADING = 0.4  # how much of the picture's light and shade shows through the colour
+SCALE_SIZE = (256, 12)
+
+
+def heat_tiles(picture: Picture, mesh: Mesh, weights: Floats, size: int = 240) -> list[Picture]:
+    """Return one RGB map for each column of the weights, `size` px on its long side."""
+    return _Painter(picture, mesh, weights, Window.around(mesh.vertices, size)).heat()
+
+
+def colour_scale(width: int, height: int) -> Picture:
+    """Return the colours of the weights from 0, on the left, to 1."""
+    return np.tile(_ramp(np.linspace(0, 1, width)).astype(np.uint8), (height, 1, 1))
+
+
+def heat_grid(mesh: Mesh, handles: int) -> Grid:
+    window = Window.around(mesh.vertices, TILE)
+    rows = math.ceil((handles + 1) / (SHEET_WIDTH // window.width))
+    return Grid(window, max(2, math.ceil((handles + 1) / rows)))
+
+
+def heat_sheet(picture: Picture, mesh: Mesh, weights: Floats, anatomy: Anatomy) -> Picture:
+    """Return the skeleton over its blended colours, then each named handle, then the scale."""
+    grid = heat_grid(mesh, len(anatomy.handles))
+    painter = _Painter(picture, mesh, weights, grid.window)
+    tiles = [(f"facing {anatomy.facing}", draw_skeleton(painter.blend(), anatomy, grid.window))]
+    for handle, tile in zip(anatomy.handles, painter.heat(), strict=True):
+        marked = draw_handles(tile, anatomy, {handle: (255, 255, 255)}, grid.window)
+        tiles.append((handle.name, marked))
+    sheet = grid.arrange(tiles, footer=CAPTION + 8)
+    top = sheet.height - CAPTION
+    write_text(sheet, (6, top - 3), "weight 0")
+    sheet.paste(Image.fromarray(colour_scale(*SCALE_SIZE)), (66, top))
+    write_text(sheet, (72 + SCALE_SIZE[0], top - 3), "1")
+    return np.asarray(sheet)
+
+
+def frame_grid(picture: Picture) -> Grid:
+    return Grid(Window.whole(picture, FRAME_SIZE), 1)
+
+
+def refusal_sheet(picture: Picture, mask: Picture, refusal: Refusal) -> Picture:
+    """Return the whole frame with its mask outlined, over the reason that it was refused."""
+    grid = frame_grid(picture)
+    letters = max(1, int(grid.window.width / (0.55 * TEXT_SIZE)))
+    lines = textwrap.wrap(refusal.reason, letters)
+    tile = f"refused at {refusal.stage}", draw_mask(picture, mask, grid.window)
+    sheet = grid.arrange([tile], footer=CAPTION * len(lines) + 8)
+    for number, line in enumerate(lines):
+        write_text(sheet, (6, grid.window.height + CAPTION * (number + 1) + 6), line)
+    return np.asarray(sheet)
+
+
+def _ramp(weights: Floats) -> Floats:
+    stops = np.linspace(0, 1, len(RAMP))
+    return np.stack([np.interp(weights, stops, channel) for channel in RAMP.T], axis=-1)
+
+
+class _Painter:
+    """The weights at each pixel of a window, and the picture's shading there."""
+
+    def __init__(self, picture: Picture, mesh: Mesh, weights: Floats, window: Window) -> None:
+        self.grey = np.asarray(window.crop(picture).convert("L"))
+        self.inside, self.weights = _rasterise(mesh, weights, window)
+        shade = self.grey[self.inside, None].astype(float)
+        self.shade = 1 - SHADING + SHADING * shade / shade.max(initial=1)
+
+    def heat(self) -> list[Picture]:
+        return [self._tile(_ramp(column)) for column in self.weights.T]
+
+    def blend(self) -> Picture:
+        colours = np.array([handle_colour(column) for column in range(self.weights.shape[1])])
+        return self._tile(0.8 * self.weights @ colours)
+
+    def _tile(self, colours: Floats) -> Picture:
+        tile = np.repeat((self.grey * BACKGROUND_LEVEL).astype(np.uint8)[..., None], 3, axis=2)
+        tile[self.inside] = colours * self.shade
+        return tile
+
+
+def _rasterise(mesh: Mesh, weights: Floats, window: Window) -> tuple[Mask, Floats]:
+    """Return which pixels the mesh covers, and the weights (k, h) at those."""
+    corners = window.place(mesh.vertices)[mesh.triangles]
+    canvas = Image.new("I", (window.width, window.height), -1)
+    pen = ImageDraw.Draw(canvas)
+    for index, polygon in enumerate(np.rint(corners).reshape(-1, 6).tolist()):
+        pen.polygon(polygon, index)
+    inside = np.asarray(canvas) >= 0
+    under = np.asarray(canvas)[inside]
+    shares = barycentric(corners[under], np.argwhere(inside)[:, ::-1].astype(float)).clip(0, None)
+    shares /= shares.sum(axis=1, keepdims=True)
+    return inside, np.einsum("kc,kch->kh", shares, weights[mesh.triangles[under]])

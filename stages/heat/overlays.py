@@ -1,0 +1,65 @@
+"""A mask, a mesh or a skeleton drawn over a window of its frame."""
+
+import colorsys
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+from ..arrays import Picture
+from ..handles.anatomy import Anatomy, Handle
+from ..mesh.geometry import Mesh, edges_of
+from .sheet import Window
+
+SMOOTHING = 2  # lines are drawn this much larger and reduced, as Pillow does not antialias them
+LINE = (90, 255, 200)
+GOLDEN_TURN = 0.381966
+
+
+def handle_colour(column: int) -> tuple[int, ...]:
+    """Return a hue far from those of the neighbouring columns."""
+    return tuple(round(255 * c) for c in colorsys.hsv_to_rgb(column * GOLDEN_TURN % 1, 0.7, 1))
+
+
+def draw_mask(picture: Picture, mask: Picture, window: Window) -> Picture:
+    inside = window.crop(mask).point(lambda value: 255 * (value > 127))
+    image = window.crop(picture)
+    image = Image.composite(image, image.point(lambda value: value * 0.55), inside)
+    grown = inside.filter(ImageFilter.MaxFilter(3))
+    image.paste(LINE, mask=Image.fromarray(np.asarray(grown) - np.asarray(inside)))
+    return np.asarray(image)
+
+
+def draw_mesh(picture: Picture, mesh: Mesh, window: Window) -> Picture:
+    large = window.zoomed(SMOOTHING)
+    image = large.crop(picture).point(lambda value: value * 0.55)
+    pen = ImageDraw.Draw(image)
+    for ends in (
+        np.rint(large.place(mesh.vertices))[edges_of(mesh.triangles)].reshape(-1, 4).tolist()
+    ):
+        pen.line(ends, LINE)
+    return np.asarray(image.reduce(SMOOTHING))
+
+
+def draw_handles(
+    tile: Picture, anatomy: Anatomy, colours: dict[Handle, tuple[int, ...]], window: Window
+) -> Picture:
+    """Draw some of an anatomy's handles on a tile that already shows the window."""
+    large = window.zoomed(SMOOTHING)
+    layer = Image.new("RGBA", (large.width, large.height))
+    pen = ImageDraw.Draw(layer)
+    width = max(3, max(large.width, large.height) // 180)
+    for handle, colour in colours.items():
+        joints = large.place(np.array([anatomy.joints[joint] for joint in handle.joints])).tolist()
+        path = joints + joints[:1] * (handle.kind == "cage")
+        pen.line(path, "black", width + 2 * SMOOTHING)
+        pen.line(path, colour, width)
+        for joint in joints:
+            pen.circle(joint, width * (2.4 if handle.kind == "point" else 1.6), colour, "black", 2)
+    image, layer = Image.fromarray(tile), layer.reduce(SMOOTHING)
+    image.paste(layer, mask=layer)
+    return np.asarray(image)
+
+
+def draw_skeleton(tile: Picture, anatomy: Anatomy, window: Window) -> Picture:
+    colours = {handle: handle_colour(column) for column, handle in enumerate(anatomy.handles)}
+    return draw_handles(tile, anatomy, colours, window)

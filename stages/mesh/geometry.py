@@ -43,6 +43,10 @@ def edges_of(triangles: Triangles) -> Indices:
     return np.stack(np.divmod(keys, count), axis=1)
 
 
+def nearest_vertex(vertices: Points, point: Floats) -> int:
+    return int(((vertices - point) ** 2).sum(axis=1).argmin())
+
+
 def segment_distances(points: Floats, start: Floats, end: Floats) -> tuple[Floats, Floats]:
     """Return how far points are from segments, and how far along (0 to 1) the nearest place is.
 

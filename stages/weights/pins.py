@@ -1,13 +1,12 @@
 """Which vertices each handle holds."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 
 from ..arrays import Floats, Indices, Mask, Points
 from ..errors import Refusal
 from ..handles.anatomy import Anatomy, Handle
-from ..mesh.geometry import Mesh, cross, edges_of, segment_distances
+from ..mesh.geometry import Mesh, cross, nearest_vertex, segment_distances
+from ..mesh.walks import EdgeGraph
 
 MAX_HANDLES = 64
 FREE = -1
@@ -18,7 +17,7 @@ TIPPED_SPAN = (0.15, 0.7)  # leaves room for a point handle on the bone's end
 
 
 def pin_handles(mesh: Mesh, anatomy: Anatomy) -> tuple[Indices, Floats]:
-    """Return the pinned vertices (p,) and their weights (p, h): 1 for one handle, 0 for the rest."""
+    """Return the pinned vertices (p,) and their weights (p, h), each wholly one handle's."""
     handles = anatomy.handles
     if len(handles) > MAX_HANDLES:
         raise Refusal(
@@ -33,7 +32,7 @@ def pin_handles(mesh: Mesh, anatomy: Anatomy) -> tuple[Indices, Floats]:
         for kind in ("point", "bone", "cage")
     )
     for column in points:
-        vertex = _nearest(mesh.vertices, places[column][0])
+        vertex = nearest_vertex(mesh.vertices, places[column][0])
         if owners[vertex] != FREE:
             raise _shared_vertex(handles[owners[vertex]], handles[column])
         owners[vertex] = column
@@ -50,12 +49,12 @@ def pin_handles(mesh: Mesh, anatomy: Anatomy) -> tuple[Indices, Floats]:
             free = np.flatnonzero(owners == FREE)
             if not len(free):
                 raise _shared_vertex(
-                    handles[owners[_nearest(mesh.vertices, middle)]], handles[column]
+                    handles[owners[nearest_vertex(mesh.vertices, middle)]], handles[column]
                 )
-            owners[free[_nearest(mesh.vertices[free], middle)]] = column
-    edges = edges_of(mesh.triangles)
+            owners[free[nearest_vertex(mesh.vertices[free], middle)]] = column
+    graph = EdgeGraph(mesh)
     for column in bones:
-        _claim(owners, column, _bone_path(mesh, edges, places[column], spans[column]))
+        _claim(owners, column, _bone_path(graph, places[column], spans[column]))
     pinned = np.flatnonzero(owners != FREE)
     return pinned, np.eye(len(handles))[owners[pinned]]
 
@@ -70,10 +69,6 @@ def _shared_vertex(first: Handle, second: Handle) -> Refusal:
 
 def _claim(owners: Indices, column: int, vertices: Indices) -> None:
     owners[vertices[owners[vertices] == FREE]] = column
-
-
-def _nearest(vertices: Points, point: Floats) -> int:
-    return int(((vertices - point) ** 2).sum(axis=1).argmin())
 
 
 def _along(bone: Points, share: float) -> Floats:
@@ -97,19 +92,7 @@ def _enclosed(points: Points, polygon: Points) -> Mask:
     return crossings.sum(axis=1) % 2 == 1
 
 
-def _bone_path(mesh: Mesh, edges: Indices, bone: Points, span: tuple[float, float]) -> Indices:
-    """Return the vertices of a span of the walk from joint to joint that keeps closest to a bone.
-
-    Walking along edges keeps the pins in the limb where a straight bone would cross a gap.
-    """
-    gaps, along = segment_distances(mesh.vertices, bone[0], bone[1])
-    lengths = np.linalg.norm(np.subtract(*mesh.vertices[edges.T]), axis=1)
-    costs = lengths * (lengths / 2 + gaps[edges].sum(axis=1))
-    graph = sparse.csr_array((costs, tuple(edges.T)), (len(gaps), len(gaps)))
-    first, last = (_nearest(mesh.vertices, joint) for joint in bone)
-    _, previous = dijkstra(graph, directed=False, indices=first, return_predecessors=True)
-    walk = [last]
-    while previous[walk[-1]] >= 0:
-        walk.append(previous[walk[-1]])
-    path = np.array(walk)
-    return path[(along[path] >= span[0]) & (along[path] <= span[1])]
+def _bone_path(graph: EdgeGraph, bone: Points, span: tuple[float, float]) -> Indices:
+    path = graph.follow(bone)
+    _, along = segment_distances(graph.vertices[path], bone[0], bone[1])
+    return path[(along >= span[0]) & (along <= span[1])]

@@ -1,0 +1,82 @@
+"""The same steps on Dask workers that share the project's folder."""
+
+import os
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from .code import whole_code_digest
+from .execute import Order, Outcome, execute
+from .state import STAGING
+from .workers import ONE_THREAD
+
+CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What a worker must have in common with the process that runs doit."""
+
+    root: Path
+    token: Path  # a file that only this run's view of the folder holds
+    code: str
+
+    def complaint(self) -> str | None:
+        # The digest is taken once a process, so a worker started before an edit is caught too.
+        if whole_code_digest() != self.code:
+            return "has other Foundrig code than this machine. Install the same, and restart it"
+        if not (self.root / self.token).exists():
+            return f"cannot see the project at {self.root}. Mount it there under the same path"
+        return None
+
+
+class ClusterWorkers:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError(
+                "FOUNDRIG_SCHEDULER is set, but Dask is not installed. In Foundrig's folder, "
+                'run: pip install ".[cluster]"'
+            ) from None
+        token = STAGING / secrets.token_hex(8)
+        token.touch()
+        self._expected = Expectation(Path.cwd(), token, whole_code_digest())
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"found no Dask scheduler with a worker at {address} ({error}). "
+                "Start them, or unset FOUNDRIG_SCHEDULER to build here"
+            ) from None
+        self._check_workers()
+
+    def _check_workers(self) -> None:
+        answers = self._client.run(self._expected.complaint, on_error="return")
+        for worker, answer in answers.items():
+            if isinstance(answer, BaseException):
+                answer = f"cannot run Foundrig ({answer}). Install the same code there"
+            if answer:
+                self.close()
+                raise InputError(f"the Dask worker {worker} {answer}")
+
+    def run(self, order: Order) -> Outcome:
+        try:
+            future = self._client.submit(_execute_there, self._expected, order, pure=False)
+            outcome: Outcome = future.result()
+        except Exception as error:
+            return Outcome(failure=f"the cluster could not run it: {error!r}", crashed=True)
+        return outcome
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _execute_there(expected: Expectation, order: Order) -> Outcome:
+    if complaint := expected.complaint():  # a worker may have joined since the first check
+        return Outcome(failure=f"a Dask worker {complaint}")
+    os.environ.update(ONE_THREAD)
+    os.chdir(expected.root)
+    return execute(order)

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
 from ..arrays import Floats, Indices, Mask, Points, Triangles
 from .active_set import minimise
-from .cholesky import solve_subset
+from .cholesky import Matrix, solve_subset
 from .operators import bending_energy, laplacian_and_mass
 
 MAX_VERTICES = 100_000
@@ -105,19 +105,21 @@ def _banded_order(energy: sparse.csr_array, free: Indices) -> Indices:
 
 def _solve_bounded(matrix: sparse.csr_array, rights: Floats) -> tuple[Floats, float, int]:
     matrix.sort_indices()
-    parts = matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data
-    results = []
-    for right in np.ascontiguousarray(rights.T):
-        guess = solve_subset(*parts, np.arange(len(right)), right)
-        results.append(minimise(*parts, right, guess, MAX_ROUNDS))
+    parts = Matrix(matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data)
+    diagonal, unbounded = matrix.diagonal(), rights.T.copy()
+    solve_subset(parts, np.arange(len(diagonal)), unbounded)
+    results = [
+        minimise(parts, diagonal, right, guess, MAX_ROUNDS)
+        for right, guess in zip(rights.T.copy(), unbounded, strict=True)
+    ]
     solved = np.clip(np.stack([x for x, _ in results], axis=1), 0, 1)
-    step = (matrix @ solved - rights) / matrix.diagonal()[:, None]
+    step = (matrix @ solved - rights) / diagonal[:, None]
     residual = float(np.abs(np.clip(solved - step, 0, 1) - solved).max())
     if not residual <= ACCEPTED_RESIDUAL:
         raise ConvergenceError(
-            f"the weights stopped {residual:.1e} short of the optimum; {ACCEPTED_RESIDUAL} is needed"
+            f"the optimality residual is {residual:.1e}; at most {ACCEPTED_RESIDUAL} is accepted"
         )
-    return solved, residual, sum(count for _, count in results)
+    return solved, residual, 1 + sum(count for _, count in results)
 
 
 def _follow_nearest(weights: Floats, vertices: Points, known: Mask, groups: Indices) -> None:

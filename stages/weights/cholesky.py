@@ -4,8 +4,11 @@ The factor is kept in strips of four rows. A strip is dense from its first nonze
 diagonal, so the inner loop is sixteen dot products over eight rows, which fills the vector units.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices
 
@@ -13,38 +16,37 @@ STRIP = 4
 kernel = njit(cache=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
 
 
+class Matrix(NamedTuple):
+    """A symmetric matrix in CSR form, with each row's columns ascending."""
+
+    starts: NDArray[np.uint32]
+    columns: NDArray[np.uint32]
+    entries: Floats
+
+
 @kernel
-def solve_subset(
-    starts: Indices, columns: Indices, entries: Floats, subset: Indices, right: Floats
-) -> Floats:
-    """Solve A[subset, subset] x = right, for A in CSR form and an ascending subset."""
-    factor, offsets, firsts = _gather(starts, columns, entries, subset)
-    solution = np.zeros(STRIP * len(firsts))
-    solution[: len(right)] = right
+def solve_subset(matrix: Matrix, subset: Indices, rights: Floats) -> None:
+    """Replace each row b of `rights` (k, s) by the x with A[subset, subset] x = b.
+
+    The subset (s,) ascends.
+    """
+    factor, offsets, firsts = _gather(matrix, subset)
     for strip in range(len(firsts)):
         _factor_strip(factor, offsets, firsts, strip)
-        _substitute_forward(_rows(factor, offsets, strip), firsts[strip], solution)
-    for strip in range(len(firsts) - 1, -1, -1):
-        _substitute_back(_rows(factor, offsets, strip), firsts[strip], solution)
-    return solution[: len(right)]
+    for right in rights:
+        _substitute(factor, offsets, firsts, right)
 
 
 @kernel
-def _rows(factor: Floats, offsets: Indices, strip: int) -> Floats:
-    return factor[offsets[strip] : offsets[strip + 1]].reshape(STRIP, -1)
-
-
-@kernel
-def _gather(
-    starts: Indices, columns: Indices, entries: Floats, subset: Indices
-) -> tuple[Floats, Indices, Indices]:
+def _gather(matrix: Matrix, subset: Indices) -> tuple[Floats, Indices, Indices]:
     """Copy the lower triangle into strips. Return them, their offsets and their first columns."""
+    starts, columns, entries = matrix
     size = len(subset)
     count = (size + STRIP - 1) // STRIP
     place = np.full(len(starts) - 1, STRIP * count)
     for row in range(size):
         place[subset[row]] = row
-    firsts = np.arange(count) * STRIP
+    firsts = np.arange(0, STRIP * count, STRIP)
     for row in range(size):
         for k in range(starts[subset[row]], starts[subset[row] + 1]):
             if place[columns[k]] <= row:  # columns ascend, so this is the row's first
@@ -126,21 +128,24 @@ def _subtract_products(
 
 
 @kernel
-def _substitute_forward(rows: Floats, first: int, solution: Floats) -> None:
-    part = solution[first:]
-    for i in range(STRIP):
-        diagonal = rows.shape[1] - STRIP + i
+def _substitute(factor: Floats, offsets: Indices, firsts: Indices, x: Floats) -> None:
+    """Solve L Lᵀ x = b in place: forwards by rows, then backwards by columns."""
+    for row in range(len(x)):
+        start, first, length = _row_extent(offsets, firsts, row)
         total = 0.0
-        for k in range(diagonal):
-            total += rows[i, k] * part[k]
-        part[diagonal] = (part[diagonal] - total) * rows[i, diagonal]
+        for k in range(length):
+            total += factor[start + k] * x[first + k]
+        x[row] = (x[row] - total) * factor[start + length]
+    for row in range(len(x) - 1, -1, -1):
+        start, first, length = _row_extent(offsets, firsts, row)
+        value = x[row] = x[row] * factor[start + length]
+        for k in range(length):
+            x[first + k] -= factor[start + k] * value
 
 
 @kernel
-def _substitute_back(rows: Floats, first: int, solution: Floats) -> None:
-    part = solution[first:]
-    for i in range(STRIP - 1, -1, -1):
-        diagonal = rows.shape[1] - STRIP + i
-        value = part[diagonal] = part[diagonal] * rows[i, diagonal]
-        for k in range(diagonal):
-            part[k] -= rows[i, k] * value
+def _row_extent(offsets: Indices, firsts: Indices, row: int) -> tuple[np.uintp, np.uintp, np.uintp]:
+    """Return where a row is stored, its first column, and its length before the diagonal."""
+    strip = row // STRIP
+    start = offsets[strip] + row % STRIP * (STRIP * (strip + 1) - firsts[strip])
+    return np.uintp(start), np.uintp(firsts[strip]), np.uintp(row - firsts[strip])

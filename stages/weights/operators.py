@@ -20,7 +20,7 @@ def laplacian_and_mass(vertices: Points, triangles: Triangles) -> tuple[sparse.c
     squares = ((corners[:, [1, 2, 0]] - corners[:, [2, 0, 1]]) ** 2).sum(axis=2)  # opposite edges
     areas = np.abs(signed_areas(vertices, triangles))[:, None]
     longest = squares.max(axis=1, keepdims=True)
-    longest = np.maximum(longest, FLATTEST**2 * longest.mean() + np.finfo(float).tiny)
+    longest = np.maximum(longest, FLATTEST**2 * longest.mean() or 1.0)
     degenerate = areas < FLATTEST * longest
     cotangents = (squares.sum(axis=1, keepdims=True) - 2 * squares) / (
         4 * np.maximum(areas, FLATTEST * longest)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 BUILD = Path("build")
 PROOF = Path("proof")
+# These lie in build/ beside the subjects' folders, so no subject can be named after them.
+RESERVED_NAMES = ("film", "stills", "film.mp4", "trace.json", "assets.json")
 
 
 def frame_label(frame: int) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..decode.steps import probe_step
 from ..errors import InputError
-from ..paths import BUILD, PROOF
+from ..paths import BUILD, PROOF, RESERVED_NAMES
 from ..project import Footage, Project, Subject, source_path
 from ..settings.document import Document, Location, read_document
 from ..settings.pipeline import Pipeline, SubjectSettings
@@ -30,16 +30,6 @@ STAGES = (
     "film",
     "proof",
 )
-# These lie beside the subjects' folders in build/.
-RESERVED_NAMES = {
-    "film",
-    "stills",
-    "film.mp4",
-    "trace.json",
-    "assets.json",
-    "sound.wav",
-    "sound.json",
-}
 
 
 def read_pipeline() -> tuple[Document, Pipeline]:

@@ -1,0 +1,45 @@
+"""Decoding the sound of a file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from .signals import RATE
+
+
+def read_sound(path: Path) -> Iterator[Floats]:
+    """Blocks of (samples, 2) at RATE, from the file's first sound track."""
+    advice = "Name a WAV, FLAC, MP3, Ogg or M4A file"
+    try:
+        with av.open(str(path.absolute())) as container:
+            if not container.streams.audio:
+                raise InputError(f"{path.as_posix()} has no sound. {advice}")
+            resampler = av.AudioResampler("fltp", "stereo", RATE)
+            for frame in container.decode(audio=0):
+                yield from map(_samples, resampler.resample(frame))
+            yield from map(_samples, resampler.resample(None))
+    except av.FFmpegError as error:
+        raise InputError(
+            f"{path.as_posix()} cannot be read as sound ({error.strerror}). {advice}"
+        ) from None
+
+
+def read_start(path: Path, seconds: float) -> Floats:
+    blocks, count = [np.zeros((0, 2))], 0
+    for block in read_sound(path):
+        blocks.append(block)
+        count += len(block)
+        if count >= seconds * RATE:
+            break
+    sound = np.concatenate(blocks, dtype=np.float32)[: round(seconds * RATE)]
+    if not sound.any():
+        raise InputError(f"{path.as_posix()} is silent for the {seconds:g} s that its cue plays")
+    return sound
+
+
+def _samples(frame: av.AudioFrame) -> Floats:
+    return np.nan_to_num(frame.to_ndarray().T.astype(float), posinf=0, neginf=0)

@@ -1,0 +1,1 @@
+"""The files that `foundrig init` starts a project with."""

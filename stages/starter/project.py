@@ -1,0 +1,92 @@
+"""Writing a new project: empty, the demo, or one made for a source."""
+
+import json
+import math
+import re
+import shutil
+from pathlib import Path
+
+import jinja2
+
+from ..decode.source import describe
+from ..errors import InputError
+from ..paths import RESERVED_NAMES
+from ..settings.model import MAX_NAME_LENGTH
+
+DODO = (
+    "from foundrig.graph import load\n\nload(globals())  # tasks of your own go above this line\n"
+)
+STARTING_VIEWS = 12
+
+Contents = dict[str, str | Path]  # a path in the project: its text, or the file to copy
+
+
+def write_project(folder: Path, contents: Contents) -> None:
+    """Write every file or none: nothing that is already there is replaced."""
+    contents = {"dodo.py": DODO, **contents}
+    if taken := [name for name in contents if (folder / name).exists()]:
+        raise InputError(f"{folder} already has {', '.join(taken)}. Name a new or empty folder")
+    (folder / "archive").mkdir(parents=True, exist_ok=True)
+    for name, content in contents.items():
+        if isinstance(content, Path):
+            shutil.copyfile(content, folder / name)
+        else:
+            (folder / name).write_text(content, encoding="utf-8")
+
+
+def demo_contents() -> Contents:
+    package = Path(__file__).parent.parent
+    # A wheel carries a copy of the demo; an editable install finds it in the checkout.
+    demo = package / "demo" if (package / "demo").is_dir() else package.parent
+    files = [demo / "pipeline.yaml", *sorted((demo / "archive").glob("[!.]*"))]
+    return {file.relative_to(demo).as_posix(): file for file in files if file.is_file()}
+
+
+def blank_contents(body: str) -> Contents:
+    return _from_templates(name="dog", source="archive/dog.mp4", body=body, needs_mask=True)
+
+
+def source_contents(folder: Path, source: Path, body: str, box: list[int] | None) -> Contents:
+    """A single picture is copied into the project. Footage, which may be large, stays put."""
+    if not source.exists():
+        raise InputError(f"{source} does not exist. Name a video, a GIF, an image or a folder")
+    footage = describe(source)
+    source, folder = source.resolve(), folder.resolve()
+    copies: Contents = {}
+    if source.is_relative_to(folder):
+        place = source.relative_to(folder).as_posix()
+    elif source.is_file() and footage.count == 1:
+        place = f"archive/{source.name}"
+        copies[place] = source
+    else:
+        place = source.as_posix()
+    stride = math.ceil(footage.count / STARTING_VIEWS)
+    return copies | _from_templates(
+        name=subject_name(source),
+        source=place,
+        body=body,
+        frames=f"0-{footage.count - 1}:{stride}" if stride > 1 else None,
+        needs_mask=bool(box) or not footage.alpha,
+        box=box,
+    )
+
+
+def subject_name(source: Path) -> str:
+    """A name that needs no quoting in a shell."""
+    name = re.sub(r"[\s\x00-\x2c./:-@\[-^`{-\x7f]+", "-", source.stem)[:MAX_NAME_LENGTH].strip("-")
+    return name if name and name.casefold() not in RESERVED_NAMES else "subject"
+
+
+def _from_templates(**values: object) -> Contents:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    templates = jinja2.Environment(loader=loader, trim_blocks=True, keep_trailing_newline=True)
+    templates.filters["quote"] = _quote
+    return {
+        "pipeline.yaml": templates.get_template("pipeline.yaml.j2").render(values),
+        "archive/score.yaml": templates.get_template("score.yaml.j2").render(values),
+    }
+
+
+def _quote(text: str) -> str:
+    plain = re.fullmatch(r"[^\W\d][\w./-]*", text) and text.lower() not in ("null", "true", "false")
+    return text if plain else json.dumps(text, ensure_ascii=False)

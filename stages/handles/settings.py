@@ -1,8 +1,60 @@
 """A person's corrections to one frame."""
 
-from ..settings.model import Facing, Model, Point
+from typing import Annotated, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from ..settings.model import AnyCase, Body, Facing, Model, Name, Point, distinct_names
+
+MAX_ADDED_HANDLES = 32
+MAX_POINTS = 200
+
+Label = Annotated[str, AnyCase]
+Line = Annotated[tuple[Point, ...], Field(min_length=2, max_length=MAX_POINTS)]
+
+
+class AddedHandle(Model):
+    point: Point | None = None
+    bone: tuple[Point, Point] | None = None
+    cage: tuple[Point, ...] | None = Field(None, min_length=3, max_length=MAX_POINTS)
+    parent: str | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(shape is not None for shape in (self.point, self.bone, self.cage)) != 1:
+            raise ValueError("a handle has one shape. Give one of point, bone and cage")
+        if self.bone and self.bone[0] == self.bone[1]:
+            raise ValueError("this bone starts where it ends. Move one end, or make it a point")
+        return self
 
 
 class Override(Model):
     facing: Facing | None = None
-    cuts: tuple[tuple[Point, ...], ...] = ()
+    joints: dict[Label, Point] = Field(default_factory=dict, max_length=MAX_POINTS)
+    near: tuple[Point, ...] = Field((), max_length=MAX_POINTS)
+    far: tuple[Point, ...] = Field((), max_length=MAX_POINTS)
+    absent: tuple[Label, ...] = ()
+    cuts: tuple[Line, ...] = Field((), max_length=MAX_POINTS)
+    handles: dict[Name, AddedHandle] = Field(default_factory=dict, max_length=MAX_ADDED_HANDLES)
+
+    _names = field_validator("joints", "handles", mode="before")(distinct_names)
+
+    @field_validator("near", "far", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: object) -> object:
+        single = isinstance(value, list) and value and not isinstance(value[0], list | tuple)
+        return [value] if single else value
+
+    @field_validator("absent", mode="before")
+    @classmethod
+    def _one_name_or_several(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+
+class HandleSettings(Model):
+    """All that one frame's handles depend on."""
+
+    body: Body
+    facing: Facing
+    override: Override
+    place: str  # where this frame's override goes in pipeline.yaml, for messages

@@ -1,0 +1,33 @@
+"""Write one frame's handles.json."""
+
+from ..errors import Refusal
+from ..files import read_arrays, read_png, write_json, write_refusal
+from ..mask.stored import read_mask
+from ..mesh.geometry import Mesh
+from ..step import Job
+from ..weights.pins import pin_handles
+from .find import find_anatomy
+from .settings import HandleSettings
+
+
+def write_handles(job: Job[HandleSettings]) -> None:
+    settings = job.settings
+    try:
+        mask = read_mask(job.input("mask")) >= 128
+        mesh = Mesh(**read_arrays(job.input("mesh")))
+        anatomy = find_anatomy(
+            mask,
+            read_png(job.input("picture")),
+            body=settings.body,
+            facing=settings.facing,
+            override=settings.override,
+            place=settings.place,
+        )
+        pin_handles(mesh, anatomy)  # refuses two handles on one vertex
+    except Refusal as refusal:
+        job.refusal = refusal
+        write_refusal(job.output("handles"), refusal)
+        return
+    for warning in anatomy.warnings:
+        job.warn(warning)
+    write_json(job.output("handles"), anatomy.to_json())

@@ -1,0 +1,177 @@
+"""Applying a person's override to what was found."""
+
+import difflib
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from ..arrays import Mask
+from ..errors import Refusal
+from ..settings.model import Point
+from .anatomy import Handle
+from .axis import Route
+from .figure import nearest, points_of
+from .layout import LIMBS, limb_joints, nearest_bone, twin
+from .reading import Reading
+from .settings import AddedHandle, Override
+
+SNAP = 0.06  # of the square root of the mask's area: how far outside a point may be
+SNAP_AT_LEAST = 3.0  # px
+SAME_TIP = 0.35  # trunk radii
+
+
+@dataclass
+class Corrector:
+    """One frame's override, with its mask, and the warnings that applying it has raised."""
+
+    mask: Mask
+    override: Override
+    place: str
+    warnings: list[str] = field(default_factory=list)
+
+    def refuse(self, reason: str, key: str = "") -> Refusal:
+        """The reason ends in a fix, to which the place in pipeline.yaml is added."""
+        return Refusal("handles", f"{reason} in pipeline.yaml under {self.place}{key}.")
+
+    def snapped(self, what: str, point: Point, key: str) -> Point:
+        """Return a given point, moved onto the mask if it is just outside."""
+        inside = onto_mask(self.mask, point)
+        gap = math.dist(point, inside)
+        where = f"{what} at [{point[0]:g}, {point[1]:g}] is {gap:.3g} px outside the mask"
+        if gap > max(SNAP * math.sqrt(np.count_nonzero(self.mask)), SNAP_AT_LEAST):
+            raise self.refuse(
+                f"{where}, whose nearest pixel is [{inside[0]:g}, {inside[1]:g}]. Move it", key
+            )
+        if gap:
+            self.warnings.append(f"{where}; snapped to [{inside[0]:g}, {inside[1]:g}].")
+        return inside
+
+    def given_joints(self) -> dict[str, Point]:
+        joints = self.override.joints.items()
+        return {name: self.snapped(f'Joint "{name}"', at, ".joints") for name, at in joints}
+
+    def check_names(self, names: Collection[str], known: Collection[str], key: str) -> None:
+        for name in names:
+            if name not in known:
+                raise self.refuse(f"{unknown_name(name, known)}. Correct it", key)
+
+    def correct_limbs(self, reading: Reading, body: str, given: Mapping[str, Point]) -> Reading:
+        """Set sides, drop what is absent, and run a limb to each tip that is given."""
+        axis, figure = reading.axis, reading.axis.figure
+        limbs = dict(reading.limbs)
+        for side, points in (("near", self.override.near), ("far", self.override.far)):
+            for point in points:
+                self._set_side(reading, limbs, side, point)
+        limbs = {name: route for name, route in limbs.items() if name not in self.override.absent}
+        claimed = {
+            limb: axis.route_to(figure.from_frame(given[tip]))
+            for limb in LIMBS[body]
+            if (tip := limb_joints(limb)[-1]) in given
+        }
+        limbs = _make_room(limbs, claimed, SAME_TIP * figure.radius) | claimed
+        for limb in LIMBS[body]:
+            *inner, tip = limb_joints(limb)
+            if limb not in limbs and (orphans := [joint for joint in inner if joint in given]):
+                raise self.refuse(
+                    f'Joint "{orphans[0]}" is given, but {limb} was not found. Add {tip}', ".joints"
+                )
+        return replace(reading, limbs=limbs, merged=reading.merged - set(self.override.absent))
+
+    def _set_side(self, reading: Reading, limbs: dict[str, Route], side: str, point: Point) -> None:
+        figure = reading.axis.figure
+        at = figure.from_frame(self.snapped(f"The {side} point", point, f".{side}"))
+        gaps = {
+            name: float((np.linalg.norm(route.points - at, axis=1) - route.radii).min())
+            for name, route in limbs.items()
+            if name != "tail"
+        }
+        if not gaps or gaps[name := min(gaps, key=gaps.__getitem__)] > SAME_TIP * figure.radius:
+            raise self.refuse(
+                f"The {side} point [{point[0]:g}, {point[1]:g}] is on no limb that was found. "
+                "Move it onto the lower half of one",
+                f".{side}",
+            )
+        if not name.endswith(side):
+            route, other = limbs.pop(name), limbs.pop(twin(name), None)
+            limbs |= {twin(name): route} | ({name: other} if other else {})
+
+    def add_handles(self, joints: dict[str, Point], handles: list[Handle], taken: set[str]) -> None:
+        """Append the added handles and their joints, parents first."""
+        waiting = dict(self.override.handles)
+        self.check_names(
+            [added.parent for added in waiting.values() if added.parent],
+            [*(handle.name for handle in handles), *waiting],
+            ".handles",
+        )
+        found = list(handles)
+        while waiting:
+            name = next((name for name in waiting if waiting[name].parent not in waiting), None)
+            if name is None:
+                raise self.refuse(
+                    f"The parents of {', '.join(waiting)} form a loop. Change one", ".handles"
+                )
+            added = waiting.pop(name)
+            own = self._added_joints(name, added)
+            if clash := {name, *own} & (taken | joints.keys() | {h.name for h in handles}):
+                raise self.refuse(
+                    f'Handle "{name}" needs the name "{min(clash)}", which is taken. Rename it',
+                    ".handles",
+                )
+            base = np.mean(list(own.values()), axis=0) if added.cage else next(iter(own.values()))
+            parent = added.parent or nearest_bone(found, joints, base).name
+            joints |= own
+            kind = "cage" if added.cage else "bone" if added.bone else "point"
+            handles.append(Handle(name, kind, tuple(own), parent))  # type: ignore[arg-type]
+
+    def _added_joints(self, name: str, added: AddedHandle) -> dict[str, Point]:
+        if added.cage:
+            # A cage holds what lies inside it, so its corners may stand outside the subject.
+            region = np.zeros(self.mask.shape, np.uint8)
+            cv2.fillPoly(region, [np.rint(np.clip(added.cage, -1e6, 1e6)).astype(np.int32)], 1)
+            if not region[self.mask].any():
+                raise self.refuse(f'Cage "{name}" holds none of the mask. Move it', ".handles")
+            return {f"{name}_{number}": at for number, at in enumerate(added.cage, start=1)}
+        points = {name: added.point} if added.point else {}
+        if added.bone:
+            points = {f"{name}_start": added.bone[0], f"{name}_end": added.bone[1]}
+        return {key: self.snapped(f'Handle "{name}"', at, ".handles") for key, at in points.items()}
+
+
+def unknown_name(name: str, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(name, known, n=1)
+    guess = f' Did you mean "{close[0]}"?' if close else ""
+    return f'"{name}" is not known here.{guess} Known: {", ".join(known) or "none"}'
+
+
+def onto_mask(mask: Mask, point: Point) -> Point:
+    """Return the point if it is on the mask, and else the mask's nearest pixel."""
+    column, row = round(point[0]), round(point[1])
+    if 0 <= row < mask.shape[0] and 0 <= column < mask.shape[1] and mask[row, column]:
+        return point
+    solid = mask.astype(np.uint8)
+    rim = points_of(solid > cv2.erode(solid, None, borderType=cv2.BORDER_CONSTANT, borderValue=0))
+    x, y = rim[nearest(rim, np.clip(point, -1e9, 1e9))]
+    return float(x), float(y)
+
+
+def _make_room(limbs: dict[str, Route], claimed: dict[str, Route], near: float) -> dict[str, Route]:
+    """Drop each found limb that a given one replaces, or pass its name's loss on to its twin."""
+    kept = dict(limbs)
+    replaced = {}
+    for name, route in claimed.items():
+        gaps = {other: math.dist(route.tip, limb.tip) for other, limb in kept.items()}
+        same = min(gaps, key=gaps.__getitem__, default=None)
+        # A far foot placed beside a merged pair's own parts the pair.
+        parts_pair = name != "tail" and same == twin(name) and name not in limbs
+        if same and gaps[same] < (near / 4 if parts_pair else near):
+            del kept[same]
+            replaced[name] = same
+    for name in claimed.keys() & kept.keys():
+        route = kept.pop(name)
+        if name != "tail" and twin(name) not in kept:
+            moved = name not in replaced and claimed[name].beyond(route) < near
+            kept |= {} if moved else {twin(name): route}
+    return kept

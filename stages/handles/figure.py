@@ -1,0 +1,139 @@
+"""The subject at one working size, so that no rule depends on the footage's resolution."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats, Mask, Picture, Points
+from ..settings.model import Point
+
+AREA = 18_000  # px² that the subject is scaled to
+LONGEST_SIDE = 700  # px: a wiry subject gets less area instead
+BORDER = 3  # empty px on each side
+SPECK = 0.002  # of the area: smaller islands are dropped
+PINHOLE = 0.0008  # of the area: smaller holes are filled wherever they are
+FLAW = 0.02  # of the area: smaller holes are filled if they lie deep in the body
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One connected silhouette and its colours. Points are in its own pixels."""
+
+    inside: Mask
+    colours: NDArray[np.float32]  # (height, width, 3) lightness and two opponent colours
+    scale: Floats  # (2,) frame px per own px; x is negative if the figure is mirrored
+    origin: Floats  # (2,) the frame position of its pixel (0, 0)
+
+    @cached_property
+    def depth(self) -> Floats:
+        """Each pixel's distance from the outline."""
+        return distances(self.inside)
+
+    @cached_property
+    def radius(self) -> float:
+        """The radius of the largest disc inside: half the trunk's depth, and the rules' unit."""
+        return float(self.depth.max())
+
+    @cached_property
+    def pixels(self) -> Points:
+        return points_of(self.inside)
+
+    def to_frame(self, point: Floats) -> Point:
+        x, y = self.origin + point * self.scale
+        return float(x), float(y)
+
+    def from_frame(self, point: Point) -> Floats:
+        return (np.array(point) - self.origin) / self.scale
+
+    def depth_at(self, point: Floats) -> float:
+        x, y = np.clip(np.rint(point).astype(int), 0, np.array(self.inside.shape[::-1]) - 1)
+        return float(self.depth[y, x])
+
+    def pull_inside(self, point: Floats, margin: float = 1.0) -> Floats:
+        """Return the nearest point that is at least `margin` deep."""
+        margin = min(margin, self.radius)
+        if self.depth_at(point) >= margin:
+            return point
+        deep = points_of(self.depth >= margin)
+        return deep[nearest(deep, point)]
+
+
+def make_figure(
+    mask: Mask, picture: Picture, cuts: Sequence[Sequence[Point]], *, mirrored: bool
+) -> Figure:
+    """Crop, mirror and only then resample, so that a mirrored frame gives the very same pixels."""
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    crop = np.s_[top : top + height, left : left + width]
+    way = -1 if mirrored else 1
+    zoom = min(math.sqrt(AREA / np.count_nonzero(mask)), LONGEST_SIDE / max(width, height))
+    size = max(round(width * zoom), 1), max(round(height * zoom), 1)
+
+    def resample(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
+        small = cv2.resize(np.ascontiguousarray(pixels[:, ::way]), size, interpolation=method)
+        return cv2.copyMakeBorder(small, *[BORDER] * 4, cv2.BORDER_CONSTANT, value=0)
+
+    cover = resample(mask[crop].astype(np.uint8) * 255)
+    colours = _opponent_colours(resample(picture[crop][..., :3]))
+    scale = np.array([way * width / size[0], height / size[1]])
+    corner = np.array([left + (width if mirrored else 0), top]) - 0.5
+    origin = corner + (0.5 - BORDER) * scale
+    solid = _without_flaws((cover > cover.max() // 2).astype(np.uint8))
+    for cut in cuts:
+        line = np.clip((np.array(cut) - origin) / scale, -1e6, 1e6)
+        cv2.polylines(solid, [np.rint(line).astype(np.int32)], False, 0, lineType=cv2.LINE_4)
+    return Figure(_in_one_piece(solid if solid.any() else cover), colours, scale, origin)
+
+
+def distances(inside: Mask) -> Floats:
+    found = cv2.distanceTransform(inside.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    return found.astype(float)
+
+
+def points_of(mask: Mask) -> Points:
+    return np.argwhere(mask)[:, ::-1].astype(float)
+
+
+def nearest(points: Points, target: Floats) -> int:
+    return int(np.argmin(((points - target) ** 2).sum(axis=1)))
+
+
+def _opponent_colours(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """Return lightness from 0 to 100, red against green, and yellow against blue."""
+    red, green, blue = np.moveaxis(rgb.astype(np.float32) * np.float32(100 / 255), -1, 0)
+    return np.dstack([0.3 * red + 0.6 * green + 0.1 * blue, red - green, (red + green) / 2 - blue])
+
+
+def _without_flaws(solid: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Fill the holes that are errors of the mask, and keep the gaps that limbs enclose."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(1 - solid, connectivity=4)
+    holes = (labels > 0) & (labels != labels[0, 0])
+    depth = distances(holes | (solid > 0))
+    deepest = np.zeros(count)
+    np.maximum.at(deepest, labels[holes], depth[holes])
+    shares = stats[:, cv2.CC_STAT_AREA] / max(np.count_nonzero(solid), 1)
+    flaws = (shares < PINHOLE) | ((shares < FLAW) & (deepest > 0.62 * depth.max()))
+    return solid | (holes & flaws[labels])
+
+
+def _in_one_piece(solid: NDArray[np.uint8]) -> Mask:
+    """Drop specks, and tie each other island to the largest where they come closest."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(solid, connectivity=8)
+    areas = stats[1:, cv2.CC_STAT_AREA]
+    largest, *others = np.argsort(-areas, kind="stable") + 1
+    whole = (labels == largest).astype(np.uint8)
+    for label in others:
+        if areas[label - 1] < SPECK * areas.sum():
+            break
+        island = labels == label
+        start = points_of(island)[np.argmin(distances(whole == 0)[island])]
+        body = points_of(whole > 0)
+        end = body[nearest(body, start)]
+        cv2.line(whole, start.astype(int).tolist(), end.astype(int).tolist(), 1)
+        whole |= island
+    return whole > 0

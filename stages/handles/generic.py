@@ -1,0 +1,69 @@
+"""Any shape: a root bone through its bulk, and a chain of bones along each branch."""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from .anatomy import Handle
+from .axis import Axis, Branch, Route
+from .figure import nearest
+from .layout import nearest_bone
+
+MAX_CHAINS = 8
+MAX_BONES = 28
+BONE_LENGTH = 0.45  # of the square root of the area, where a branch is straight
+
+
+def find_chains(axis: Axis) -> tuple[dict[str, Floats], list[Handle]]:
+    figure = axis.figure
+    size = math.sqrt(len(figure.pixels))
+    start, end = _body(axis, size)
+    joints = {"body_start": start, "body_end": end}
+    handles = [Handle("body", "bone", ("body_start", "body_end"), None)]
+    branches = [branch for branch in axis.branches if _stands_out(branch, size)][:MAX_CHAINS]
+    clear = math.dist(start, end) / 2 + 0.04 * size
+    routes = [_own_part(branch, branches[:k], clear) for k, branch in enumerate(branches)]
+    longest = max(BONE_LENGTH * size, sum(r.length for r in routes) / (MAX_BONES - 2 * MAX_CHAINS))
+    for number, route in enumerate((r for r in routes if r.length > 0.06 * size), start=1):
+        stops = _stops(route, math.ceil(route.length / longest))
+        parent = nearest_bone(handles, joints, stops[0])
+        names = [f"branch{number}_joint{k}" for k in range(len(stops))]
+        joints |= dict(zip(names, stops, strict=True))
+        for k in range(1, len(stops)):
+            parent = Handle(f"branch{number}_{k}", "bone", (names[k - 1], names[k]), parent.name)
+            handles.append(parent)
+    return joints, handles
+
+
+def _stands_out(branch: Branch, size: float) -> bool:
+    return branch.reach > 0.09 * size
+
+
+def _body(axis: Axis, size: float) -> tuple[Floats, Floats]:
+    """Return the ends of a bone through the root, along the bulk around it."""
+    figure = axis.figure
+    half = max(0.5 * figure.depth_at(axis.root), 0.08 * size)
+    offsets = figure.pixels - axis.root
+    around = offsets[np.linalg.norm(offsets, axis=1) < 4 * half]
+    (xx, xy), (_, yy) = around.T @ around
+    tilt = np.arctan2(2 * xy, xx - yy) / 2
+    step = half * np.array([np.cos(tilt), np.sin(tilt)])
+    return figure.pull_inside(axis.root - step), figure.pull_inside(axis.root + step)
+
+
+def _own_part(branch: Branch, longer: list[Branch], clear: float) -> Route:
+    """Return the branch from where it is clear of the root bone and of the longer branches."""
+    forks = [branch.fork(other) for other in longer]
+    starts = [branch.along[fork] + 0.7 * branch.radii[fork] for fork in forks]
+    own = branch.part(branch.index(max([clear, *starts])))
+    return own.part(0, own.index(own.length - 2) + 1)
+
+
+def _stops(route: Route, bones: int) -> list[Floats]:
+    """Return a chain's joints: evenly spaced, but drawn to where the branch bends."""
+    stops, step = [route.points[0]], route.length / bones
+    for k in range(1, bones):
+        around = route.part(nearest(route.points, stops[-1]), route.index((k + 1) * step) + 1)
+        stops.append(around.bend(0.5, 0.1) if len(around.points) else route.at(k * step))
+    return [*stops, route.tip]

@@ -1,0 +1,104 @@
+"""A quadruped's routes by name, and the joints along them."""
+
+import numpy as np
+
+from ..arrays import Floats
+from .axis import Axis, Route
+from .figure import Figure, nearest
+from .layout import QUADRUPED_LEGS, limb_joints
+from .parts import TRUNK, find_parts, find_rump
+from .reading import Reading
+from .sides import name_sides
+
+KNEE = {"front": 0.6, "hind": 0.62}  # of the way from a leg's top to its foot
+
+
+def read_side(axis: Axis, head: Route | None) -> Reading:
+    parts = find_parts(axis, head)
+    limbs = name_sides(axis.figure, "front", parts.front)
+    limbs |= name_sides(axis.figure, "hind", parts.hind)
+    return Reading(axis, parts.head, limbs | ({"tail": parts.tail} if parts.tail else {}))
+
+
+def place_joints(reading: Reading, given: dict[str, Floats]) -> dict[str, Floats]:
+    """Place each joint. Those that are `given` stand, and the rest are placed to suit them."""
+    figure = reading.axis.figure
+    joints = dict(given)
+    hip, shoulder = _frontal_spine(reading) if reading.frontal else _spine(reading)
+    hip, shoulder = joints.setdefault("hip", hip), joints.setdefault("shoulder", shoulder)
+    joints.setdefault("nose", reading.head.inset(1.5))
+    joints.setdefault("head", _skull(reading, shoulder))
+    if tail := reading.limbs.get("tail"):
+        joints.setdefault("tail_base", _dock(figure, tail, hip))
+        joints.setdefault("tail_tip", tail.inset(min(0.1 * figure.radius, 0.1 * tail.length)))
+    for name in QUADRUPED_LEGS:
+        if leg := reading.limbs.get(name):
+            end = name.split("_")[0]
+            top, knee, foot = limb_joints(name)
+            joints.setdefault(top, _leg_top(reading, leg, shoulder if end == "front" else hip))
+            hung = leg.hung_from(joints[top], _below(figure, leg, joints[top]))
+            joints.setdefault(knee, hung.bend(KNEE[end], 0.1, side=int(end == "hind")))
+            joints.setdefault(foot, hung.inset(min(0.08 * figure.radius, 0.1 * hung.length)))
+    return joints
+
+
+def _legs(reading: Reading, end: str) -> list[Route]:
+    return [route for name, route in reading.limbs.items() if name.startswith(end)]
+
+
+def _spine(reading: Reading) -> tuple[Floats, Floats]:
+    """Return the hip and the shoulder: the points of the trunk's axis over each pair of legs."""
+    axis, radius = reading.axis, reading.axis.figure.radius
+    hip = find_rump(axis)
+    if hind := _legs(reading, "hind"):
+        thick = [leg.part(0, leg.gate(0.9 * TRUNK * radius) + 1) for leg in hind]
+        points = np.vstack([route.points for route in thick])
+        radii = np.concatenate([route.radii for route in thick])
+        hip = points[np.argmax(1.8 * radii - points[:, 0] - 0.8 * points[:, 1])]
+    gates = [leg.points[leg.gate(TRUNK * radius)] for leg in _legs(reading, "front")]
+    chest = reading.head.points[reading.head.narrows(0.8 * radius)]
+    over = np.mean(gates, axis=0)[0] + 0.15 * radius if gates else chest[0]
+    spine = reading.head.part(0, reading.head.index(0.6 * reading.head.length) + 1)
+    back = axis.route_to(hip).points
+    line = np.vstack([back[: len(back) // 2], spine.points])
+    shoulder = line[np.argmin(np.abs(line[:, 0] - over) + 0.3 * np.abs(line[:, 1] - axis.root[1]))]
+    if shoulder[0] - hip[0] < 0.5 * radius:
+        hip, shoulder = axis.root - (0.3 * radius, 0), axis.root + (0.3 * radius, 0)
+    return hip, shoulder
+
+
+def _frontal_spine(reading: Reading) -> tuple[Floats, Floats]:
+    root, radius = reading.axis.root, reading.axis.figure.radius
+    return root + (0, 0.35 * radius), root - (0, 0.25 * radius)
+
+
+def _skull(reading: Reading, shoulder: Floats) -> Floats:
+    """Return where the head turns on the neck."""
+    head, radius = reading.head, reading.axis.figure.radius
+    neck = head.hung_from(shoulder, nearest(head.points, shoulder))
+    share = float(np.clip(1 - 1.15 * radius / max(neck.length, 1), 0.5, 0.85))
+    return neck.bend(share, 0.09)
+
+
+def _dock(figure: Figure, tail: Route, hip: Floats) -> Floats:
+    """Return where the tail leaves the rump."""
+    start = nearest(tail.points, hip)
+    rest = tail.part(start)
+    narrow = rest.along[rest.narrows(0.45 * rest.radii[0])]
+    return rest.at(min(narrow, 1.1 * figure.depth_at(hip), 0.7 * rest.length))
+
+
+def _leg_top(reading: Reading, leg: Route, anchor: Floats) -> Floats:
+    """Return the shoulder or hip joint: inside the trunk, and a little towards its own leg."""
+    figure = reading.axis.figure
+    depth = figure.depth_at(anchor)
+    gate = leg.points[leg.gate(TRUNK * figure.radius)]
+    lean = (0.8 if reading.frontal else 0.35) * (gate[0] - anchor[0])
+    return figure.pull_inside(anchor + (lean, 0.35 * depth), 0.4 * depth)
+
+
+def _below(figure: Figure, leg: Route, top: Floats) -> int:
+    """Return the index at which a leg's route is clear of the trunk."""
+    start = nearest(leg.points, top)
+    clear = max(leg.gate(0.4 * figure.radius), start)
+    return min(clear, (start + len(leg.points) - 1) // 2)

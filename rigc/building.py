@@ -1,0 +1,64 @@
+"""`rigc build`: compile, run the assertions, and write only if none fails."""
+
+import json
+from pathlib import Path
+
+from .candidate import ATLAS_NAME, SKELETON_NAME
+from .compiler.specs import Compiled, Specs
+from .compiler.text import skeleton_text
+from .errors import UsageError
+from .files import read_bytes, write_file
+from .validation.assertions import examine, is_html
+from .validation.report import Report, ValidationError
+from .validation.subject import Subject
+
+
+def build(
+    rig: str | Path,
+    motion: str | Path,
+    out: str | Path,
+    *,
+    images: str | Path | None = None,
+    manifest: str | Path | None = None,
+    profile: str = "spine",
+    copy_images: bool = False,
+) -> Report:
+    """Compile two spec files into `out`/skeleton.json and `out`/skeleton.atlas.
+
+    Raises RigcError for a mistake in a spec, and ValidationError if an assertion fails.
+    """
+    html, out = is_html(profile), Path(out)
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"{out}: this is a file; --out needs a directory.")
+    specs = Specs(rig, motion, images=images, manifest=manifest)
+    compiled = specs.compile()
+    text = skeleton_text(compiled.skeleton)
+    atlas, pages = compiled.images.atlas(out, copy=copy_images)
+    subject = Subject(
+        read_skeleton=lambda: json.loads(text),
+        read_atlas=lambda: atlas,
+        skeleton_path=out / SKELETON_NAME,
+        atlas_path=out / ATLAS_NAME,
+        page_file=lambda name: pages.get(name, out / name),
+        html=html,
+        known=compiled.facts,
+        deterministic=_same_output(compiled, specs.compile()),
+    )
+    report = examine(subject)
+    report.warnings, report.notes = compiled.warnings, compiled.notes
+    if not report.ok:
+        raise ValidationError(f"{rig}: the skeleton fails validation; nothing was written.", report)
+    if copy_images:
+        for name, file in pages.items():
+            if file != out.resolve() / name:
+                write_file(out / name, read_bytes(file))
+    write_file(subject.atlas_path, atlas)
+    write_file(subject.skeleton_path, text)
+    return report
+
+
+def _same_output(first: Compiled, second: Compiled) -> bool:
+    # Unlike ==, json.dumps sees the order of keys. It is several times faster than skeleton_text.
+    return first.images.pages == second.images.pages and (
+        json.dumps(first.skeleton) == json.dumps(second.skeleton)
+    )

@@ -1,0 +1,1 @@
+"""From a rig spec, a motion spec and a cut manifest to Spine 4.3 text."""

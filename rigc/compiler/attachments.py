@@ -1,0 +1,131 @@
+"""The attachments that a rig spec's skins declare."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import show
+from ..kinds import BOOLEAN, COLOUR, NAME, NUMBER, NUMBERS, POINT, SIZE, choice, integer
+from ..node import Node
+from ..spine import Json
+from .bones import Bones
+from .generators import Window, read_hull, ribbon, ring
+from .geometry import GEOMETRY_FIELDS, MAX_VERTICES, read_vertices
+from .images import Images
+
+TYPES = ("region", "mesh", "boundingbox", "clipping")
+UNIMPLEMENTED_TYPES = ("point", "path", "linkedmesh")
+TEXTURE = {"width": NUMBER, "height": NUMBER, "path": NAME}
+REGION = {**dict.fromkeys(("x", "y", "rotation", "scaleX", "scaleY"), NUMBER), "color": COLOUR}
+MESH_TAIL = {"edges": NUMBERS, "color": COLOUR}
+AUTHORED_FIELDS = ("uvs", "triangles", "hull", *GEOMETRY_FIELDS)
+CLIPPING = {"end": NAME, "convex": BOOLEAN, "inverse": BOOLEAN}
+
+
+def read_type(
+    node: Node, key: str, known: tuple[str, ...], unimplemented: tuple[str, ...], default: str = ""
+) -> str:
+    """Read a `type` or `kind`, telling apart what rigc lacks from what does not exist."""
+    if node.data.get(key) in unimplemented:
+        raise node.error(
+            f"{show(node.data[key])} is not implemented. Use one of {', '.join(known)}.", key
+        )
+    return node.get(key, choice(known), default) or node.need(key, choice(known))
+
+
+@dataclass(frozen=True)
+class Attachment:
+    node: Node
+    json: Json
+    mesh_kind: str | None = None  # authored, ring or ribbon
+
+
+@dataclass(frozen=True)
+class AttachmentReader:
+    bones: Bones
+    slots: Collection[str]
+    images: Images
+    folder: Path
+
+    def read(self, node: Node, placeholder: str, slot_bone: str) -> Attachment:
+        kind = read_type(node, "type", TYPES, UNIMPLEMENTED_TYPES, default="region")
+        if kind == "region":
+            return Attachment(node, self._region(node, placeholder))
+        if kind == "mesh":
+            return self._mesh(node, placeholder, slot_bone)
+        return Attachment(node, self._polygon(node, kind))
+
+    def _texture(self, node: Node, placeholder: str) -> Json:
+        """Return width, height and path, as far as they are stated or the picture tells."""
+        texture, region = node.take(TEXTURE), placeholder
+        if node.has("image"):
+            path = self.folder / node.need("image", NAME).replace("\\", "/")
+            region = self.images.add_image(path, node)
+            if region != placeholder:
+                texture.setdefault("path", region)
+        else:
+            region = texture.get("path", region)
+        if size := self.images.sizes.get(region):
+            texture = {"width": size[0], "height": size[1]} | texture
+        return texture
+
+    def _region(self, node: Node, placeholder: str) -> Json:
+        node.allow("type", "image", *TEXTURE, *REGION)
+        texture = self._texture(node, placeholder)
+        if "width" not in texture or "height" not in texture:
+            raise node.error('has no size. Give it an "image", or "width" and "height".')
+        return texture | node.take(REGION)
+
+    def _mesh(self, node: Node, placeholder: str, slot_bone: str) -> Attachment:
+        node.allow("type", "image", "generator", *AUTHORED_FIELDS, *TEXTURE, *MESH_TAIL)
+        texture = self._texture(node, placeholder)
+        if not node.has("generator"):
+            mesh = self._authored(node) | texture
+            return Attachment(node, mesh | node.take(MESH_TAIL), "authored")
+        for key in ("uvs", "triangles", "vertices", "weights"):
+            node.one_of("generator", key)
+        mesh, kind = self._generated(node.child("generator"), slot_bone)
+        mesh |= node.take(TEXTURE) | {key: texture[key] for key in texture.keys() & {"path"}}
+        return Attachment(node, mesh | node.take(MESH_TAIL), kind)
+
+    def _authored(self, node: Node) -> Json:
+        uvs = node.need("uvs", NUMBERS)
+        if not uvs or len(uvs) % 2:
+            raise node.error(f"has {len(uvs)} numbers; write a u, v pair per vertex.", "uvs")
+        return {
+            "type": "mesh",
+            "uvs": uvs,
+            "triangles": node.need("triangles", NUMBERS),
+            "vertices": read_vertices(node, len(uvs) // 2, self.bones),
+            "hull": node.get("hull", integer(0), 0),
+            "width": 0,
+            "height": 0,
+        }
+
+    def _generated(self, node: Node, slot_bone: str) -> tuple[Json, str]:
+        kind = read_type(node, "kind", ("ring", "ribbon"), ("contour",))
+        width, height = node.need("size", SIZE)
+        centre = self.bones.world[slot_bone]
+        window = Window((width, height), (centre.x - width / 2, centre.y + height / 2), slot_bone)
+        if kind == "ribbon":
+            node.allow("kind", "size", "rows", "chain")
+            shape = ribbon(node, window, self.bones)
+        else:
+            node.allow("kind", "size", "hull", "center", "inner", "controls", "bias")
+            hull, controls = read_hull(node, "hull"), self.bones.resolve_all(node, "controls")
+            shape = ring(node, window, self.bones, hull, node.need("center", POINT), controls)
+        return shape.to_mesh(window, self.bones, node), kind
+
+    def _polygon(self, node: Node, kind: str) -> Json:
+        head = CLIPPING if kind == "clipping" else {}
+        node.allow("type", "vertexCount", "color", *GEOMETRY_FIELDS, *head)
+        if head and node.has("end"):
+            node.resolve("end", "slot", self.slots)
+        count = node.need("vertexCount", integer(3, MAX_VERTICES))
+        return {
+            "type": kind,
+            **node.take(head),
+            "vertexCount": count,
+            "vertices": read_vertices(node, count, self.bones),
+            **node.take({"color": COLOUR}),
+        }

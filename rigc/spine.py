@@ -1,0 +1,95 @@
+"""Facts of the Spine 4.3 JSON format, shared by the compiler and the checks."""
+
+from typing import Any
+
+from .kinds import is_index
+
+Json = dict[str, Any]
+Binding = tuple[Any, float, float, float]  # bone index, x, y, weight
+
+VERSION = "4.3.13"
+FRAME = 1 / 60  # how far an animation's end may be from its stated duration
+TICK = 1e-6
+
+INHERIT_MODES = (
+    "normal",
+    "onlyTranslation",
+    "noRotationOrReflection",
+    "noScale",
+    "noScaleOrReflection",
+)
+BLEND_MODES = ("normal", "additive", "multiply", "screen")
+SCALE_Y_MODES = ("none", "uniform", "volume")
+CONSTRAINT_TYPES = ("ik", "transform", "path", "physics", "slider")
+ATTACHMENT_TYPES = ("region", "mesh", "linkedmesh", "boundingbox", "path", "point", "clipping")
+TRANSFORM_PROPERTIES = ("rotate", "x", "y", "scaleX", "scaleY", "shearY")
+TRANSFORM_MIXES = ("mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY", "mixShearY")
+BONE_NUMBERS = ("length", "x", "y", "rotation", "scaleX", "scaleY", "shearX", "shearY")
+PHYSICS_COMPONENTS = ("x", "y", "rotate", "scaleX", "shearX")
+PHYSICS_SETTINGS = {
+    "inertia": 0.5,
+    "strength": 100,
+    "damping": 0.85,
+    "mass": 1,
+    "wind": 0,
+    "gravity": 0,
+    "mix": 1,
+}
+PHYSICS_DEFAULTS = {
+    **dict.fromkeys(PHYSICS_COMPONENTS, 0),
+    **PHYSICS_SETTINGS,
+    "fps": 60,
+    "limit": 5000,
+}
+
+# The numeric fields of a key, by group and timeline. Each is one curve channel.
+_VALUE = ("value",)
+_PAIRS = ("translate", "scale", "shear")
+KEY_FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
+    "bones": {
+        "rotate": _VALUE,
+        **dict.fromkeys(_PAIRS, ("x", "y")),
+        **{pair + axis: _VALUE for pair in _PAIRS for axis in "xy"},
+        "inherit": (),
+    },
+    "slots": {"attachment": (), "alpha": _VALUE, "rgba": (), "rgb": (), "rgba2": (), "rgb2": ()},
+    "ik": {"ik": ("mix", "softness")},
+    "transform": {"transform": TRANSFORM_MIXES},
+    "path": {"position": _VALUE, "spacing": _VALUE, "mix": TRANSFORM_MIXES[:3]},
+    "physics": {**dict.fromkeys(PHYSICS_SETTINGS, _VALUE), "reset": ()},
+    "slider": {"time": _VALUE, "mix": _VALUE},
+    "attachments": {"deform": (), "sequence": ()},
+    "drawOrder": {"drawOrder": ()},
+    "drawOrderFolder": {"drawOrderFolder": ()},
+    "events": {"events": ()},
+}
+COLOUR_FIELDS = {
+    "rgba": ("color",),
+    "rgb": ("color",),
+    "rgba2": ("light", "dark"),
+    "rgb2": ("light", "dark"),
+}
+_OTHER_CHANNELS = {"rgba": 4, "rgb": 3, "rgba2": 7, "rgb2": 6, "deform": 1}
+
+
+def curve_channels(group: str, kind: str) -> int | None:
+    """Return how many channels a timeline's curves have, or None if Spine lacks that timeline."""
+    fields = KEY_FIELDS[group].get(kind)
+    return None if fields is None else _OTHER_CHANNELS.get(kind, len(fields))
+
+
+def split_bindings(vertices: list[Any]) -> list[list[Binding]] | None:
+    """Split flat weighted vertices into each vertex's bindings. None if the run is malformed.
+
+    >>> split_bindings([1, 0, 3, 4, 1])
+    [[(0, 3, 4, 1)]]
+    """
+    result, at = [], 0
+    while at < len(vertices):
+        if not is_index(vertices[at], (len(vertices) - at) / 4):
+            return None
+        end = at + 1 + 4 * int(vertices[at])
+        run = iter(vertices[at + 1 : end])
+        result.append(list(zip(run, run, run, run, strict=True)))
+        at = end
+    return result

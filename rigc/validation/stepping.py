@@ -1,0 +1,209 @@
+"""A10: no pose is ever NaN.
+
+A plain bone's transform is a product of its own and its parents' finite numbers, so it is finite
+at every time unless that product can overflow. Only the other bones need to be played.
+"""
+
+from collections.abc import Iterable, Iterator
+from math import log10
+
+from ..errors import RigcError, show
+from ..kinds import are_numbers, is_colour, is_number
+from ..outline import FLOAT32_MAX, Outline, Timeline
+from ..spine import (
+    BONE_NUMBERS,
+    COLOUR_FIELDS,
+    KEY_FIELDS,
+    PHYSICS_DEFAULTS,
+    TRANSFORM_MIXES,
+    Json,
+    curve_channels,
+)
+from .animations import is_sound_curve
+from .loading import loads
+from .structure import ik_chains_solvable, modes_known
+from .subject import Problems, Skip, Subject
+
+STEPS = 120
+SAFE_DIGITS = 100  # of a bone's accumulated scale
+MAX_PHYSICS_TICKS = 500_000  # in one animation
+PLAYED = ("ik", "transform", "physics")
+CONSTRAINT_NUMBERS = {
+    "ik": ("mix", "softness"),
+    "transform": (*BONE_NUMBERS, *TRANSFORM_MIXES),
+    "physics": tuple(PHYSICS_DEFAULTS),
+    "path": ("position", "spacing", "rotation", *TRANSFORM_MIXES),
+    "slider": ("time", "mix", "from", "to", "scale"),
+}
+
+
+def stays_finite(subject: Subject) -> Problems:
+    skeleton = subject.skeleton
+    faults = _bad_values(skeleton)
+    if first := next(faults, None):
+        yield first
+        yield from faults
+        return
+    if any(any(check(subject)) for check in (loads, modes_known, ik_chains_solvable)):
+        raise Skip("it cannot be played until the other failures are mended")
+    by_animation: dict[str | None, list[Timeline]] = {name: [] for name in skeleton.animations}
+    for timeline in skeleton.in_group("bones", *PLAYED):
+        by_animation[timeline.animation].append(timeline)
+    always = _risky_bones(skeleton)
+    for name, timelines in (by_animation or {None: []}).items():
+        yield from _play(skeleton, name, timelines, always)
+
+
+def _bad_fields(
+    owner: object, data: Json, numbers: Iterable[str], colours: Iterable[str] = ()
+) -> Problems:
+    for field in numbers:
+        if field in data and not is_number(data[field], FLOAT32_MAX):
+            yield f"{owner}: {field} is {show(data[field])}; it must be a finite number"
+    for field in colours:
+        if data.get(field) is not None and not is_colour(data[field]):
+            yield f"{owner}: {field} is {show(data[field])}; it must be 6 or 8 hex digits"
+
+
+def _bad_values(skeleton: Outline) -> Problems:
+    for bone in skeleton.bones:
+        yield from _bad_fields(f"bone {show(bone['name'])}", bone, BONE_NUMBERS)
+    for slot in skeleton.slots:
+        yield from _bad_fields(f"slot {show(slot['name'])}", slot, (), ("color", "dark"))
+    for attachment in skeleton.attachments.values():
+        yield from _bad_fields(attachment, attachment.data, BONE_NUMBERS, ("color",))
+    for each in skeleton.constraints:
+        fields = CONSTRAINT_NUMBERS.get(each.get("type", ""), ())
+        yield from _bad_fields(f"constraint {show(each['name'])}", each, fields)
+    for timeline in skeleton.timelines:
+        yield from _bad_keys(timeline)
+
+
+def _bad_keys(timeline: Timeline) -> Problems:
+    keys = timeline.keys
+    fields = ("time", *KEY_FIELDS[timeline.group].get(timeline.kind, ()))
+    colours = COLOUR_FIELDS.get(timeline.kind, ())
+    if colours or not are_numbers([key.get(f, 0) for f in fields for key in keys], FLOAT32_MAX):
+        for index, key in enumerate(keys):
+            yield from _bad_fields(f"{timeline}: key {index}", key, fields, colours)
+    if channels := curve_channels(timeline.group, timeline.kind):
+        for index, key in enumerate(keys[:-1]):
+            curve = key.get("curve") or "stepped"
+            if not is_sound_curve(
+                curve[: 4 * channels] if type(curve) is list else curve, channels
+            ):
+                yield f"{timeline}: the curve of key {index} is malformed, and plays as NaN"
+
+
+def _risky_bones(skeleton: Outline) -> set[str]:
+    """Return the bones whose inherit mode divides by a parent's scale, or that may overflow."""
+    risky = {b["name"] for b in skeleton.bones if b.get("inherit", "normal").lower() != "normal"}
+    keyed: dict[str, float] = {}
+    for timeline in skeleton.in_group("bones"):
+        name = timeline.target[0]
+        if timeline.kind == "inherit":
+            risky.add(name)
+        elif timeline.kind.startswith("scale"):
+            keyed[name] = max([keyed.get(name, 1), *map(abs, _scales(timeline))])
+    digits: list[float] = []
+    for bone, parent in zip(skeleton.bones, skeleton.parents, strict=True):
+        scale = max(abs(bone.get("scaleX", 1)), abs(bone.get("scaleY", 1)), 1)
+        inherited = 0 if parent is None else digits[parent]
+        digits.append(inherited + log10(scale * keyed.get(bone["name"], 1)))
+        if digits[-1] > SAFE_DIGITS:
+            risky.add(bone["name"])
+    return risky
+
+
+def _scales(timeline: Timeline) -> Iterator[float]:
+    for key in timeline.keys:
+        yield from (key.get(field, 1) for field in KEY_FIELDS["bones"][timeline.kind])
+        if are_numbers(key.get("curve"), FLOAT32_MAX):
+            yield from key["curve"][1::2]
+
+
+def _play(
+    skeleton: Outline, animation: str | None, timelines: list[Timeline], risky: set[str]
+) -> Problems:
+    keyed = {(each.group, each.target[0]) for each in timelines}
+    constraints = [
+        each
+        for each in skeleton.constraints
+        if each.get("type") in PLAYED
+        and (each.get("mix") != 0 or each["type"] != "ik" or ("ik", each["name"]) in keyed)
+    ]
+    if not constraints and not risky:
+        return
+    span = max(skeleton.durations.get(animation or "", 0), 1)
+    ticks = sum(abs(each.get("fps", 60)) for each in constraints if each["type"] == "physics")
+    passes = [(constraints, span)]
+    if ticks * span > MAX_PHYSICS_TICKS:
+        steady = [each for each in constraints if each["type"] != "physics"]
+        passes = [(constraints, MAX_PHYSICS_TICKS / ticks), (steady, span)]
+    duration = skeleton.durations.get(animation or "", 0)
+    for kept, seconds in passes:
+        document = _pruned(skeleton, timelines, kept, risky)
+        if fault := _first_fault(document, seconds, duration):
+            owner = "the setup pose" if animation is None else f"animation {show(animation)}"
+            yield f"{owner}: {fault}"
+            return
+
+
+def _pruned(
+    skeleton: Outline, timelines: list[Timeline], constraints: list[Json], risky: set[str]
+) -> Json:
+    """Return a skeleton of only these constraints and bones, with all that they depend on."""
+    names = set(risky)
+    for each in constraints:
+        names.update(each.get("bones") or (), map(each.get, ("bone", "target", "source")))  # type: ignore[arg-type]
+    needed: set[int] = set()
+    for name in names & skeleton.bone_index.keys():
+        index: int | None = skeleton.bone_index[name]
+        while index is not None and index not in needed:
+            needed.add(index)
+            index = skeleton.parents[index]
+    bones = [skeleton.bones[index] | {"skin": False} for index in sorted(needed)]
+    kept = {("bones", bone["name"]) for bone in bones} | {("physics", "")}
+    kept |= {(each["type"], each["name"]) for each in constraints}
+    animation: Json = {}
+    for each in timelines:
+        if each.keys and (each.group, each.target[0]) in kept:
+            group = animation.setdefault(each.group, {})
+            if each.kind == each.group:
+                group[each.target[0]] = each.keys
+            else:
+                group.setdefault(each.target[0], {})[each.kind] = each.keys
+    return {
+        "skeleton": skeleton.header,
+        "bones": bones,
+        "constraints": [each | {"skin": False} for each in constraints],
+        "animations": {"stepped": animation},
+    }
+
+
+def _first_fault(document: Json, seconds: float, duration: float) -> str | None:
+    # Imported late: most builds have nothing to play, and numpy would double their time.
+    import numpy as np
+
+    from ..runtime import Skeleton
+
+    moves = document["animations"]["stepped"] or any(
+        each["type"] == "physics" for each in document["constraints"]
+    )
+    times = [seconds * step / STEPS for step in range(STEPS + 1 if moves else 1)]
+    document["events"] = {"end": {}}
+    document["animations"]["stepped"]["events"] = [{"time": duration, "name": "end"}]
+    try:
+        with np.errstate(all="ignore"):
+            poses = Skeleton(document).play("stepped", times, loop=True)
+            for time, pose in zip(times, poses, strict=True):
+                finite = np.isfinite(pose.world()).all(axis=(1, 2))
+                if not finite.all():
+                    name = document["bones"][finite.argmin()]["name"]
+                    return (
+                        f"bone {show(name)} is not finite at {time:.4g} s; look for a zero or "
+                        "huge scale, length or mass in it, its parents and their constraints"
+                    )
+    except RigcError as error:
+        return f"it cannot be played: {error}"
+    return None

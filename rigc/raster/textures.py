@@ -1,0 +1,60 @@
+"""Atlas pages as pixels."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..atlas import read_atlas
+from ..errors import RigcError, show
+from ..files import is_file, read_png_header
+from ..pictures import read_picture
+
+MAX_ATLAS_PIXELS = 1 << 28  # 1 GiB, decoded
+
+
+class Texture:
+    """8-bit RGBA pixels, (height, width, 4)."""
+
+    def __init__(self, pixels: NDArray[np.uint8], premultiplied: bool = False) -> None:
+        if pixels.dtype != np.uint8 or pixels.shape[2:] != (4,) or not pixels.size:
+            raise ValueError(f"a texture is uint8 (h, w, 4), not {pixels.dtype} {pixels.shape}")
+        self.pixels = np.require(pixels, requirements=["C", "W"])
+        self.premultiplied = premultiplied
+
+
+class Textures(Mapping[str, Texture]):
+    """An atlas's pages by name, each read when it is first drawn."""
+
+    def __init__(self, atlas: str | Path) -> None:
+        self._atlas = Path(atlas)
+        self._pages = {page.name: page for page in read_atlas(self._atlas).pages}
+        self._loaded: dict[str, Texture] = {}
+        self._pixels = 0
+
+    def __getitem__(self, name: str) -> Texture:
+        if name not in self._loaded:
+            self._loaded[name] = self._load(name, self._pages[name].pma)
+        return self._loaded[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._pages)
+
+    def __len__(self) -> int:
+        return len(self._pages)
+
+    def _load(self, name: str, premultiplied: bool) -> Texture:
+        path = self._atlas.parent / name
+        if not is_file(path):
+            raise RigcError(
+                f"{self._atlas}: the page {show(name)} is not at {path}. Put it there, or build "
+                "again with --copy-images."
+            )
+        header = read_png_header(path)
+        self._pixels += header.width * header.height
+        if self._pixels > MAX_ATLAS_PIXELS:
+            raise RigcError(
+                f"{self._atlas}: the pages hold over {MAX_ATLAS_PIXELS:,} pixels. Scale them down."
+            )
+        return Texture(read_picture(path), premultiplied)

@@ -1,0 +1,1 @@
+"""`rigc render`: a skeleton's animations as numbered pictures."""

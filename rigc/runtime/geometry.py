@@ -1,0 +1,96 @@
+"""Vertices bound to bones, and the keys that displace them."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .draws import Points
+from .fields import Fields
+from .frames import Frame, cross
+from .tracks import Timeline
+
+MAX_VERTICES = 65_535
+MAX_DEFORM_OFFSET = 1 << 30
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """Each vertex is a weighted sum of bindings. `k` counts bindings."""
+
+    points: Points  # (k, 2), each in its bone's space
+    bones: tuple[int, ...] = ()  # Empty when each vertex simply rides on its slot's bone.
+    owners: NDArray[np.intp] | None = None  # (k,) indices into `bones`
+    weights: NDArray[np.float64] | None = None  # (k,)
+    starts: NDArray[np.intp] | None = None  # (n,) each vertex's first binding
+
+    def place(self, frames: Sequence[Frame], shift: Points | None) -> Points:
+        """Return world vertices, given the frames of `bones` or else of the slot's bone."""
+        x, y = (self.points if shift is None else self.points + shift).T
+        if self.starts is None:
+            across, up, origin = frames[0]
+            world = across * x + up * y + origin
+        else:
+            across, up, origin = np.array(frames).T[:, self.owners]
+            world = np.add.reduceat((across * x + up * y + origin) * self.weights, self.starts)
+        return world.view(np.float64).reshape(-1, 2)
+
+
+def read_geometry(fields: Fields, count: int, bone_count: int) -> Geometry:
+    numbers = fields.numbers("vertices")
+    flat = np.array(numbers, dtype=np.float64)
+    if len(numbers) == 2 * count:
+        return Geometry(flat.reshape(-1, 2))
+    heads, at = [], 0
+    while at < len(numbers) and numbers[at] >= 1 and len(heads) < count:
+        heads.append(at)
+        at += 1 + 4 * int(numbers[at])
+    if len(heads) != count or at != len(numbers):
+        fields.refuse(
+            f"must hold {count} vertices: each as x, y, or each as a count of bones and then, "
+            "for each bone, its index, x, y and weight.",
+            "vertices",
+        )
+    bindings = np.delete(flat, heads).reshape(-1, 4)
+    if not 0 <= bindings[:, 0].min() <= bindings[:, 0].max() < bone_count:
+        fields.refuse(f"a bone index is outside 0 to {bone_count - 1}.", "vertices")
+    bones, owners = np.unique(bindings[:, 0].astype(np.intp), return_inverse=True)
+    starts = (np.array(heads) - np.arange(count)) // 4
+    return Geometry(bindings[:, 1:3], tuple(bones.tolist()), owners, bindings[:, 3], starts)
+
+
+class Deform:
+    """Displacements of a geometry's bindings, over time."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._progress = timeline.progress()
+        self._runs = [
+            (key.whole("offset", 0, most=MAX_DEFORM_OFFSET), np.array(key.numbers("vertices", [])))
+            for key in timeline.keys
+        ]
+
+    def at(self, time: float, bindings: int) -> Points | None:
+        span = bisect_right(self._progress.times, time) - 1
+        if span < 0:
+            return None
+        share, shift = self._progress.at(time) - span, np.zeros(2 * bindings)
+        for (offset, run), weight in zip(self._runs[span : span + 2], (1 - share, share)):  # noqa: B905
+            inside = shift[offset : offset + len(run)]
+            inside += run[: len(inside)] * weight
+        return shift.reshape(-1, 2)
+
+
+def convex_hull(points: Points) -> Points:
+    """Return the corners of the smallest convex polygon around the points."""
+    ordered = [complex(x, y) for x, y in sorted(points.tolist())]
+    hull: list[complex] = []
+    for side in (ordered, ordered[::-1]):
+        chain: list[complex] = []
+        for point in side:
+            while len(chain) > 1 and cross(chain[-1] - chain[-2], point - chain[-2]) <= 0:
+                chain.pop()
+            chain.append(point)
+        hull += chain[:-1]
+    return np.array(hull, dtype=np.complex128).view(np.float64).reshape(-1, 2)

@@ -1,0 +1,108 @@
+"""Mask pictures as tools save them: two-valued, soft, lossy, or one value for each object."""
+
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from ..decode.stills import open_image, to_picture
+from ..errors import InputError
+from .stored import Coverage
+
+Labels = NDArray[np.int32]  # (height, width); 0 is the background
+
+# With more values than this, a picture is shaded, not labelled.
+MAX_LABELS = 64
+# An object has an inside, where a soft edge's values lie in thin bands.
+MIN_CORE_SHARE = 0.3
+VOID_INDEX = 255  # PASCAL VOC and DAVIS outline their objects with it
+JPEG_NOISE = 32
+MAX_GREY_SHARE = 0.4
+
+
+def read_mask_picture(path: Path, shape: tuple[int, int], choice: str | None) -> Coverage:
+    """Read a user's mask. `choice` is an object's value, palette index or "#rrggbb" colour."""
+    with open_image(path) as opened:
+        lossy = opened.format in ("JPEG", "MPO")
+        image = ImageOps.exif_transpose(opened)
+        image.info.pop("icc_profile", None)
+        picture = to_picture(image)
+    _check_size(path, picture.shape[:2], shape)
+    if picture.shape[2] == 4 and choice is None:
+        return np.ascontiguousarray(picture[..., 3])
+    brightness = picture[..., :3].max(axis=2)
+    if lossy and choice is None:
+        # Ringing is noise, not a soft edge.
+        return _binary(_stretch(path, brightness * (brightness > JPEG_NOISE)) >= 128)
+    labels, by_colour = _labels(image, picture)
+    values = np.unique(labels[labels > 0]).tolist()
+    if choice is not None:
+        return _binary(labels == _chosen(path, choice, by_colour))
+    objects = _objects(labels, values) if 1 < len(values) <= MAX_LABELS else []
+    if len(objects) > 1:
+        names = [f'"#{value:06x}"' if by_colour else str(value) for value in objects]
+        raise InputError(
+            f"{path.as_posix()} holds {len(names)} objects: {', '.join(names)}.\n"
+            f"  Choose one in pipeline.yaml, beside `files`, as in `object: {names[0]}`."
+        )
+    return _binary(labels > 0) if len(values) <= 1 else _stretch(path, brightness)
+
+
+def _binary(mask: NDArray[np.bool_]) -> Coverage:
+    return mask.astype(np.uint8) * np.uint8(255)
+
+
+def _check_size(path: Path, found: tuple[int, ...], shape: tuple[int, int]) -> None:
+    if found != shape:
+        fix = "Rotate the mask to match" if found == shape[::-1] else "Export it at that size"
+        raise InputError(
+            f"{path.as_posix()} is {found[1]}x{found[0]}, but the upright frame is "
+            f"{shape[1]}x{shape[0]}. {fix}."
+        )
+
+
+def _labels(image: Image.Image, picture: NDArray[np.uint8]) -> tuple[Labels, bool]:
+    """Return each pixel's label, and whether the labels are colours, packed as 0xrrggbb."""
+    red, green, blue = (picture[..., channel].astype(np.int32) for channel in range(3))
+    grey = bool((red == green).all() and (red == blue).all())
+    if image.mode == "P":
+        indices = np.asarray(image, np.int32)
+        # A palette of greys in no set order, as GIF encoders write, is a grey picture.
+        if not grey or not red[indices == 0].any():
+            labelled = indices[indices != VOID_INDEX].any() and not grey
+            return np.where(labelled & (indices == VOID_INDEX), 0, indices), False
+    if image.mode.startswith("I"):
+        return np.asarray(image, np.int32), False
+    return (red, False) if grey else (red << 16 | green << 8 | blue, True)
+
+
+def _chosen(path: Path, choice: str, by_colour: bool) -> int:
+    try:
+        return int(choice.strip().removeprefix("#"), 16) if by_colour else int(choice)
+    except ValueError:
+        kind = 'colour, such as "#ff0000"' if by_colour else "value, such as 1"
+        raise InputError(
+            f'{path.as_posix()} has no object "{choice}". A picture has no names for its '
+            f"objects: set `object` to a {kind}."
+        ) from None
+
+
+def _objects(labels: Labels, values: list[int]) -> list[int]:
+    exact, kernel = labels.astype(np.float32), np.ones((3, 3), np.uint8)
+    core: Any = labels[(cv2.erode(exact, kernel) == cv2.dilate(exact, kernel)) & (labels > 0)]
+    shown = labels[labels > 0]
+    return [v for v in values if (core == v).sum() >= MIN_CORE_SHARE * (shown == v).sum()]
+
+
+def _stretch(path: Path, brightness: Coverage) -> Coverage:
+    """Scale the brightest value to 255, and refuse a photograph named by mistake."""
+    coverage = np.rint(brightness * np.float32(255 / max(1, brightness.max()))).astype(np.uint8)
+    if ((coverage > 48) & (coverage < 176)).mean() > MAX_GREY_SHARE:
+        raise InputError(
+            f"{path.as_posix()} is mostly mid-tones: it looks like a photograph, not a mask.\n"
+            "  Name a picture that has the subject white on black, or cut out on transparency."
+        )
+    return coverage

@@ -1,0 +1,102 @@
+"""Writes a subject's raw SAM masks, the same as polygons, and the flagged frames."""
+
+import hashlib
+import importlib.metadata
+import importlib.util
+import itertools
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError
+from ..files import write_json
+from ..mask.rings import trace_rings, write_polygons
+from ..mask.stored import read_mask, write_mask
+from ..step import Job
+from .flags import Flag, Watch
+from .glimpse import Segmenter
+from .settings import SamSettings, TrackSettings
+from .store import chain_key
+from .tracking import track
+
+PACKAGES = ("torch", "transformers")
+ADVICE = {
+    "cut": "the scene cuts at {}. If the subject is in the new shot, add a box there",
+    "lost": "the subject is lost at {}. Add a box where it is back in view",
+    "jump": "the mask's area jumps at {}. If it is wrong there, add include or exclude points",
+}
+
+
+def write_track(job: Job[TrackSettings]) -> None:
+    settings = job.settings
+    if not settings.sam.prompts:
+        raise InputError(
+            f"pipeline.yaml: subjects.{settings.subject}.mask.sam has no prompt.\n"
+            f"  {job.input('grid').as_posix()} shows a frame with its pixel coordinates. Read "
+            "a box around the subject from it, and write\n"
+            "    sam: {prompts: [{frame: NUMBER, box: [left, top, right, bottom]}]}"
+        )
+    _require_packages(settings.subject)
+    paths = dict(zip(settings.frames, job.output_list("masks"), strict=True))
+    watch, load = Watch(), partial(_load, settings.sam)
+    for frame, mask in track(job.input("source"), settings, load, _identity(job), job.cache, watch):
+        write_mask(paths[frame], mask * np.uint8(255))
+    outlines = ((frame, trace_rings(read_mask(path) > 0)) for frame, path in paths.items())
+    write_polygons(job.output("polygons"), (settings.height, settings.width), outlines)
+    flags = watch.flags()
+    areas = {str(frame): area for frame, area in sorted(watch.areas.items())}
+    write_json(job.output("report"), {"flags": [asdict(flag) for flag in flags], "areas": areas})
+    for kind, advice in ADVICE.items():
+        if found := [flag for flag in flags if flag.kind == kind]:
+            job.warn(advice.format(_frames(found)))
+
+
+def _load(settings: SamSettings) -> Segmenter:
+    # Importing torch takes seconds, and a track that is all in the store does not need it.
+    from .loading import load_network
+
+    return load_network(settings)
+
+
+def _require_packages(subject: str) -> None:
+    if not all(importlib.util.find_spec(package) for package in PACKAGES):
+        # The extra's own requirements work however Foundrig itself was installed.
+        extra = [
+            requirement.partition(";")[0].strip()
+            for requirement in importlib.metadata.requires("foundrig") or ()
+            if requirement.endswith('"sam"')
+        ]
+        quoted = " ".join(f'"{requirement}"' for requirement in extra)
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+        raise InputError(
+            f"pipeline.yaml: subjects.{subject}.mask uses SAM, which is not installed. Run\n"
+            f"    {python} -m pip install {quoted}\n"
+            '  This is the `sam` extra: pip install ".[sam]" in Foundrig\'s folder does the same.'
+        )
+
+
+def _identity(job: Job[TrackSettings]) -> bytes:
+    """Digest all but the footage and prompts that SAM's answers depend on."""
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    if "model" in job.inputs:
+        files += sorted(path for path in job.input("model").iterdir() if path.is_file())
+    parts = [job.settings.sam.model_dump_json(exclude={"prompts"}).encode()]
+    parts += [importlib.metadata.version(package).encode() for package in PACKAGES]
+    for path in files:
+        with path.open("rb") as file:
+            parts.append(hashlib.file_digest(file, "sha256").digest())
+    return chain_key(*parts)
+
+
+def _frames(flags: Sequence[Flag]) -> str:
+    """Name frames as pipeline.yaml does: "frames 3, 7-12"."""
+    runs = [
+        [flag.frame for _, flag in run]
+        for _, run in itertools.groupby(enumerate(flags), lambda item: item[1].frame - item[0])
+    ]
+    names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"frame{'s' * (len(flags) > 1)} {', '.join(names)}"

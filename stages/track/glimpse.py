@@ -1,0 +1,71 @@
+"""What the tracker and the network hand each other. Nothing here needs torch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Picture, Points
+
+# SAM's labels for the points of a prompt.
+EXCLUDE, INCLUDE, BOX_START, BOX_END = 0, 1, 2, 3
+
+
+@dataclass(frozen=True)
+class Effort:
+    """What a quality setting spends."""
+
+    side: int  # of the square that SAM sees, in px
+    recent_frames: int  # whose features the next frame attends to
+    least_window: int  # px of the source; a smaller window would only magnify blur
+    half_precision: bool  # where the device has it
+
+
+EFFORTS = {
+    "fast": Effort(side=640, recent_frames=2, least_window=96, half_precision=True),
+    "full": Effort(side=1024, recent_frames=6, least_window=1024, half_precision=False),
+}
+
+
+@dataclass(frozen=True)
+class Clicks:
+    points: Points  # (k, 2)
+    labels: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What SAM keeps of one frame."""
+
+    features: NDArray[np.float16]  # (cells, 64)
+    pointer: NDArray[np.float32]  # (256,)
+
+
+@dataclass(frozen=True)
+class Recall:
+    """The memories that one frame is segmented with."""
+
+    prompted: Sequence[tuple[int, Memory]] = ()  # each with its age in frames
+    recent: Sequence[tuple[int, Memory]] = ()  # newest first
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """SAM's answer for one square."""
+
+    logits: NDArray[np.float32]  # (side / 4, side / 4); the subject is above 0
+    present: bool
+    pointer: NDArray[np.float32]
+
+
+class Segmenter(Protocol):
+    def look(self, square: Picture) -> Any:
+        """Return the square's features, for the other two methods."""
+
+    def segment(
+        self, features: Any, recall: Recall, clicks: Clicks | None, prior: Glimpse | None
+    ) -> Glimpse: ...
+
+    def remember(self, features: Any, glimpse: Glimpse, prompted: bool) -> Memory: ...

@@ -1,0 +1,149 @@
+"""SAM 2.1's modules, driven one frame at a time.
+
+Transformers' own video session keeps every frame and is tied to one window of 1024 px.
+"""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from transformers import Sam2VideoModel
+from transformers.models.sam2_video.modeling_sam2_video import get_1d_sine_pe
+
+from ..arrays import Picture
+from .glimpse import Clicks, Effort, Glimpse, Memory, Recall
+
+MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's
+NO_POINT = -1
+ABSENT_LOGIT = -1024.0
+MAX_PRIOR_LOGIT = 32.0
+
+
+@dataclass(frozen=True)
+class Features:
+    fine: list[Tensor]  # (1, channels, side / 4, side / 4), and the same at side / 8
+    coarse: Tensor  # (1, 256, side / 16, side / 16)
+    places: Tensor  # (cells, 1, 256)
+
+
+class Network:
+    def __init__(self, model: Sam2VideoModel, effort: Effort, half_precision: bool) -> None:
+        self.model, self.effort, self.half_precision = model, effort, half_precision
+        self.device = model.device
+        cells = effort.side // 16
+        with torch.inference_mode():
+            self.decoder_places = model.get_image_wide_positional_embeddings()
+            shape = torch.Size((1, model.mem_dim, cells, cells))
+            places = model.memory_encoder.position_encoding(shape, self.device, torch.float32)
+            self.memory_places = _tokens(places)
+
+    @torch.inference_mode()
+    def look(self, square: Picture) -> Features:
+        pixels = (self._tensor(square) / 255 - self._tensor(MEAN)) / self._tensor(DEVIATION)
+        with self._precision():
+            levels = self.model.get_image_features(pixels.permute(2, 0, 1)[None], return_dict=True)
+        *fine, coarse = (_grid(level.float()) for level in levels.fpn_hidden_states)
+        return Features(fine, coarse, levels.fpn_position_encoding[-1].float())
+
+    @torch.inference_mode()
+    def segment(
+        self, features: Features, recall: Recall, clicks: Clicks | None, prior: Glimpse | None
+    ) -> Glimpse:
+        model = self.model
+        labels = clicks.labels if clicks else (NO_POINT,)
+        points = self._tensor(clicks.points if clicks else [[0, 0]])
+        hint = prior.logits.clip(-MAX_PRIOR_LOGIT, MAX_PRIOR_LOGIT) if prior else None
+        sparse, dense = model.prompt_encoder(
+            input_points=points[None, None],
+            input_labels=self._tensor(labels).int()[None, None],
+            input_boxes=None,
+            input_masks=None if hint is None else self._tensor(hint)[None, None],
+        )
+        masks, qualities, tokens, presence = model.mask_decoder(
+            image_embeddings=self._condition(features, recall),
+            image_positional_embeddings=self.decoder_places,
+            sparse_prompt_embeddings=sparse,
+            dense_prompt_embeddings=dense,
+            multimask_output=len(labels) <= model.config.multimask_max_pt_num,
+            high_resolution_features=features.fine,
+        )
+        if presence.item() <= 0:
+            absent = np.full(masks.shape[-2:], ABSENT_LOGIT, np.float32)
+            return Glimpse(absent, False, _array(model.no_object_pointer[0]))
+        best = int(qualities[0, 0].argmax())
+        pointer = model.object_pointer_proj(tokens[0, 0, best])
+        return Glimpse(_array(masks[0, 0, best]), True, _array(pointer))
+
+    @torch.inference_mode()
+    def remember(self, features: Features, glimpse: Glimpse, prompted: bool) -> Memory:
+        model, config = self.model, self.model.config
+        logits = self._tensor(glimpse.logits)[None, None]
+        logits = functional.interpolate(logits, scale_factor=4, mode="bilinear")
+        mask = (logits > 0).float() if prompted else logits.sigmoid()
+        mask = mask * config.sigmoid_scale_for_mem_enc + config.sigmoid_bias_for_mem_enc
+        with self._precision():
+            encoded, _ = model.memory_encoder(features.coarse, mask)
+        cells = _tokens(encoded.float())[:, 0]
+        if not glimpse.present and model.occlusion_spatial_embedding_parameter is not None:
+            cells = cells + model.occlusion_spatial_embedding_parameter
+        return Memory(_array(cells).astype(np.float16), glimpse.pointer)
+
+    def _condition(self, features: Features, recall: Recall) -> Tensor:
+        """Return the frame's features, having attended to what is remembered of the subject."""
+        model, queries = self.model, _tokens(features.coarse)
+        if not recall.prompted:
+            return _grid(queries + model.no_memory_embedding)
+        # The model marks a prompted frame with the last of its codes for age.
+        ages = model.memory_temporal_positional_encoding
+        frames = [(ages[-1], memory) for _, memory in recall.prompted] + [
+            (ages[age - 1], memory)
+            for age, memory in recall.recent
+            if age <= self.effort.recent_frames
+        ]
+        pointers, pointer_places = self._pointers([*recall.prompted, *recall.recent])
+        memories = [self._tensor(memory.features)[:, None] for _, memory in frames]
+        places = [self.memory_places + age for age, _ in frames]
+        with self._precision():
+            attended = model.memory_attention(
+                current_vision_features=queries,
+                current_vision_position_embeddings=features.places,
+                memory=torch.cat([*memories, pointers]),
+                memory_posision_embeddings=torch.cat([*places, pointer_places]),
+                num_object_pointer_tokens=len(pointers),
+            )
+        return _grid(attended.float().view(queries.shape))
+
+    def _pointers(self, memories: Sequence[tuple[int, Memory]]) -> tuple[Tensor, Tensor]:
+        """Return each frame's summary of the subject, cut into tokens, and codes for its age."""
+        model = self.model
+        pointers = self._tensor(np.array([memory.pointer for _, memory in memories]))
+        ages = self._tensor([age for age, _ in memories])
+        oldest = model.config.max_object_pointers_in_encoder - 1
+        codes = get_1d_sine_pe(ages / oldest, dim=model.hidden_dim)
+        places = model.temporal_positional_encoding_projection_layer(codes)
+        places = places.repeat_interleave(model.hidden_dim // model.mem_dim, dim=0)
+        return pointers.view(-1, 1, model.mem_dim), places[:, None]
+
+    def _precision(self) -> AbstractContextManager[Any]:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.half_precision)
+
+    def _tensor(self, values: Any) -> Tensor:
+        return torch.from_numpy(np.array(values, np.float32)).to(self.device)
+
+
+def _tokens(grid: Tensor) -> Tensor:
+    return grid.flatten(2).permute(2, 0, 1)
+
+
+def _grid(tokens: Tensor) -> Tensor:
+    side = round(len(tokens) ** 0.5)
+    return tokens.permute(1, 2, 0).reshape(1, -1, side, side)
+
+
+def _array(tensor: Tensor) -> Any:
+    return tensor.detach().cpu().numpy()

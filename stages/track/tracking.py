@@ -1,0 +1,78 @@
+"""A whole track: every walk through a source, taken from the store where it can be."""
+
+import shutil
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Mask, Picture
+from ..decode.source import read_pictures
+from ..files import read_png, write_png
+from .flags import Watch
+from .follow import Follower
+from .glimpse import EFFORTS, Segmenter
+from .settings import TrackSettings
+from .store import Store, chain_key
+from .walks import plan_walks
+
+BACKDROP = 128  # what transparency is shown to SAM as
+
+
+def track(
+    source: Path,
+    settings: TrackSettings,
+    load: Callable[[], Segmenter],
+    identity: bytes,
+    folder: Path,
+    watch: Watch,
+) -> Iterator[tuple[int, Mask]]:
+    """Yield each needed frame's mask, in the order of tracking, with one frame in memory.
+
+    `load` is called only if a frame is not in the store under `folder`. `identity` must change
+    whenever its segmenter's answers could.
+    """
+    shape, sam = (settings.height, settings.width), settings.sam
+    store, load, waiting = Store(folder), cache(load), set(settings.frames)
+    for walk in plan_walks(sam.prompts, settings.frames):
+        follower, key = Follower(shape, EFFORTS[sam.quality]), identity
+        with closing(_pictures(source, walk, folder / "backwards")) as pictures:
+            for frame, picture in pictures:
+                prompts = [prompt for prompt in sam.prompts if prompt.frame == frame]
+                told = "".join(prompt.model_dump_json(exclude={"frame"}) for prompt in prompts)
+                key = chain_key(key, f"{shape}{told}".encode(), picture.tobytes())
+                sighting = store.load(key, shape)
+                if sighting is None:
+                    sighting = follower.find(load(), picture, prompts)
+                    store.save(key, sighting)
+                follower.accept(sighting, prompted=bool(prompts))
+                watch.note(frame, picture, sighting.mask, first=frame == walk.start)
+                if frame in waiting:
+                    waiting.remove(frame)
+                    yield frame, sighting.mask
+    store.prune()
+
+
+def _pictures(source: Path, walk: range, spool: Path) -> Generator[tuple[int, Picture], None, None]:
+    forwards = ((frame, _opaque(picture)) for frame, picture in read_pictures(source, walk))
+    if walk.step > 0:
+        yield from forwards
+        return
+    # Video decodes only forwards, and the frames may not fit in memory.
+    spool.mkdir(exist_ok=True)
+    try:
+        for frame, picture in forwards:
+            write_png(spool / f"{frame}.png", picture)
+        for frame in walk:
+            yield frame, read_png(spool / f"{frame}.png")
+    finally:
+        shutil.rmtree(spool)
+
+
+def _opaque(picture: Picture) -> Picture:
+    if picture.shape[2] == 3:
+        return picture
+    alpha = picture[..., 3:] / np.float32(255)
+    return np.rint(picture[..., :3] * alpha + BACKDROP * (1 - alpha)).astype(np.uint8)

@@ -16,7 +16,7 @@ AUDIBLY_LIMITED = 1.2  # of full scale
 
 def write_sound(job: Job[Soundtrack]) -> None:
     cues, duration = job.settings.cues, job.settings.duration
-    footfalls = next(map(read_json, job.input_list("footfalls")), {})
+    footfalls: dict[str, list[float]] = next(map(read_json, job.input_list("footfalls")), {})
     placed = [place(cue, duration, footfalls) for cue in cues]
     peaks = []
     with wave.open(str(job.output("sound")), "wb") as file:

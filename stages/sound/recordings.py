@@ -35,7 +35,7 @@ def read_start(path: Path, seconds: float) -> Floats:
         count += len(block)
         if count >= seconds * RATE:
             break
-    sound = np.concatenate(blocks, dtype=np.float32)[: round(seconds * RATE)]
+    sound = np.concatenate(blocks)[: round(seconds * RATE)]
     if not sound.any():
         raise InputError(f"{path.as_posix()} is silent for the {seconds:g} s that its cue plays")
     return sound

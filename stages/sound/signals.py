@@ -20,7 +20,7 @@ def rms(signal: Floats) -> float:
 
 def filtered(signal: Floats, gain: Callable[[Floats], Floats]) -> Floats:
     """Apply a gain by frequency in Hz, and scale to an RMS of 1. The result loops seamlessly."""
-    spectrum = np.fft.rfft(signal) * gain(np.fft.rfftfreq(len(signal), 1 / RATE))
+    spectrum = np.fft.rfft(signal) * gain(np.fft.rfftfreq(len(signal), 1 / RATE).astype(float))
     result = np.fft.irfft(spectrum, len(signal))
     return result / rms(result)
 

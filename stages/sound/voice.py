@@ -1,5 +1,6 @@
 """Wordless voices: harmonics of a wandering pitch, shaped by the formants of gliding vowels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,6 +63,6 @@ def _through(progress: Floats, values: tuple[float, ...]) -> Floats:
     return np.interp(progress, np.linspace(0, 1, len(values)), values)
 
 
-def _tract(hertz: Floats, formants: list[Floats] | list[float]) -> Floats:
+def _tract(hertz: Floats, formants: Sequence[Floats | float]) -> Floats:
     peaks = zip(formants, FORMANT_WIDTHS, FORMANT_GAINS, strict=True)
     return np.sum([gain * resonance(hertz, at, width) for at, width, gain in peaks], axis=0)

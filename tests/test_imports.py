@@ -1,0 +1,83 @@
+"""The import rules of docs/architecture.md."""
+
+import ast
+import importlib.util
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+NUMERICS = {"av", "cv2", "numba", "numpy", "PIL", "PythonCDT", "scipy", "skimage", "torch"}
+BUILD_TOOLS = {"dask", "distributed", "doit", "multiprocessing"}
+ORACLES = {"hypothesis", "igl", "playwright", "pytest", "tests"}
+
+
+def imports_of(path, module):
+    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{base}.{alias.name}" for alias in node.names)
+
+
+def modules(folder, package):
+    for path in sorted((ROOT / folder).rglob("*.py")):
+        parts = path.relative_to(ROOT / folder).with_suffix("").parts
+        module = ".".join([package, *parts]).removesuffix(".__init__")
+        yield module, set(imports_of(path, module))
+
+
+STAGES = dict(modules("stages", "foundrig"))
+RIGC = dict(modules("rigc", "rigc"))
+
+
+def offenders(candidates, forbidden):
+    assert candidates
+    return [
+        f"{module} imports {name}"
+        for module, names in candidates.items()
+        for name in sorted(names)
+        if any(f"{name}.".startswith(f"{prefix}.") for prefix in forbidden)
+    ]
+
+
+def stages_where(test):
+    return {module: names for module, names in STAGES.items() if test(module)}
+
+
+def test_rigc_stands_alone():
+    assert not offenders(RIGC, {"foundrig", "stages", "doit"})
+
+
+def test_only_the_graph_knows_doit_workers_and_dask():
+    others = stages_where(lambda module: not module.startswith("foundrig.graph"))
+    assert not offenders(others, BUILD_TOOLS | {"foundrig.graph"})
+
+
+def test_algorithms_know_nothing_of_the_build():
+    declarations = "".join(p.read_text("utf-8") for p in ROOT.glob("stages/*/steps.py"))
+
+    def is_algorithm(module):
+        is_action = f'"{module.removeprefix("foundrig.")}:' in declarations
+        return not is_action and any(name.split(".")[0] in NUMERICS for name in STAGES[module])
+
+    assert not offenders(stages_where(is_algorithm), {"foundrig.step", "foundrig.project"})
+
+
+def test_declarations_and_the_graph_import_no_numerics():
+    light = stages_where(lambda m: m.endswith((".steps", ".settings")) or ".graph." in m)
+    assert not offenders(light, NUMERICS)
+
+
+def test_only_tracking_imports_torch():
+    others = stages_where(lambda module: not module.startswith("foundrig.track"))
+    assert not offenders(others | RIGC, {"torch", "transformers"})
+
+
+@pytest.mark.parametrize(
+    "forbidden", [ORACLES, {"fcntl", "grp", "pty", "pwd", "resource", "termios"}, {"stages"}]
+)
+def test_the_product_imports_no_oracle_and_nothing_posix_only(forbidden):
+    assert not offenders(STAGES | RIGC, forbidden)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..pictures import Pixels
-from ..runtime.draws import BLENDS, Clip, Draw, Points, Triangles, bounds
+from ..runtime.draws import Clip, Draw, Points, Triangles, bounds
+from ..spine import BLEND_MODES
 from . import kernels
 from .textures import Texture
 
@@ -87,12 +88,18 @@ def _fill(layer: Layer, placed: Iterable[Draw], textures: Mapping[str, Texture])
             _plain(each.vertices - (layer.x, layer.y), np.float64),
             _plain(each.uvs, np.float64),
             _checked(each.triangles, len(each.vertices)),
-            texture.pixels.view("<u4")[..., 0],
-            not texture.premultiplied,
-            np.array([*each.colour, *(each.dark or (0, 0, 0))], np.float32),
-            BLENDS.index(each.blend),
+            (texture.texels, texture.size, texture.premultiplied),
+            _tints(each),
+            BLEND_MODES.index(each.blend),
             coverage if each.clip else UNCLIPPED,
         )
+
+
+def _tints(each: Draw) -> NDArray[np.float32]:
+    """White texels take the light colour and black ones the dark: (2, 4)."""
+    *light, alpha = each.colour
+    dark = np.array([*(each.dark or (0, 0, 0)), 0])
+    return (alpha * np.array([(*light, 1) - dark, dark])).astype(np.float32)
 
 
 def _same(one: Clip, other: Clip) -> bool:
@@ -123,7 +130,9 @@ def interpolate(
 ) -> None:
     """Spread one number per vertex over the pixels that `draw` would cover: (height, width)."""
     numbers = _plain(values, np.float64).reshape(len(vertices))
-    kernels.fill_values(canvas, _plain(vertices, float), _checked(triangles, len(vertices)), numbers)
+    kernels.fill_values(
+        canvas, _plain(vertices, float), _checked(triangles, len(vertices)), numbers
+    )
 
 
 def to_rgba(canvas: Canvas) -> Pixels:

@@ -1,38 +1,50 @@
-"""The inner loops. They share one file because numba's cache only notices changes to its own."""
+"""The inner loops. Numba's cache does not notice a change to lanes.py: touch this file too."""
 
 import math
 from typing import Any
 
 import numpy as np
 from numba import njit
-from numpy import float32, uintp
+from numpy import float32
+
+from .lanes import (
+    BLOCK,
+    CHANNELS,
+    alphas,
+    block_of,
+    least,
+    load_block,
+    load_pixel,
+    most,
+    store_pixel,
+    summed,
+)
 
 Array = Any
 Point = tuple[float, float]
-Colour = tuple[Any, Any, Any, Any]  # float32, premultiplied
 
 NORMAL, ADDITIVE, MULTIPLY, SCREEN = range(4)
 # Vertices are snapped to this fraction of a pixel, so that two slots whose shared edge differs
 # only by rounding still meet exactly.
 SUBPIXELS = 256
 MAX_COORDINATE = 1e12
-BILINEAR_WIDTH = 1.02  # A footprint of up to this many texels is taken as one.
-MAX_TAPS = 32  # along each side of a footprint; wider ones skip texels
+MAX_FOOTPRINT = 256.0  # texels a side
 CLIP_ROWS = 8  # samples down each pixel of a clip's edge; across it, coverage is exact
 ZERO, ONE, BYTE = float32(0), float32(1), float32(1 / 255)
+COLUMNS = tuple(lane // CHANNELS for lane in range(BLOCK * CHANNELS))
+COLOUR_LANES = (1, 1, 1, 0) * BLOCK
 
-exact = njit(cache=True, nogil=True, error_model="numpy")
-fast = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+kernel = njit(cache=True, nogil=True, error_model="numpy")
 inlined = njit(inline="always")
 
 
-@exact
+@kernel
 def _snapped(points: Array, index: int) -> Point:
     x, y = points[index, 0], points[index, 1]
     return np.rint(x * SUBPIXELS) / SUBPIXELS, np.rint(y * SUBPIXELS) / SUBPIXELS
 
 
-@exact
+@kernel
 def _corners(points: Array, triangle: Array) -> tuple[Any, ...]:
     """Return the corners' indices and places, top first, and twice the area: 0 if undrawable."""
     i, j, k = triangle[0], triangle[1], triangle[2]
@@ -48,18 +60,18 @@ def _corners(points: Array, triangle: Array) -> tuple[Any, ...]:
     return (i, j, k), (a, b, c), area if size < MAX_COORDINATE else 0.0
 
 
-@exact
+@kernel
 def _first_centre(edge: float, count: int) -> int:
     """Return the first pixel whose centre is on or past an edge. This is the top-left rule."""
     return math.ceil(min(max(edge - 0.5, 0.0), count))
 
 
-@exact
+@kernel
 def _crossing(top: Point, bottom: Point, y: float) -> float:
     return top[0] + (y - top[1]) * (bottom[0] - top[0]) / (bottom[1] - top[1])
 
 
-@exact
+@kernel
 def _span(corners: tuple[Point, Point, Point], row: int, width: int) -> tuple[int, int]:
     """Return a row's covered columns. Edges run downwards, so neighbours agree to the bit."""
     (a, b, c), y = corners, row + 0.5
@@ -68,7 +80,7 @@ def _span(corners: tuple[Point, Point, Point], row: int, width: int) -> tuple[in
     return _first_centre(min(long, short), width), _first_centre(max(long, short), width)
 
 
-@exact
+@kernel
 def _plane(values: Array, at: Any, corners: Any, area: float) -> tuple[float, float, float]:
     """Return a quantity's value at the centre of pixel (0, 0), and its slopes in x and y."""
     a, b, c = corners
@@ -78,137 +90,104 @@ def _plane(values: Array, at: Any, corners: Any, area: float) -> tuple[float, fl
     return values[at[0]] + across * (0.5 - a[0]) + down * (0.5 - a[1]), across, down
 
 
-@inlined
-def _add(total: Colour, texels: Array, x: int, y: int, weight: Any, straight: bool) -> Colour:
-    texel = texels[uintp(y), uintp(x)]
-    alpha = float32(texel >> 24) * weight
-    share = alpha * BYTE if straight else weight
-    return (
-        total[0] + float32(texel & 255) * share,
-        total[1] + float32(texel >> 8 & 255) * share,
-        total[2] + float32(texel >> 16 & 255) * share,
-        total[3] + alpha,
-    )
+@kernel
+def _window(values: Array, size: int) -> tuple[float, float]:
+    """Return the texels that bilinear sampling of a mesh reaches, along one axis.
+
+    Wider footprints are cut to this, which keeps out the mesh's neighbours in the atlas.
+    """
+    low = min(max(values.min() - 0.5, 0.0), size - 1)
+    return low, min(max(values.max() + 0.5, low + 1), size)
+
+
+@kernel
+def _footprint(values: Array, at: Any, across: float, down: float, usual: float) -> float:
+    """Return how many texels a pixel spans along one axis: at least one."""
+    a, b, c = values[at[0]], values[at[1]], values[at[2]]
+    # A sliver in a fold has a vast footprint, and would take the colour of the whole texture.
+    widest = min(max(max(a, b, c) - min(a, b, c), usual), MAX_FOOTPRINT)
+    return max(min(math.hypot(across, down), widest), 1.0)
 
 
 @inlined
-def _bilinear(texels: Array, u: float, v: float, straight: bool) -> Colour:
-    last_y, last_x = texels.shape[0] - 1, texels.shape[1] - 1
-    u, v = min(max(u - 0.5, 0.0), last_x), min(max(v - 0.5, 0.0), last_y)
-    x, y = int(u), int(v)
-    right, below = min(x + 1, last_x), min(y + 1, last_y)
-    across, down = float32(u - x), float32(v - y)
-    total = (ZERO, ZERO, ZERO, ZERO)
-    total = _add(total, texels, x, y, (ONE - across) * (ONE - down), straight)
-    total = _add(total, texels, right, y, across * (ONE - down), straight)
-    total = _add(total, texels, x, below, (ONE - across) * down, straight)
-    return _add(total, texels, right, below, across * down, straight)
+def _extent(centre: float, width: float, window: tuple[float, float]) -> tuple[Any, Any, int]:
+    """Return a footprint's ends inside a window, measured from the first texel that it touches."""
+    start = min(max(centre - width / 2, window[0]), window[1] - 1)
+    end = min(max(centre + width / 2, start + 1), window[1])
+    first = int(start)
+    return float32(start - first), float32(end - first), first
 
 
 @inlined
-def _extent(centre: float, width: float, low: float, high: float) -> tuple[Any, ...]:
-    """Return a footprint's ends, kept inside a window, and the texels that it touches."""
-    start = min(max(centre - width / 2, low), high - 1)
-    end = max(min(centre + width / 2, high), low + 1)
-    return float32(start), float32(end), int(start), math.ceil(end)
+def _average(texels: Array, size: Any, across: Any, down: Any, taps: Any, weighting: Any) -> Any:
+    """Average the texels under a box by area, premultiplied. For a 1 x 1 box this is bilinear."""
+    (left, right, x), (top, bottom, y) = across, down
+    columns, total = block_of(COLUMNS), block_of(COLUMNS) * 0
+    for _ in range(taps[0]):
+        block = columns * 0
+        for row in range(taps[1]):
+            share = max(min(float32(row + 1), bottom) - max(float32(row), top), ZERO)
+            four = load_block(texels, min(y + row, size[1] - 1) * size[0] + min(x, size[0] - 1))
+            block = block + four * (alphas(four) * weighting[0] + weighting[1]) * share
+        total = total + block * most(least(columns + 1, right) - most(columns, left), 0)
+        columns, x = columns + BLOCK, x + BLOCK
+    return summed(total) * (ONE / ((right - left) * (bottom - top)))
 
 
 @inlined
-def _box(texels: Array, u: float, v: float, size: Any, window: Any, straight: bool) -> Colour:
-    """Average the texels under a box, by area. For a box of one texel this is bilinear."""
-    wide, tall, skip_x, skip_y = size
-    left, right, first_x, stop_x = _extent(u, wide, window[0], window[2])
-    top, bottom, y, stop_y = _extent(v, tall, window[1], window[3])
-    total, area = (ZERO, ZERO, ZERO, ZERO), ZERO
-    while y < stop_y:
-        height, x = min(float32(y + 1), bottom) - max(float32(y), top), first_x
-        while x < stop_x:
-            weight = (min(float32(x + 1), right) - max(float32(x), left)) * height
-            total = _add(total, texels, x, y, weight, straight)
-            area += weight
-            x += skip_x
-        y += skip_y
-    scale = ONE / area
-    return total[0] * scale, total[1] * scale, total[2] * scale, total[3] * scale
-
-
-@inlined
-def _blend(mode: int, source: Any, alpha: Any, under: Any, under_alpha: Any) -> Any:
+def _blend(mode: int, source: Any, under: Any) -> Any:
     if mode == NORMAL:
-        return source + under * (ONE - alpha)
+        return source + under * (1 - alphas(source))
     if mode == ADDITIVE:
-        return min(source + under, ONE)
+        return least(source + under, 1)
     if mode == MULTIPLY:
-        return source * (under + ONE - under_alpha) + under * (ONE - alpha)
-    return source + under * (ONE - source)
+        return source * (under + 1 - alphas(under)) + under * (1 - alphas(source))
+    return source + under * (1 - source)
 
 
-@inlined
-def _paint(
-    canvas: Array, x: Any, y: Any, texel: Colour, cover: Any, tint: Any, mode: int
-) -> None:
-    light, dark = tint
-    under_alpha, alpha = canvas[y, x, 3], texel[3] * cover
-    red = texel[0] * cover * (light[0] - dark[0]) + alpha * dark[0]
-    green = texel[1] * cover * (light[1] - dark[1]) + alpha * dark[1]
-    blue = texel[2] * cover * (light[2] - dark[2]) + alpha * dark[2]
-    canvas[y, x, 0] = _blend(mode, red, alpha, canvas[y, x, 0], under_alpha)
-    canvas[y, x, 1] = _blend(mode, green, alpha, canvas[y, x, 1], under_alpha)
-    canvas[y, x, 2] = _blend(mode, blue, alpha, canvas[y, x, 2], under_alpha)
-    canvas[y, x, 3] = _blend(mode, alpha, alpha, under_alpha, under_alpha)
-
-
-@exact
-def _window(us: Array, vs: Array, texels: Array) -> tuple[float, float, float, float]:
-    """Return the texels that a mesh uses. Keeping to them keeps its atlas neighbours out."""
-    height, width = texels.shape
-    left = min(max(np.rint(us.min()), 0.0), width - 1)
-    top = min(max(np.rint(vs.min()), 0.0), height - 1)
-    right = min(max(np.rint(us.max()), left + 1), width)
-    return left, top, right, min(max(np.rint(vs.max()), top + 1), height)
-
-
-@fast
+@kernel
 def fill_triangles(
     canvas: Array,
     points: Array,
     uvs: Array,
     triangles: Array,
-    texels: Array,
-    straight: bool,
-    colours: Array,
+    texture: tuple[Array, tuple[int, int], bool],
+    tints: Array,
     mode: int,
     coverage: Array,
 ) -> None:
-    """Draw a mesh. `colours` is the light RGBA, then the dark RGB; `coverage` may be empty."""
-    height, width = canvas.shape[:2]
-    us, vs = uvs[:, 0] * texels.shape[1], uvs[:, 1] * texels.shape[0]
-    window, opacity = _window(us, vs, texels), colours[3] * BYTE
-    tint = (colours[0], colours[1], colours[2]), (colours[4], colours[5], colours[6])
-    for triangle in triangles:
-        at, corners, area = _corners(points, triangle)
+    """Draw a mesh. `tints` weighs a texel's channels, then its alpha. `coverage` may be empty."""
+    (texels, size, premultiplied), (height, width) = texture, canvas.shape[:2]
+    us, vs = uvs[:, 0] * size[0], uvs[:, 1] * size[1]
+    u_window, v_window = _window(us, size[0]), _window(vs, size[1])
+    usual = (np.ptp(us) + np.ptp(vs)) / (np.ptp(points[:, 0]) + np.ptp(points[:, 1]))
+    straight = block_of(COLOUR_LANES) * (0 if premultiplied else 1)
+    weighting = straight * BYTE, 1 - straight
+    light, dark = load_pixel(tints, 0) * BYTE, load_pixel(tints, 1) * BYTE
+    for index in range(len(triangles)):
+        at, corners, area = _corners(points, triangles[index])
         if area == 0:
             continue
         u0, u_across, u_down = _plane(us, at, corners, area)
         v0, v_across, v_down = _plane(vs, at, corners, area)
-        wide = min(max(math.sqrt(u_across**2 + u_down**2), 1.0), texels.shape[1])
-        tall = min(max(math.sqrt(v_across**2 + v_down**2), 1.0), texels.shape[0])
-        # An odd stride does not lock on to a pattern of alternate texels.
-        size = wide, tall, math.ceil(wide / MAX_TAPS) | 1, math.ceil(tall / MAX_TAPS) | 1
-        minified = max(wide, tall) > BILINEAR_WIDTH
+        wide = _footprint(us, at, u_across, u_down, usual)
+        tall = _footprint(vs, at, v_across, v_down, usual)
+        # The same counts for every pixel cost a few idle taps, but keep the loops predictable.
+        taps = math.ceil((wide + 1) / BLOCK), math.ceil(tall + 1)
         for y in range(_first_centre(corners[0][1], height), _first_centre(corners[2][1], height)):
             start, stop = _span(corners, y, width)
             for x in range(start, stop):
-                cover = opacity * coverage[uintp(y), uintp(x)] if coverage.size else opacity
-                u, v = u0 + u_across * x + u_down * y, v0 + v_across * x + v_down * y
-                if minified:
-                    texel = _box(texels, u, v, size, window, straight)
-                else:
-                    texel = _bilinear(texels, u, v, straight)
-                _paint(canvas, uintp(x), uintp(y), texel, cover, tint, mode)
+                across = _extent(u0 + u_down * y + u_across * x, wide, u_window)
+                down = _extent(v0 + v_down * y + v_across * x, tall, v_window)
+                texel = _average(texels, size, across, down, taps, weighting)
+                source = texel * light + alphas(texel) * dark
+                if coverage.size:
+                    source = source * coverage[y, x]
+                pixel = y * width + x
+                store_pixel(canvas, pixel, _blend(mode, source, load_pixel(canvas, pixel)))
 
 
-@exact
+@kernel
 def fill_values(canvas: Array, points: Array, triangles: Array, values: Array) -> None:
     height, width = canvas.shape
     for triangle in triangles:
@@ -222,7 +201,7 @@ def fill_values(canvas: Array, points: Array, triangles: Array, values: Array) -
                 canvas[y, x] = value + across * x + down * y
 
 
-@exact
+@kernel
 def polygon_coverage(polygon: Array, height: int, width: int) -> Array:
     """Return the share of each pixel inside a simple polygon of either winding."""
     # Each edge adds its sign to all on its right, so only the changes along a row are stored.

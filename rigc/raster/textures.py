@@ -10,6 +10,7 @@ from ..atlas import read_atlas
 from ..errors import RigcError, show
 from ..files import is_file, read_png_header
 from ..pictures import read_picture
+from .lanes import BLOCK
 
 MAX_ATLAS_PIXELS = 1 << 28  # 1 GiB, decoded
 
@@ -20,8 +21,12 @@ class Texture:
     def __init__(self, pixels: NDArray[np.uint8], premultiplied: bool = False) -> None:
         if pixels.dtype != np.uint8 or pixels.shape[2:] != (4,) or not pixels.size:
             raise ValueError(f"a texture is uint8 (h, w, 4), not {pixels.dtype} {pixels.shape}")
-        self.pixels = np.require(pixels, requirements=["C", "W"])
-        self.premultiplied = premultiplied
+        height, width = pixels.shape[:2]
+        # Texels are read a block at a time, so the last ones need something after them.
+        self.texels = np.zeros((height * width + BLOCK, 4), np.uint8)
+        self.pixels = self.texels[:-BLOCK].reshape(pixels.shape)
+        self.pixels[...] = pixels
+        self.size, self.premultiplied = (width, height), bool(premultiplied)
 
 
 class Textures(Mapping[str, Texture]):

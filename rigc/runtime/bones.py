@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .fields import Fields
-from .frames import COLLAPSED, INHERIT_MODES, WORLD, Frame, Local, to_local, to_world
+from ..kinds import BOOLEAN, NUMBER
+from ..node import Node
+from ..spine import (
+    INHERIT_MODES,
+)
+from .frames import COLLAPSED, WORLD, Frame, Local, to_local, to_world
+from .reading import named, read_choice, reference, references
 from .tracks import Tracks, sample
 
-MAX_BONES = 65_536
 NO_PARENT = -1
 SETUP_KEYS = {
     "x": ("x", 0.0),
@@ -23,29 +27,33 @@ SETUP_KEYS = {
 class Tree:
     """The bones as set up, by index. `inactive` ones belong to a skin that is not worn."""
 
-    def __init__(self, root: Fields, skin: Fields) -> None:
+    def __init__(self, root: Node, skin: Node) -> None:
         self.index: dict[str, int] = {}
         self.parents: list[int] = []
         self.children: list[list[int]] = []
         self.lengths: list[float] = []
         self.setup: list[dict[str, Any]] = []
         self.inactive: set[int] = set()
-        for name, bone in root.named("bones", MAX_BONES).items():
+        for name, bone in named(root, "bones").items():
             self._add(name, bone)
-        self.inactive -= self.lineage(skin.references("bones", "bone", self.index), set())
+        self.inactive -= self.lineage(references(skin, "bones", "bone", self.index), set())
 
-    def _add(self, name: str, bone: Fields) -> None:
+    def _add(self, name: str, bone: Node) -> None:
         index, parent = len(self.parents), NO_PARENT
-        if "parent" in bone:
-            parent = bone.reference("parent", "earlier bone", self.index)
+        if bone.has("parent"):
+            parent = reference(bone, "parent", "earlier bone", self.index)
             self.children[parent].append(index)
         self.index[name] = index
         self.parents.append(parent)
         self.children.append([])
-        self.lengths.append(bone.number("length", 0.0))
-        numbers = {field: bone.number(*key) for field, key in SETUP_KEYS.items()}
-        self.setup.append({**numbers, "inherit": bone.choice("inherit", INHERIT_MODES, "normal")})
-        if bone.flag("skin"):
+        self.lengths.append(bone.get("length", NUMBER, 0.0))
+        numbers = {
+            field: bone.get(key, NUMBER, default) for field, (key, default) in SETUP_KEYS.items()
+        }
+        self.setup.append(
+            {**numbers, "inherit": read_choice(bone, "inherit", INHERIT_MODES, "normal")}
+        )
+        if bone.get("skin", BOOLEAN, False):
             self.inactive.add(index)
 
     def lineage(self, bones: Iterable[int], found: set[int]) -> set[int]:

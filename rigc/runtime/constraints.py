@@ -3,50 +3,51 @@
 from collections.abc import Iterable, Sequence
 
 from ..errors import show
+from ..kinds import BOOLEAN, NUMBER, TEXT, choice
+from ..node import Node
+from ..spine import (
+    CONSTRAINT_TYPES,
+)
 from .bones import Tree
-from .fields import Fields
 from .ik import Ik
 from .physics import Physics
+from .reading import MAX_ITEMS
 from .transform import Transform
 
-MAX_CONSTRAINTS = 65_536
 PLAYED = ("ik", "transform", "physics")
-NOT_PLAYED = ("path", "slider")
 
 Constraint = Ik | Transform | Physics
 
 
-def read_constraints(root: Fields, tree: Tree, skin: Fields) -> dict[Constraint, bool]:
+def read_constraints(root: Node, tree: Tree, skin: Node) -> dict[Constraint, bool]:
     """Return the constraints in order, each with whether it is in force under this skin."""
-    for kind in (*PLAYED, *NOT_PLAYED):
+    for kind in CONSTRAINT_TYPES:
         if root.data.get(kind):
-            root.refuse(
+            raise root.error(
                 "this is Spine 4.2's place for constraints, and 4.3 would drop them. "
                 "Export the skeleton from Spine 4.3.",
                 kind,
             )
-    if len(root.array("constraints")) > MAX_CONSTRAINTS:
-        root.refuse(f"the limit is {MAX_CONSTRAINTS:,} entries.", "constraints")
-    reference_scale = root.child("skeleton").number("referenceScale", 100.0)
+    reference_scale = root.child("skeleton").get("referenceScale", NUMBER, 100.0)
     found: dict[Constraint, bool] = {}
-    for fields in root.children("constraints"):
-        kind, name = fields.choice("type", (*PLAYED, *NOT_PLAYED)), fields.text("name")
-        worn = not fields.flag("skin") or name in skin.array(kind)
+    for node in root.items("constraints", at_most=MAX_ITEMS):
+        kind, name = node.need("type", choice(CONSTRAINT_TYPES)), node.need("name", TEXT)
+        worn = not node.get("skin", BOOLEAN, False) or name in skin.array(kind)
         if kind in PLAYED:
-            constraint = _read(kind, fields, tree, reference_scale)
+            constraint = _read(kind, node, tree, reference_scale)
             found[constraint] = worn and constraint.source not in tree.inactive
         elif worn:
-            fields.refuse(
+            raise node.error(
                 f"{show(name)} is a {kind} constraint, which rigc does not play. "
                 "Bake it into bone keys, or watch it with `rigc preview`."
             )
     return found
 
 
-def _read(kind: str, fields: Fields, tree: Tree, reference_scale: float) -> Constraint:
+def _read(kind: str, node: Node, tree: Tree, reference_scale: float) -> Constraint:
     if kind == "physics":
-        return Physics(fields, tree, reference_scale)
-    return Ik(fields, tree) if kind == "ik" else Transform(fields, tree)
+        return Physics(node, tree, reference_scale)
+    return Ik(node, tree) if kind == "ik" else Transform(node, tree)
 
 
 def affecting(

@@ -15,7 +15,6 @@ from ..files import write_file
 
 Points = NDArray[np.float64]  # (n, 2) x, y
 Triangles = NDArray[np.intp]  # (t, 3) indices into Points
-BLENDS = ("normal", "additive", "multiply", "screen")
 
 
 def transform_points(points: Points, matrix: ArrayLike) -> Points:

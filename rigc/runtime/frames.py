@@ -8,13 +8,6 @@ from dataclasses import dataclass
 from math import degrees, nan, radians
 from typing import NamedTuple
 
-INHERIT_MODES = (
-    "normal",
-    "onlyTranslation",
-    "noRotationOrReflection",
-    "noScale",
-    "noScaleOrReflection",
-)
 UNSCALED = ("noScale", "noScaleOrReflection")
 TINY = 1e-5  # Spine treats a shorter length as none.
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kinds import NUMBERS, integer
+from ..node import Node
 from .draws import Points
-from .fields import Fields
 from .frames import Frame, cross
 from .tracks import Timeline
 
@@ -38,8 +39,8 @@ class Geometry:
         return world.view(np.float64).reshape(-1, 2)
 
 
-def read_geometry(fields: Fields, count: int, bone_count: int) -> Geometry:
-    numbers = fields.numbers("vertices")
+def read_geometry(node: Node, count: int, bone_count: int) -> Geometry:
+    numbers = node.need("vertices", NUMBERS)
     flat = np.array(numbers, dtype=np.float64)
     if len(numbers) == 2 * count:
         return Geometry(flat.reshape(-1, 2))
@@ -48,14 +49,14 @@ def read_geometry(fields: Fields, count: int, bone_count: int) -> Geometry:
         heads.append(at)
         at += 1 + 4 * int(numbers[at])
     if len(heads) != count or at != len(numbers):
-        fields.refuse(
+        raise node.error(
             f"must hold {count} vertices: each as x, y, or each as a count of bones and then, "
             "for each bone, its index, x, y and weight.",
             "vertices",
         )
     bindings = np.delete(flat, heads).reshape(-1, 4)
     if not 0 <= bindings[:, 0].min() <= bindings[:, 0].max() < bone_count:
-        fields.refuse(f"a bone index is outside 0 to {bone_count - 1}.", "vertices")
+        raise node.error(f"a bone index is outside 0 to {bone_count - 1}.", "vertices")
     bones, owners = np.unique(bindings[:, 0].astype(np.intp), return_inverse=True)
     starts = (np.array(heads) - np.arange(count)) // 4
     return Geometry(bindings[:, 1:3], tuple(bones.tolist()), owners, bindings[:, 3], starts)
@@ -67,7 +68,10 @@ class Deform:
     def __init__(self, timeline: Timeline) -> None:
         self._progress = timeline.progress()
         self._runs = [
-            (key.whole("offset", 0, most=MAX_DEFORM_OFFSET), np.array(key.numbers("vertices", [])))
+            (
+                key.get("offset", integer(0, MAX_DEFORM_OFFSET), 0),
+                np.array(key.get("vertices", NUMBERS, [])),
+            )
             for key in timeline.keys
         ]
 

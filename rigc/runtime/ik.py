@@ -4,38 +4,42 @@ from collections.abc import Mapping
 from math import acos, copysign, degrees, pi, sqrt
 from typing import Any
 
+from ..kinds import BOOLEAN, NUMBER, TEXT
+from ..node import Node
+from ..spine import (
+    SCALE_Y_MODES,
+)
 from .bones import NO_PARENT, Bones, Tree
-from .fields import Fields
 from .frames import TINY, UNSCALED, Frame, Local, heading, inherited, short_way, turn
+from .reading import read_choice, reference, references
 
-SCALE_Y_MODES = ("none", "uniform", "volume")
 # A bone that keeps its volume thickens as 1/stretch down to here, then levels off at this much.
 VOLUME_KNEE = 0.7
 MAX_THICKENING = 4
 
 
-def read_ik_values(fields: Fields) -> dict[str, Any]:
+def read_ik_values(node: Node) -> dict[str, Any]:
     """Read a constraint's setup, or one of its keys: their defaults are the same."""
     return {
-        "mix": fields.number("mix", 1.0),
-        "softness": fields.number("softness", 0.0),
-        "bendPositive": fields.flag("bendPositive", True),
-        "compress": fields.flag("compress"),
-        "stretch": fields.flag("stretch"),
+        "mix": node.get("mix", NUMBER, 1.0),
+        "softness": node.get("softness", NUMBER, 0.0),
+        "bendPositive": node.get("bendPositive", BOOLEAN, True),
+        "compress": node.get("compress", BOOLEAN, False),
+        "stretch": node.get("stretch", BOOLEAN, False),
     }
 
 
 class Ik:
-    def __init__(self, fields: Fields, tree: Tree) -> None:
-        self.name = fields.text("name")
-        self.bones = fields.references("bones", "bone", tree.index)
-        self.source = fields.reference("target", "bone", tree.index)
-        self.setup = read_ik_values(fields)
-        self._scale_y = fields.choice("scaleY", SCALE_Y_MODES, "none")
+    def __init__(self, node: Node, tree: Tree) -> None:
+        self.name = node.need("name", TEXT)
+        self.bones = references(node, "bones", "bone", tree.index)
+        self.source = reference(node, "target", "bone", tree.index)
+        self.setup = read_ik_values(node)
+        self._scale_y = read_choice(node, "scaleY", SCALE_Y_MODES, "none")
         if len(self.bones) not in (1, 2) or tree.parents[self.bones[0]] == NO_PARENT:
-            fields.refuse("IK needs one or two bones, and cannot move the root.", "bones")
+            raise node.error("IK needs one or two bones, and cannot move the root.", "bones")
         if len(self.bones) == 2 and tree.parents[self.bones[1]] != self.bones[0]:
-            fields.refuse("the second bone of an IK pair must be a child of the first.", "bones")
+            raise node.error("the second bone of an IK pair must be a child of the first.", "bones")
 
     def apply(self, bones: Bones, values: Mapping[str, Any]) -> None:
         if values["mix"] == 0:

@@ -6,41 +6,43 @@ from dataclasses import dataclass
 from math import remainder, tau
 from typing import Any
 
+from ..kinds import BOOLEAN, NUMBER, TEXT
+from ..node import Node
+from ..spine import (
+    PHYSICS_COMPONENTS,
+    PHYSICS_SETTINGS,
+    SCALE_Y_MODES,
+)
 from .bones import Bones, Tree
-from .fields import Fields
 from .frames import Frame
-from .ik import MAX_THICKENING, SCALE_Y_MODES, VOLUME_KNEE
+from .ik import MAX_THICKENING, VOLUME_KNEE
+from .reading import read_choice, reference
 
-DEFAULTS = {
-    "inertia": 0.5,
-    "strength": 100.0,
-    "damping": 0.85,
-    "mass": 1.0,
-    "wind": 0.0,
-    "gravity": 0.0,
-    "mix": 1.0,
-}
 DAMPING_RATE = 60  # `damping` is the share of speed left after 1/60 s.
 MAX_STEPS = 1000  # Time beyond this many steps between two poses is dropped.
 
 
 class Physics:
-    def __init__(self, fields: Fields, tree: Tree, reference_scale: float) -> None:
-        self.name = fields.text("name")
-        self.source = fields.reference("bone", "bone", tree.index)
+    def __init__(self, node: Node, tree: Tree, reference_scale: float) -> None:
+        self.name = node.need("name", TEXT)
+        self.source = reference(node, "bone", "bone", tree.index)
         self.bones = [self.source]
-        self.setup = {key: fields.number(key, default) for key, default in DEFAULTS.items()}
-        self.follows_global = {key for key in DEFAULTS if fields.flag(f"{key}Global")}
+        self.setup = {
+            key: node.get(key, NUMBER, default) for key, default in PHYSICS_SETTINGS.items()
+        }
+        self.follows_global = {
+            key for key in PHYSICS_SETTINGS if node.get(f"{key}Global", BOOLEAN, False)
+        }
         self.x, self.y, self.rotate, self.scale_x, self.shear_x = (
-            fields.number(key, 0.0) for key in ("x", "y", "rotate", "scaleX", "shearX")
+            node.get(key, NUMBER, 0.0) for key in PHYSICS_COMPONENTS
         )
-        self.scale_y = fields.choice("scaleY", SCALE_Y_MODES, "none")
-        self.limit = fields.number("limit", 5000.0)
+        self.scale_y = read_choice(node, "scaleY", SCALE_Y_MODES, "none")
+        self.limit = node.get("limit", NUMBER, 5000.0)
         self.length = tree.lengths[self.source]
         self.reference_scale = reference_scale
-        if fields.number("fps", 60.0) <= 0:
-            fields.refuse("must be above 0.", "fps")
-        self.step = 1 / fields.number("fps", 60.0)
+        if node.get("fps", NUMBER, 60.0) <= 0:
+            raise node.error("must be above 0.", "fps")
+        self.step = 1 / node.get("fps", NUMBER, 60.0)
 
 
 @dataclass(slots=True)

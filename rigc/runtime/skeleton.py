@@ -10,16 +10,16 @@ from ..atlas import Atlas, read_atlas
 from ..candidate import find_candidate
 from ..errors import UsageError, unknown
 from ..files import read_json
+from ..node import Node, Source
 from .animation import Animation, Rig
 from .attachments import Wardrobe
 from .bones import Tree
 from .constraints import affecting, read_constraints
-from .fields import Fields
 from .physics import Physics, Simulation
 from .pose import Pose
+from .reading import named
 from .slots import read_slots
 
-MAX_SKINS = 65_536
 PLANS_KEPT = 1024
 
 
@@ -38,11 +38,11 @@ class Skeleton:
         *,
         source: str = "skeleton",
     ) -> None:
-        root = Fields(document, source)
-        skins = root.named("skins", MAX_SKINS)
+        root = Node(document, Source(Path(source)))
+        skins = named(root, "skins")
         if skin is not None and skin not in skins:
             raise UsageError(f"{source}: {unknown('skin', skin, skins)}")
-        worn = Fields({}, source) if skin is None else skins[skin]
+        worn = Node({}, root.source) if skin is None else skins[skin]
         tree = Tree(root, worn)
         constraints = read_constraints(root, tree, worn)
         wardrobe = Wardrobe(skins, skin, atlas, len(tree.parents))
@@ -50,7 +50,7 @@ class Skeleton:
         self._active = tuple(each for each, active in constraints.items() if active)
         self._plan = lru_cache(PLANS_KEPT)(lambda bones: affecting(bones, self._active, tree))
         self._unread = root.child("animations")
-        self._animations = {None: Animation(Fields({}, source), self._rig)}
+        self._animations = {None: Animation(Node({}, root.source), self._rig)}
         self.source, self.atlas, self.skins = source, atlas, list(skins)
         self.bones, self.parents = tree.index, tree.parents
         self.slots = {slot.name: index for index, slot in enumerate(self._rig.slots)}
@@ -59,7 +59,7 @@ class Skeleton:
     @cached_property
     def durations(self) -> dict[str, float]:
         """Each animation's length in seconds."""
-        return {name: self._animation(name).duration for name in self._unread.data}
+        return {name: self._animation(name).duration for name in self._unread.names()}
 
     def events(self, animation: str) -> list[tuple[float, str]]:
         return self._animation(animation).events

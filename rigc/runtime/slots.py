@@ -4,13 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..kinds import NUMBER, TEXT, integer
+from ..node import Node
+from ..spine import (
+    BLEND_MODES,
+)
 from .attachments import MAX_SEQUENCE
 from .bones import Tree
-from .draws import BLENDS
-from .fields import Fields
+from .reading import named, read_choice, read_colour, reference
 from .tracks import Steps, Timeline
 
-MAX_SLOTS = 65_536
 LIGHT = ("red", "green", "blue", "alpha")
 DARK = ("dark_red", "dark_green", "dark_blue")
 SEQUENCE_MODES = (
@@ -35,22 +38,22 @@ class Slot:
     colours: dict[str, Any]  # by the names in LIGHT and DARK
 
 
-def read_slots(root: Fields, tree: Tree) -> list[Slot]:
+def read_slots(root: Node, tree: Tree) -> list[Slot]:
     return [
         Slot(
             name,
-            slot.reference("bone", "bone", tree.index),
-            slot.choice("blend", BLENDS, "normal"),
-            "dark" in slot,
-            slot.text("attachment", ""),
+            reference(slot, "bone", "bone", tree.index),
+            read_choice(slot, "blend", BLEND_MODES, "normal"),
+            slot.has("dark"),
+            slot.get("attachment", TEXT, ""),
             dict(zip(LIGHT + DARK, read_colours(slot, "color", "ffffff"), strict=True)),
         )
-        for name, slot in root.named("slots", MAX_SLOTS).items()
+        for name, slot in named(root, "slots").items()
     ]
 
 
-def read_colours(fields: Fields, light_key: str, default: str) -> tuple[float, ...]:
-    return fields.colour(light_key, default) + fields.colour("dark", "000000")[:3]
+def read_colours(node: Node, light_key: str, default: str | None) -> tuple[float, ...]:
+    return read_colour(node, light_key, default) + read_colour(node, "dark", "000000")[:3]
 
 
 class Order:
@@ -71,14 +74,14 @@ class Order:
         return [next(shuffled) if slot in inside else slot for slot in order]
 
 
-def _read_moves(key: Fields, rank: Mapping[str, int]) -> dict[int, int]:
+def _read_moves(key: Node, rank: Mapping[str, int]) -> dict[int, int]:
     """Return where each moved slot came from, by where it lands."""
     moves = {}
-    for entry in key.children("offsets"):
-        start = entry.reference("slot", "slot", rank)
-        moves[start + entry.whole("offset", least=-start, most=len(rank) - 1 - start)] = start
+    for entry in key.items("offsets"):
+        start = reference(entry, "slot", "slot", rank)
+        moves[start + entry.need("offset", integer(-start, len(rank) - 1 - start))] = start
     if len(set(moves.values())) != len(key.array("offsets")):
-        key.refuse("moves a slot twice, or two slots to one place. Keep one.", "offsets")
+        raise key.error("moves a slot twice, or two slots to one place. Keep one.", "offsets")
     return moves
 
 
@@ -104,7 +107,7 @@ class Flipbook(NamedTuple):
 def read_flipbooks(timeline: Timeline) -> Steps[Flipbook | None]:
     books, delay = [], 0.0
     for time, key in zip(timeline.times, timeline.keys, strict=True):
-        delay = key.number("delay", delay)
-        mode = key.choice("mode", SEQUENCE_MODES, "hold")
-        books.append(Flipbook(time, mode, key.whole("index", 0, most=MAX_SEQUENCE), delay))
+        delay = key.get("delay", NUMBER, delay)
+        mode = read_choice(key, "mode", SEQUENCE_MODES, "hold")
+        books.append(Flipbook(time, mode, key.get("index", integer(0, MAX_SEQUENCE), 0), delay))
     return Steps(timeline.times, books, None)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
-from .fields import Fields
+from ..kinds import NUMBER, NUMBERS
+from ..node import Node
 
 # Spine follows a Bezier along ten chords, at equal steps of its parameter.
 CHORD_ENDS = [
@@ -87,18 +88,20 @@ def sample(setup: Mapping[str, Any], tracks: Tracks | None, time: float) -> Mapp
 class Timeline:
     """The keys of one timeline, from which each of its channels is read as a track."""
 
-    def __init__(self, keys: list[Fields]) -> None:
+    def __init__(self, keys: list[Node]) -> None:
         self.keys = keys
         # Spine keeps times in 32 bits, which decides the frame on which a step lands.
-        self.times = list(array("f", [key.number("time", 0.0) for key in keys]))
+        self.times = list(array("f", [key.get("time", NUMBER, 0.0) for key in keys]))
         for key, (earlier, later) in zip(keys[1:], pairwise(self.times), strict=True):
             if later < earlier:
-                key.refuse(f"{later:g} comes after a key at {earlier:g}. Sort the keys.", "time")
+                raise key.error(
+                    f"{later:g} comes after a key at {earlier:g}. Sort the keys.", "time"
+                )
         self._held = {i for i, key in enumerate(keys) if key.data.get("curve") == "stepped"}
         self._handles = {
-            i: key.numbers("curve")
+            i: key.need("curve", NUMBERS)
             for i, key in enumerate(keys[:-1])
-            if "curve" in key and i not in self._held
+            if key.has("curve") and i not in self._held
         }
 
     def steps(self, values: Sequence[T], before: T) -> Steps[T]:
@@ -111,7 +114,7 @@ class Timeline:
         handles = {}
         for span, numbers in self._handles.items():
             if len(numbers) < 4 * channel + 4:
-                self.keys[span].refuse("too short; it needs four numbers a channel.", "curve")
+                raise self.keys[span].error("too short; it needs four numbers a channel.", "curve")
             t1, v1, t2, v2 = numbers[4 * channel : 4 * channel + 4]
             handles[span] = (t1, base + gain * v1, t2, base + gain * v2)
         return Curve(self.times, [base + gain * v for v in values], before, self._held, handles)

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ..kinds import BOOLEAN, NUMBER, TEXT
+from ..node import Node
 from .bones import Bones, Tree
-from .fields import Fields
 from .frames import Frame, Local, heading, short_way, turn
+from .reading import find, reference, references
 
 
 class Property(NamedTuple):
@@ -36,25 +38,29 @@ class Link(NamedTuple):
 
 
 class Transform:
-    def __init__(self, fields: Fields, tree: Tree) -> None:
-        self.name = fields.text("name")
-        self.bones = fields.references("bones", "bone", tree.index)
-        self.source = fields.reference("source", "bone", tree.index)
-        self._local_source = fields.flag("localSource")
-        self._local_target = fields.flag("localTarget")
-        self._additive = fields.flag("additive")
-        self._clamp = fields.flag("clamp")
-        self._offsets = {p.field: fields.number(p.offset_key, 0.0) for p in PROPERTIES.values()}
+    def __init__(self, node: Node, tree: Tree) -> None:
+        self.name = node.need("name", TEXT)
+        self.bones = references(node, "bones", "bone", tree.index)
+        self.source = reference(node, "source", "bone", tree.index)
+        self._local_source = node.get("localSource", BOOLEAN, False)
+        self._local_target = node.get("localTarget", BOOLEAN, False)
+        self._additive = node.get("additive", BOOLEAN, False)
+        self._clamp = node.get("clamp", BOOLEAN, False)
+        self._offsets = {p.field: node.get(p.offset_key, NUMBER, 0.0) for p in PROPERTIES.values()}
         self._inputs = [
-            (entry.find("property", name, PROPERTIES).field, entry.number("offset", 0.0), links)
-            for name, entry in fields.child("properties").entries()
+            (
+                find(entry, "property", name, PROPERTIES).field,
+                entry.get("offset", NUMBER, 0.0),
+                links,
+            )
+            for name, entry in node.child("properties").entries()
             if (links := _read_links(entry.child("to")))
         ]
         driven = {link.mix_key for _, _, links in self._inputs for link in links}
         self.setup: dict[str, float] = {}
         for _, _, key in PROPERTIES.values():
             default = self.setup[MIX_FOLLOWS[key]] if key in MIX_FOLLOWS else 1.0
-            self.setup[key] = fields.number(key, default) if key in driven else 0.0
+            self.setup[key] = node.get(key, NUMBER, default) if key in driven else 0.0
 
     def apply(self, bones: Bones, mixes: Mapping[str, Any]) -> None:
         if not any(mixes.values()):
@@ -97,11 +103,15 @@ class Transform:
         return sorted((link.offset, value, link.limit))[1] if self._clamp else value
 
 
-def _read_links(targets: Fields) -> list[Link]:
+def _read_links(targets: Node) -> list[Link]:
     links = []
     for name, entry in targets.entries():
-        field, _, mix_key = entry.find("property", name, PROPERTIES)
-        line = entry.number("scale", 1.0), entry.number("offset", 0.0), entry.number("max", 1.0)
+        field, _, mix_key = find(entry, "property", name, PROPERTIES)
+        line = (
+            entry.get("scale", NUMBER, 1.0),
+            entry.get("offset", NUMBER, 0.0),
+            entry.get("max", NUMBER, 1.0),
+        )
         links.append(Link(field, mix_key, *line))
     return links
 

@@ -1,0 +1,147 @@
+"""Vectors of float32 for numba kernels, so that one instruction handles whole RGBA pixels.
+
+Numba leaves arithmetic across channels scalar, which is several times slower. LLVM fits these
+vectors to whatever registers the machine has. They take +, - and *, also with a number.
+"""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+CHANNELS = 4
+BLOCK = 4  # texels read at once
+FLOAT, INDEX = ir.FloatType(), ir.IntType(32)
+
+
+class Lanes(types.Type):
+    def __init__(self, count: int) -> None:
+        self.count = count
+        super().__init__(f"Lanes({count})")
+
+
+PIXEL, PIXELS = Lanes(CHANNELS), Lanes(CHANNELS * BLOCK)
+
+
+@register_model(Lanes)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        super().__init__(manager, lanes, ir.VectorType(FLOAT, lanes.count))
+
+
+def _pick(builder: Any, vector: Any, lanes: Sequence[int]) -> Any:
+    order = ir.Constant(ir.VectorType(INDEX, len(lanes)), [INDEX(lane) for lane in lanes])
+    return builder.shuffle_vector(vector, vector, order)
+
+
+def _operands(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+    """Return the arguments as vectors, with each number copied to every lane."""
+    vectors = []
+    for kind, value in zip(signature.args, values, strict=True):
+        if not isinstance(kind, Lanes):
+            number = context.cast(builder, value, kind, types.float32)
+            single = builder.insert_element(ir.VectorType(FLOAT, 1)(None), number, INDEX(0))
+            value = _pick(builder, single, [0] * signature.return_type.count)
+        vectors.append(value)
+    return vectors
+
+
+def _define(function: Any, emit: Any) -> None:
+    @type_callable(function)
+    def result(_: Any) -> Any:
+        return lambda a, b: next((kind for kind in (a, b) if isinstance(kind, Lanes)), None)
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, *_operands(context, builder, signature, values))
+
+    for kinds in ((Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes)):
+        lower_builtin(function, *kinds)(lower)
+
+
+def least(a: Any, b: Any) -> Any:
+    """Lane by lane; like all that follows, for use in kernels only."""
+
+
+def most(a: Any, b: Any) -> Any:
+    """Lane by lane."""
+
+
+_define(operator.add, lambda builder, a, b: builder.fadd(a, b))
+_define(operator.sub, lambda builder, a, b: builder.fsub(a, b))
+_define(operator.mul, lambda builder, a, b: builder.fmul(a, b))
+_define(least, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+_define(most, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, vector: Any) -> Any:
+    """Point at a pixel of a contiguous array. Nothing checks that the array has it."""
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    first = builder.mul(values[1], values[1].type(CHANNELS))
+    return builder.bitcast(builder.gep(data, [first]), vector.as_pointer())
+
+
+@intrinsic
+def load_pixel(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = ir.VectorType(FLOAT, CHANNELS)
+        return builder.load(_address(context, builder, signature, values, vector), align=4)
+
+    return PIXEL(array, types.intp), emit
+
+
+@intrinsic
+def store_pixel(_: Any, array: Any, index: Any, pixel: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values, values[2].type), 4)
+
+    return types.void(array, types.intp, PIXEL), emit
+
+
+@intrinsic
+def load_block(_: Any, array: Any, index: Any) -> Any:
+    """Read BLOCK pixels of uint8."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), PIXELS.count)
+        block = builder.load(_address(context, builder, signature, values, vector), align=1)
+        return builder.uitofp(block, ir.VectorType(FLOAT, PIXELS.count))
+
+    return PIXELS(array, types.intp), emit
+
+
+@intrinsic
+def block_of(_: Any, numbers: Any) -> Any:
+    """Make BLOCK pixels from a tuple of all their channels."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        block = ir.VectorType(FLOAT, PIXELS.count)(None)
+        for lane, kind in enumerate(numbers):
+            number = context.cast(builder, builder.extract_value(values[0], lane), kind, types.f4)
+            block = builder.insert_element(block, number, INDEX(lane))
+        return block
+
+    return PIXELS(numbers), emit
+
+
+@intrinsic
+def alphas(_: Any, pixels: Any) -> Any:
+    """Copy each pixel's alpha over its other channels."""
+    lanes = [lane - lane % CHANNELS + CHANNELS - 1 for lane in range(pixels.count)]
+    return pixels(pixels), lambda _, builder, __, values: _pick(builder, values[0], lanes)
+
+
+@intrinsic
+def summed(_: Any, block: Any) -> Any:
+    """Add a block's pixels together."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        total = values[0]
+        while (half := total.type.count // 2) >= CHANNELS:
+            halves = (_pick(builder, total, range(start, start + half)) for start in (0, half))
+            total = builder.fadd(*halves)
+        return total
+
+    return PIXEL(block), emit

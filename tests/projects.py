@@ -6,8 +6,7 @@ import sys
 from dataclasses import dataclass
 
 import yaml
-
-DODO = "from foundrig.graph import load\n\nload(globals())\n"
+from foundrig.starter.project import DODO
 
 
 @dataclass
@@ -26,7 +25,8 @@ class Project:
         self.root = root
         self.environment = {}
         (root / "archive").mkdir(parents=True, exist_ok=True)
-        (root / "dodo.py").write_text(DODO, encoding="utf-8")
+        if not (root / "dodo.py").exists():
+            (root / "dodo.py").write_text(DODO, encoding="utf-8")
         if settings:
             self.configure(settings)
 
@@ -34,12 +34,12 @@ class Project:
         text = yaml.safe_dump(settings, allow_unicode=True, sort_keys=False)
         (self.root / "pipeline.yaml").write_text(text, encoding="utf-8")
 
-    def start(self, *arguments, **options):
+    def start(self, *arguments, stdout=subprocess.PIPE, **options):
         return subprocess.Popen(
             [sys.executable, "-m", "doit", *arguments],
             cwd=self.root,
             env=os.environ | self.environment,
-            stdout=subprocess.PIPE,
+            stdout=stdout,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             **options,

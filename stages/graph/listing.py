@@ -9,6 +9,8 @@ from .selection import EVERYTHING
 DESCRIPTIONS = {
     "probe": "Count and measure each source's frames",
     "decode": "Decode the frames that are needed",
+    "grid": "Draw a frame with pixel coordinates, to read a prompt from",
+    "polygons": "Split each file of outlines by frame",
     "track": "Follow each subject with SAM",
     "mask": "Cut the subject out of each frame",
     "mesh": "Triangulate each mask",

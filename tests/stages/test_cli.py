@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import pytest
+from foundrig.cli import main
+from foundrig.settings.document import read_document
+from foundrig.settings.pipeline import Pipeline
+from foundrig.video import read_frames
+from PIL import Image
+
+from tests.kennel import SMALL_DOG
+from tests.projects import Project
+
+ROOT = Path(__file__).parents[2]
+
+
+def subjects(folder):
+    return read_document(folder / "pipeline.yaml").parse(Pipeline).subjects
+
+
+def test_a_cut_out_with_an_awkward_name_becomes_a_character_and_a_film(tmp_path):
+    source = tmp_path / "Röver: the #1 'dog'.PNG"
+    Image.fromarray(SMALL_DOG.cutout(0)).save(source)
+    assert main(["init", str(tmp_path / "my game"), "--source", str(source)]) == 0
+    source.unlink()
+    project = Project(tmp_path / "my game")
+    project.doit()
+    assert "build/Röver-the-1-dog/clips/walk.gif" in project.outputs()
+    frames = list(read_frames(project.root / "build/film.mp4"))
+    assert (frames[len(frames) // 3] != frames[len(frames) // 2]).any()
+
+
+def test_a_video_gets_a_spread_of_frames_and_a_prompt_for_sam(tmp_path):
+    video = ROOT / "archive/dog.mp4"
+    main(["init", str(tmp_path), "--source", str(video), "--box", "33", "70", "590", "422"])
+    dog = subjects(tmp_path)["dog"]
+    assert (dog.source, len(dog.frames)) == (video, 12)
+    assert dog.mask.sam.prompts[0].box == (33, 70, 590, 422)
+
+
+def test_the_demo_is_copied_whole(tmp_path):
+    main(["init", str(tmp_path), "--demo"])
+    assert subjects(tmp_path) == subjects(ROOT)
+    assert {p.name for p in tmp_path.glob("archive/*")} == {p.name for p in ROOT.glob("archive/*")}
+
+
+def test_a_blank_project_says_what_it_lacks(tmp_path):
+    main(["init", str(tmp_path)])
+    result = Project(tmp_path).doit(check=False)
+    assert result.code and "archive/dog.mp4 does not exist" in result.output
+
+
+@pytest.mark.parametrize(
+    ("source", "message"), [("absent.png", "does not exist"), ("notes.txt", "notes.txt")]
+)
+def test_a_bad_source_writes_nothing(tmp_path, capsys, source, message):
+    (tmp_path / "notes.txt").write_text("not a picture")
+    assert main(["init", str(tmp_path / "new"), "--source", str(tmp_path / source)]) == 1
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "new").exists()
+
+
+def test_an_existing_project_is_not_overwritten(tmp_path, capsys):
+    (tmp_path / "pipeline.yaml").write_text("mine")
+    assert main(["init", str(tmp_path), "--demo"]) == 1
+    assert "already has pipeline.yaml" in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -44,7 +44,9 @@ def place_leg(figure: Figure, leg: Limb, footing: Footing, pose: Pose) -> None:
     pictured = abs(figure.starts[leg.foot] - figure.starts[leg.upper])
     excess = abs(ankle - top) - lerp(pictured, footing.extension, pose.stand)
     if excess > 0:
-        figure.shifts[leg.upper] += cmath.rect(min(excess, _GIVE * length), cmath.phase(ankle - top))
+        figure.shifts[leg.upper] += cmath.rect(
+            min(excess, _GIVE * length), cmath.phase(ankle - top)
+        )
     _reach(figure, leg, ankle)
     figure.aim(leg.foot, figure.setup(leg.foot) * cmath.rect(1, paw + swing))
 

@@ -9,7 +9,7 @@ from functools import partial
 from ..puppet.model import Puppet
 from .gaits import GAITS, Gait, gait_pose, stride_length
 from .pose import Pose, blend
-from .settings import MIN_KEY_GAP, ClipSettings
+from .settings import BUILT_IN_CLIPS, MIN_KEY_GAP, ClipSettings
 
 STANDING = Pose(stand=1)
 _LYING = Pose(stand=1, fold=1, neck=-4)
@@ -40,9 +40,11 @@ class _Key:
 
 
 def builtin_clips(puppet: Puppet) -> dict[str, Clip]:
-    gaits = {name: _gait_clip(puppet, gait) for name, gait in GAITS[puppet.body].items()}
-    moves = {name: make() for name, make in _MOVES[puppet.body].items()}
-    return {"idle": Clip(_IDLE_SECONDS, True, _idle), **gaits, **moves}
+    gaits = GAITS[puppet.body]
+    return {
+        name: _gait_clip(puppet, gaits[name]) if name in gaits else _MOVES[name]
+        for name in BUILT_IN_CLIPS[puppet.body]
+    }
 
 
 def user_clip(puppet: Puppet, settings: ClipSettings) -> Clip:
@@ -151,8 +153,10 @@ def _reach() -> Clip:
     return _keyed(_Key(0, STANDING), _Key(0.7, out), _Key(1.3, out), _Key(2, STANDING))
 
 
-_MOVES: dict[str, dict[str, Callable[[], Clip]]] = {
-    "quadruped": {"lie_down": _lie_down, "get_up": _get_up, "look": _look},
-    "biped": {"reach": _reach},
-    "generic": {},
+_MOVES = {
+    "idle": Clip(_IDLE_SECONDS, True, _idle),
+    "lie_down": _lie_down(),
+    "get_up": _get_up(),
+    "look": _look(),
+    "reach": _reach(),
 }

@@ -7,6 +7,11 @@ from pydantic import Field, model_validator
 
 from ..settings.model import AnyCase, Frame, Model, UserPath
 
+BUILT_IN_CLIPS = {
+    "quadruped": ("idle", "walk", "trot", "lie_down", "get_up", "look"),
+    "biped": ("idle", "walk", "reach"),
+    "generic": ("idle",),
+}
 MAX_CLIP_SECONDS = 120
 MAX_CLIP_KEYS = 1000
 MIN_KEY_GAP = 0.01
@@ -79,7 +84,9 @@ class ClipSettings(Model):
                 "or motion, the path of a rigc motion spec"
             )
         if self.keys and self.animation is not None:
-            raise ValueError("animation picks from a motion spec, and this clip has keys. Remove it")
+            raise ValueError(
+                "animation picks from a motion spec, and this clip has keys. Remove it"
+            )
         if self.motion and (self.duration or self.loop):
             raise ValueError("a motion spec states its own duration and loop. Remove them here")
         return self

@@ -126,7 +126,9 @@ def _reach_out(figure: Figure, arms: list[str], amount: float) -> None:
     arm = max(bones, key=lambda b: figure.starts[b[0]].real) if figure.head_on else bones[0]
     direction = _REACH_END_ON if figure.head_on else _REACH
     upper = figure.angle_to(arm[0], direction)
-    lower = math.remainder(figure.angle_to(arm[1], direction * cmath.rect(1, 0.2)) - upper, math.tau)
+    lower = math.remainder(
+        figure.angle_to(arm[1], direction * cmath.rect(1, 0.2)) - upper, math.tau
+    )
     figure.rotate(arm[0], upper * amount)
     figure.rotate(arm[1], lower * amount)
 

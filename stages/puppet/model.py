@@ -16,6 +16,10 @@ from ..arrays import Floats, Picture, Points, Triangles
 from ..files import read_arrays, write_arrays
 from ..settings.model import Point
 
+_DEPTHS = (
+    *("hind_far", "front_far", "arm_far", "leg_far", "tail"),
+    *("body", "hind_near", "front_near", "leg_near", "arm_near"),
+)
 _PIECE_ARRAYS = ("vertices", "triangles", "weights", "uvs", "image")
 
 
@@ -137,6 +141,11 @@ class Puppet:
     @property
     def max_influences(self) -> int:
         return int(np.count_nonzero(self.weights, axis=1).max())
+
+
+def depth_of(slot: str) -> tuple[int, str]:
+    """A key that sorts slots from back to front. A generic shape's branches lie at the back."""
+    return (_DEPTHS.index(slot) if slot in _DEPTHS else -1, slot)
 
 
 def write_puppet(path: Path, puppet: Puppet) -> None:

@@ -1,0 +1,47 @@
+"""A shot as video with straight alpha."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from av.video.reformatter import ColorRange, Colorspace
+
+from ..arrays import Picture
+from ..puppet.cutout import nearest
+from .shot import Shot
+
+# By file suffix: the encoder, its pixel format and its options.
+_CODECS = {
+    ".webm": ("libvpx-vp9", "yuva420p", {"crf": "20", "b": "0", "cpu-used": "4"}),
+    ".mov": ("prores_ks", "yuva444p10le", {"profile": "4444", "qscale": "4"}),
+}
+_BT709 = 1
+
+
+def write_alpha_video(path: Path, shot: Shot) -> None:
+    codec, pixels, options = _CODECS[path.suffix]
+    rate = Fraction(1 / shot.frame_seconds).limit_denominator(1000)
+    with av.open(str(path), "w", container_options={"fflags": "+bitexact"}) as container:
+        stream = container.add_stream(
+            codec, rate, {"flags": "+bitexact", "threads": "1", **options}
+        )
+        assert isinstance(stream, av.VideoStream)
+        stream.width, stream.height = shot.size
+        stream.pix_fmt = pixels
+        context = stream.codec_context
+        context.colorspace = context.color_primaries = context.color_trc = _BT709
+        context.color_range = ColorRange.MPEG
+        for number, picture in enumerate(shot.frames()):
+            frame = av.VideoFrame.from_ndarray(_bled(picture), format="rgba").reformat(
+                format=pixels, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
+            )
+            frame.pts = number
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+
+
+def _bled(picture: Picture) -> Picture:
+    """Compression mixes neighbouring colours, so black around the subject would darken its edge."""
+    seen = picture[..., 3] > 0
+    return np.dstack([picture[nearest(seen)][..., :3], picture[..., 3]]) if seen.any() else picture

@@ -1,0 +1,82 @@
+"""One animation as frames, drawn from the emitted skeleton by rigc's runtime and rasteriser."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rigc.raster import Textures, draw, to_rgba
+from rigc.render.viewport import bounds
+from rigc.runtime import Draw, Skeleton
+
+from ..arrays import Floats, Picture
+
+_MARGIN = 4  # px
+_MAX_SIDE = 4096
+_DEFAULT_SIDES = (320, 640)  # the subject keeps its own size, within these
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """Frames are drawn as they are asked for, so memory does not grow with a clip's length."""
+
+    skeleton: Skeleton
+    textures: Textures
+    animation: str
+    loop: bool
+    follow: bool  # the camera travels with the `place` bone
+    fps: float
+    scale: float  # px a unit, unless that would make too large a picture
+
+    @cached_property
+    def times(self) -> Floats:
+        """A loop leaves out its last moment, which is its first."""
+        duration = self.skeleton.durations[self.animation]
+        steps = max(round(duration * self.fps), 1)
+        return np.linspace(0, duration, steps + 1)[: -1 if self.loop else None]
+
+    @property
+    def frame_seconds(self) -> float:
+        """Near 1 / fps, and such that the clip takes exactly its time."""
+        spacing = float(np.diff(self.times[:2]).sum())
+        return spacing if spacing > 0.5 / self.fps else 1 / self.fps
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height, both even, as video needs."""
+        return self._framing[0]
+
+    @property
+    def to_pixels(self) -> Floats:
+        return self._framing[1]
+
+    def frames(self, every: int = 1) -> Iterator[Picture]:
+        """Yield straight RGBA."""
+        width, height = self.size
+        for index, draws in enumerate(self._draws()):
+            if index % every == 0:
+                canvas = np.zeros((height, width, 4), np.float32)
+                draw(canvas, draws, self.textures, self.to_pixels)
+                yield to_rgba(canvas)
+
+    def _draws(self) -> Iterator[list[Draw]]:
+        for pose in self.skeleton.play(self.animation, self.times):
+            back = np.column_stack([np.eye(2), -pose.bone("place")[:, 2] * self.follow])
+            yield [each.transformed(back) for each in pose.draws()]
+
+    @cached_property
+    def _framing(self) -> tuple[tuple[int, int], Floats]:
+        """Hold every frame, and keep the ground anchor on a whole pixel."""
+        low, high = np.reshape(bounds([self.skeleton.pose().draws(), *self._draws()]), (2, 2))
+        scale = min(self.scale, (_MAX_SIDE - 4 * _MARGIN) / (high - low).max())
+        low, high = np.floor(low * scale) - _MARGIN, np.ceil(high * scale) + _MARGIN
+        width, height = (2 * np.ceil((high - low) / 2)).astype(int).tolist()
+        return (width, height), np.array([[scale, 0, -low[0]], [0, -scale, high[1]]])
+
+
+def scale_for(skeleton: Skeleton, long_side: int | None) -> float:
+    """One scale for all of a subject's clips, so that sprites match from clip to clip."""
+    low, high = np.reshape(bounds([skeleton.pose().draws()]), (2, 2))
+    own = float((high - low).max())
+    return (long_side or float(np.clip(own, *_DEFAULT_SIDES))) / own

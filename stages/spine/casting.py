@@ -1,0 +1,53 @@
+"""Choose which of a subject's views go in its skeleton, holding only one in memory at a time."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from statistics import fmean
+
+from ..errors import InputError, Refusal
+from ..poses.figure import Figure
+from ..poses.stance import stance_of
+from ..puppet.model import Puppet, read_puppet
+from .rig import Cast
+
+
+def rank_views(paths: Mapping[str, Path]) -> tuple[dict[str, float], dict[str, Refusal]]:
+    """Return how well each rigged view would walk, and why each of the others was refused."""
+    merits, refusals = {}, {}
+    for label, path in paths.items():
+        try:
+            merits[label] = _merit(read_puppet(path))
+        except Refusal as refusal:
+            refusals[label] = refusal
+    return merits, refusals
+
+
+def choose_cast(
+    subject: str, paths: Mapping[str, Path], main: str | None, needed: Iterable[str], most: int
+) -> Cast:
+    """Take the main view and those `needed`, then an even spread of the rest, up to `most`."""
+    merits, refusals = rank_views(paths)
+    if not merits:
+        label, refusal = next(iter(refusals.items()))
+        others = f" The other {len(refusals) - 1} were refused too." if len(refusals) > 1 else ""
+        raise InputError(f"{subject} has no rigged frame.\n  {label}: {refusal}{others}")
+    main = main or max(merits, key=merits.__getitem__)
+    chosen = {main, *needed}
+    for label in sorted(chosen & refusals.keys()):
+        raise InputError(
+            f"{subject} {label} is named as a view, but could not be rigged.\n  {refusals[label]}\n"
+            f"  Mend it, or name a rigged frame such as {max(merits, key=merits.__getitem__)}."
+        )
+    rest = [label for label in merits if label not in chosen]
+    room = min(most - len(chosen), len(rest))
+    chosen |= {rest[(2 * i + 1) * len(rest) // (2 * room)] for i in range(room)}
+    return Cast(subject, {k: read_puppet(path) for k, path in paths.items() if k in chosen}, main)
+
+
+def _merit(puppet: Puppet) -> float:
+    """Separate legs count most, then a true profile, then standing square."""
+    figure, feet = Figure(puppet), stance_of(puppet).feet
+    legs = [leg for leg in puppet.legs if not leg.copied]
+    moves = [abs(feet[leg.name].ankle - figure.starts[leg.foot]) for leg in legs] or [0]
+    profile = abs(figure.setup(0).real) - 2 * figure.head_on * puppet.height
+    return 0.3 * len(legs) + (profile - 2 * fmean(moves)) / puppet.height

@@ -1,0 +1,79 @@
+"""Write a cast and its animations as specs, and have rigc compile and validate them."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from rigc.building import build
+
+from ..files import write_png
+from .atlas import write_atlas
+from .paths import ATLAS
+from .rig import IMAGES, Cast, Spec, rig_spec
+
+
+def write_skeleton(
+    folder: Path,
+    cast: Cast,
+    animations: Mapping[str, Spec],
+    *,
+    premultiplied: bool = False,
+    specs: Path | None = None,
+) -> None:
+    """Write skeleton.json and its atlas in `folder`, or raise if it does not validate.
+
+    rig.json and motion.json go in `specs`, which is `folder` or a folder above it.
+    """
+    rig = write_rig(folder, cast, premultiplied=premultiplied, specs=specs or folder)
+    compile_motion(rig, folder, cast, {"animations": animations})
+
+
+def write_rig(
+    folder: Path, cast: Cast, *, premultiplied: bool, specs: Path, events: Iterable[str] = ()
+) -> Path:
+    """Write the atlas in `folder` and rig.json in `specs`, and return the latter's path."""
+    folder.mkdir(parents=True, exist_ok=True)
+    images = {f"{label}/{piece.name}": piece.image for label, piece in cast.pieces()}
+    write_atlas(folder / ATLAS, images, premultiplied=premultiplied)
+    atlas = (folder / ATLAS).relative_to(specs).as_posix()
+    return _write_spec(specs / "rig.json", rig_spec(cast, atlas=atlas, events=events))
+
+
+def compile_motion(rig: Path, folder: Path, cast: Cast, motion: Spec) -> None:
+    """Write motion.json beside the rig spec, and the skeleton of both in `folder`."""
+    header = {"spec": "rigc-motion/1", "archetype": cast.name}
+    build(rig, _write_spec(rig.with_name("motion.json"), header | motion), folder, copy_images=True)
+
+
+def write_loose_images(folder: Path, cast: Cast) -> None:
+    """Write each mesh's picture where the Spine editor's import looks for it."""
+    for label, piece in cast.pieces():
+        path = folder / IMAGES / label / f"{piece.name}.png"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_png(path, piece.image)
+
+
+def _write_spec(path: Path, spec: Spec) -> Path:
+    path.write_text(_outline(spec, "") + "\n", encoding="utf-8", newline="\n")
+    return path
+
+
+def _outline(value: object, indent: str) -> str:
+    """JSON with one bone, vertex or key to a line, which a person can read and a diff can show."""
+    inner = indent + " "
+    if isinstance(value, dict) and any(_is_nested(item) for item in value.values()):
+        lines = [f"{inner}{_compact(key)}: {_outline(item, inner)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and _is_nested(value):
+        show = (_compact(v) if isinstance(v, list) else _outline(v, inner) for v in value)
+        return "[\n" + ",\n".join(inner + line for line in show) + f"\n{indent}]"
+    return _compact(value)
+
+
+def _is_nested(value: object) -> bool:
+    first = value[0] if isinstance(value, list) and value else value
+    return bool(first) and isinstance(first, dict | list)
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)

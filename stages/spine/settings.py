@@ -1,0 +1,17 @@
+"""What the skeleton's steps are told. Users write `export` and `clips`, from which it comes."""
+
+from ..poses.settings import ClipSettings
+from ..settings.model import Model
+
+
+class SetSettings(Model):
+    subject: str
+    frames: tuple[int, ...]  # of the step's puppets, in their order
+    premultiplied: bool
+
+
+class SpineSettings(SetSettings):
+    view: int | None
+    max_views: int
+    clips: dict[str, ClipSettings]
+    fits: tuple[str, ...]

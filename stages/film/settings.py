@@ -5,3 +5,4 @@ from ..settings.model import Model, UserPath
 
 class FilmSettings(Model):
     score: UserPath
+    draft: bool = False

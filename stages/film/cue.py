@@ -1,0 +1,50 @@
+"""A cue: all that is needed to draw one segment, frame by frame.
+
+Its folder holds cue.json and, for each actor who appears, a folder with the actor's draw lists
+and atlas. Pixels are those of the score's full size, x right and y down.
+"""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ..files import read_json, write_json
+
+DRAWS = "draws.npz"
+ATLAS = "skeleton.atlas"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Where an actor is, and as what."""
+
+    view: str  # "f010" or "f010 mirrored"
+    spot: list[float]  # x, y, z of the ground contact
+    axis: list[float]  # the direction along the floor that the cut-out lies in
+    place: list[list[float]]  # as played: from actor heights to the world of the draw lists
+    height: float  # metres
+    silhouette: float
+    shadow: float
+
+
+@dataclass(frozen=True)
+class Moment:
+    frame: int
+    camera: list[float]
+    pieces: dict[str, list[float]]
+    lights: dict[str, float]
+    actors: dict[str, Mark]  # those whom the score has on stage
+
+
+def actor_folder(cue: Path, actor: str) -> Path:
+    return cue / "actors" / actor
+
+
+def write_moments(cue: Path, moments: list[Moment]) -> None:
+    write_json(cue / "cue.json", [asdict(moment) for moment in moments])
+
+
+def read_moments(cue: Path) -> list[Moment]:
+    return [
+        Moment(**{**data, "actors": {name: Mark(**mark) for name, mark in data["actors"].items()}})
+        for data in read_json(cue / "cue.json")
+    ]

@@ -1,0 +1,1 @@
+"""From the timeline to validated skeletons, and from those to draw lists."""

@@ -1,0 +1,44 @@
+"""Perform a segment: one validated skeleton for each actor who appears in it."""
+
+from ...files import write_json
+from ...spine.emit import write_skeleton
+from ...spine.rig import Cast
+from ...step import Job
+from ..cue import actor_folder
+from ..layout import ANIMATION, BLOCKING
+from ..score.timeline import Timeline
+from .animation import performance
+from .blocking import stance_at
+from .motion import footfalls
+from .role import Role
+from .settings import FootfallSettings
+
+
+def write_performance(job: Job[Timeline]) -> None:
+    timeline, folder = job.settings, job.output("skeletons")
+    folder.mkdir(exist_ok=True)
+    blocking = {}
+    for (name, part), path in zip(timeline.parts.items(), job.input_list("roles"), strict=True):
+        role = Role(path)
+        stances = [stance_at(role, part, timeline, time) for time in timeline.times]
+        labels = list(dict.fromkeys(stance.label for stance in stances if stance))
+        if not labels:
+            continue
+        puppets = {label: role.puppet(label) for label in labels}
+        cast = Cast(name, puppets, labels[0], {label: role.scales[label] for label in labels})
+        animation = performance(role, part, timeline, cast, stances)
+        actor_folder(folder, name).mkdir(parents=True)
+        write_skeleton(actor_folder(folder, name), cast, {ANIMATION: animation})
+        marks = [each and [each.spot.tolist(), each.axis.tolist()] for each in stances]
+        blocking[name] = {"height": role.height, "unit": role.unit, "marks": marks}
+    write_json(folder / BLOCKING, blocking)
+
+
+def write_footfalls(job: Job[FootfallSettings]) -> None:
+    times = {}
+    for (name, walks), path in zip(
+        job.settings.walks.items(), job.input_list("roles"), strict=True
+    ):
+        role = Role(path)
+        times[name] = sorted(time for play, view in walks for time in footfalls(role, play, view))
+    write_json(job.output("footfalls"), times)

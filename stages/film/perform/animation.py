@@ -1,0 +1,97 @@
+"""A segment of one actor's part as a motion spec's animation."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ...arrays import Floats
+from ...spine.keys import animate
+from ...spine.rig import FLOOR, Cast
+from ..score.timeline import Part, Timeline
+from .blocking import Stance
+from .motion import posture_at
+from .role import Role
+
+EARLY = 1e-4  # key times are 32-bit, so a stepped key on a frame might fall just after it
+TOLERANCE = 0.002  # pixels: the film's proof looks for very small changes of pace
+
+Json = dict[str, Any]
+
+
+def performance(
+    role: Role, part: Part, timeline: Timeline, cast: Cast, stances: Sequence[Stance | None]
+) -> Json:
+    """Time 0 is the segment's first frame."""
+    times = [index / timeline.fps for index in range(timeline.count)]
+    on_stage = [(t, stance) for t, stance in zip(times, stances, strict=True) if stance]
+    animation: Json = {"duration": times[-1], "tracks": []}
+    for label, puppet in cast.puppets.items():
+        own = [index for index, stance in enumerate(stances) if stance and stance.label == label]
+        postures = [posture_at(role, part, label, timeline.times[index]) for index in own]
+        keyed = animate(
+            label, puppet, [times[i] for i in own], postures, ik=False, tolerance=TOLERANCE
+        )
+        for kind in ("tracks", "ik", "deform"):
+            animation[kind] = animation.get(kind, []) + keyed.get(kind, [])
+    animation["tracks"] += _place_tracks(on_stage, times[-1])
+    flips = _steps([(time, [stance.flip]) for time, stance in on_stage])
+    flips = [{**key, "ease": "stepped"} for key in flips[:-1]] + flips[-1:]
+    animation["tracks"].append({"bone": "flip", "property": "scalex", "keys": flips})
+    shown = [_attachments(cast, stance) for stance in stances]
+    for slot in shown[0]:
+        keys = _steps([(time, each[slot]) for time, each in zip(times, shown, strict=True)])
+        animation["tracks"].append({"slot": slot, "property": "attachment", "keys": keys})
+    orders = _steps([(time, _offsets(cast, stance.switches.legs)) for time, stance in on_stage])
+    if any(key["v"] for key in orders):
+        animation["drawOrder"] = [{"t": key["t"], "offsets": key["v"]} for key in orders]
+    return animation
+
+
+def _place_tracks(on_stage: list[tuple[float, Stance]], duration: float) -> list[Json]:
+    samples = [(time, _decomposed(stance.place)) for time, stance in on_stage]
+    if samples[-1][0] < duration:
+        samples.append((duration, samples[-1][1]))
+    tracks = []
+    for name in samples[0][1]:
+        values = [parts[name] for _, parts in samples]
+        keys = [
+            {"t": time, "v": values[i]}
+            for i, (time, _) in enumerate(samples)
+            if i in (0, len(samples) - 1) or not values[i - 1] == values[i] == values[i + 1]
+        ]
+        tracks.append({"bone": "place", "property": name, "keys": keys})
+    return tracks
+
+
+def _decomposed(matrix: Floats) -> dict[str, list[float]]:
+    (a, b, x), (c, d, y) = matrix.tolist()
+    across, up = math.degrees(math.atan2(c, a)), math.degrees(math.atan2(-b, d))
+    scale = [math.hypot(a, c), math.hypot(b, d)]
+    return {"translate": [x, y], "scale": scale, "shear": [across, up]}
+
+
+def _steps(samples: list[tuple[float, Any]]) -> list[Json]:
+    return [
+        {"t": max(time - EARLY, 0), "v": value}
+        for index, (time, value) in enumerate(samples)
+        if index == 0 or value != samples[index - 1][1]
+    ]
+
+
+def _attachments(cast: Cast, stance: Stance | None) -> dict[str, str | None]:
+    if stance is None:
+        return dict.fromkeys([*cast.show(cast.main), FLOOR])
+    return {**cast.show(stance.label), FLOOR: FLOOR if stance.switches.floor_clip else None}
+
+
+def _offsets(cast: Cast, legs: str) -> list[Json]:
+    """Put every leg behind the body, or the forelegs in front of it."""
+    slots = cast.slots
+    if legs == "behind":
+        order = sorted(slots, key=lambda slot: not slot.startswith(("front_", "hind_", "leg_")))
+    elif legs == "front":
+        order = sorted(slots, key=lambda slot: slot.startswith(("front_", "leg_")))
+    else:
+        order = slots
+    moves = ((slot, order.index(slot) - index) for index, slot in enumerate(slots))
+    return [{"slot": slot, "offset": offset} for slot, offset in moves if offset]

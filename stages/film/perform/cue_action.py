@@ -1,0 +1,64 @@
+"""Play a segment's skeletons with rigc's runtime, and write down what is to be drawn."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rigc.runtime import load_skeleton, save_draws
+
+from ...files import read_json
+from ...step import Job
+from ..cue import ATLAS, DRAWS, Mark, Moment, actor_folder, write_moments
+from ..layout import ANIMATION, BLOCKING
+from ..score.timeline import Timeline
+from ..score.tracks import value_at
+
+
+def write_cue(job: Job[Timeline]) -> None:
+    timeline, skeletons, cue = job.settings, job.input("skeletons"), job.output("cue")
+    cue.mkdir(exist_ok=True)
+    marks = {
+        name: list(_play(timeline, name, blocking, skeletons, cue))
+        for name, blocking in read_json(skeletons / BLOCKING).items()
+    }
+    moments = [
+        Moment(
+            frame=timeline.first + index,
+            camera=list(value_at(timeline.camera, time)),
+            pieces={name: list(value_at(track, time)) for name, track in timeline.pieces.items()},
+            lights={name: value_at(track, time)[0] for name, track in timeline.lights.items()},
+            actors={name: mark for name, own in marks.items() if (mark := own[index])},
+        )
+        for index, time in enumerate(timeline.times)
+    ]
+    write_moments(cue, moments)
+
+
+def _play(
+    timeline: Timeline, name: str, blocking: dict[str, Any], skeletons: Path, cue: Path
+) -> Iterator[Mark | None]:
+    source, folder = actor_folder(skeletons, name), actor_folder(cue, name)
+    skeleton = load_skeleton(source)
+    poses = [skeleton.pose(ANIMATION, index / timeline.fps) for index in range(timeline.count)]
+    draws = [pose.draws() for pose in poses]
+    folder.mkdir(parents=True)
+    save_draws(folder / DRAWS, draws)
+    for file in {ATLAS, *(draw.page for frame in draws for draw in frame)}:
+        shutil.copyfile(source / file, folder / file)
+    part = timeline.parts[name]
+    for pose, drawn, mark in zip(poses, draws, blocking["marks"], strict=True):
+        if not mark:
+            yield None
+            continue
+        place = pose.bone("flip")
+        label = drawn[0].attachment.partition("/")[0] if drawn else ""
+        yield Mark(
+            view=f"{label} mirrored" if place[0, 0] < 0 else label,
+            spot=mark[0],
+            axis=mark[1],
+            place=(place * [*[blocking["height"] / blocking["unit"]] * 2, 1]).tolist(),
+            height=blocking["height"],
+            silhouette=part.silhouette,
+            shadow=part.shadow,
+        )

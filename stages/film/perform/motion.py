@@ -1,0 +1,108 @@
+"""What an actor's bones do at a moment: its clips and fits, with the score's pose over them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats
+from ...poses.pose import Pose, blend
+from ...poses.posture import Posture, articulate
+from ...poses.solve import solve
+from ...puppet.model import Puppet
+from ..score.timeline import BLEND, REST_CLIP, Part, Play
+from ..score.tracks import index_at, progress, smooth, value_at
+from .role import Role
+
+
+def posture_at(role: Role, part: Part, view: str, time: float) -> Posture:
+    puppet = role.puppet(view)
+    resting = role.clip(REST_CLIP, view)
+    # Rest keeps the film's time, so that moving a beat does not shift the breathing after it.
+    idle = resting.pose_at(time % resting.duration)
+    pose, fits = idle, []
+    for play, share in _playing(part, time):
+        fits = [(posture, weight * (1 - share)) for posture, weight in fits]
+        ended = _ended(role, play, view, time)
+        target = idle
+        if play.fit:
+            fit = role.fits[play.clip]
+            if fit.view == role.label(view):
+                fits.append(
+                    (fit.posture_at(clip_time(role, play, view, time)), share * (1 - ended))
+                )
+        elif play.clip != REST_CLIP:
+            clip = role.clip(play.clip, view)
+            target = blend(clip.pose_at(clip_time(role, play, view, time)), idle, ended)
+        pose = blend(pose, target, share)
+    posture = solve(puppet, pose + _scored_pose(part, time))
+    if not any(weight for _, weight in fits):
+        return posture
+    # A fit replaces the clip, and keeps what the score's pose adds to it.
+    unposed = _locals(puppet, solve(puppet, pose))
+    total = _locals(puppet, posture)
+    for fitted, weight in fits:
+        total += weight * (_locals(puppet, fitted) - unposed)
+    return _posture(puppet, total)
+
+
+def clip_time(role: Role, play: Play, view: str, time: float) -> float:
+    motion = role.motion(play, view)
+    seconds = unwound_time(role, play, view, time)
+    return seconds % motion.duration if motion.loop or play.walk else min(seconds, motion.duration)
+
+
+def unwound_time(role: Role, play: Play, view: str, time: float) -> float:
+    """Seconds into the motion, counting every loop. On a path this follows the distance."""
+    motion = role.motion(play, view)
+    if play.walk and (pace := role.pace(play, view)):
+        return play.walk.distance(time) / pace * (-1 if play.walk.backwards else 1)
+    if play.until is None or play.until == play.at or motion.loop:
+        return max(time - play.at, 0)
+    return motion.duration * progress(time, play.at, play.until)
+
+
+def footfalls(role: Role, play: Play, view: str) -> Iterator[float]:
+    """The times at which a foot lands during a walk."""
+    motion = role.motion(play, view)
+    times = np.arange(play.at, play.until or play.at, 0.005)
+    cycles = np.array([unwound_time(role, play, view, time) for time in times]) / motion.duration
+    for landing, _ in motion.footsteps:
+        passed = np.floor(cycles - landing / motion.duration)
+        yield from times[1:][np.diff(passed) != 0].round(3).tolist()
+
+
+def _playing(part: Part, time: float) -> Iterator[tuple[Play, float]]:
+    """The plays that still show, in order, each with how far it has taken over."""
+    first, last = index_at(part.plays, time - BLEND), index_at(part.plays, time)
+    for play in part.plays[first : last + 1]:
+        yield play, smooth(progress(time, play.at, play.at + BLEND)) if play.at else 1.0
+
+
+def _ended(role: Role, play: Play, view: str, time: float) -> float:
+    """How far a motion has given way to rest. One that neither loops nor travels holds its end."""
+    if play.until is None or not (play.walk or role.motion(play, view).loop):
+        return 0.0
+    return smooth(progress(time, play.until - BLEND / 2, play.until + BLEND / 2))
+
+
+def _scored_pose(part: Part, time: float) -> Pose:
+    channels: dict[str, Any] = {}
+    for name, track in part.pose.items():
+        channel, _, limb = name.partition(".")
+        (value,) = value_at(track, time)
+        channels[channel] = {**channels.get(channel, {}), limb: value} if limb else value
+    return Pose(**channels)
+
+
+def _locals(puppet: Puppet, posture: Posture) -> Floats:
+    """(b, 5) numbers that blend well: a turn in the parent, a stretch, and a shift from it."""
+    parents = [bone.parent for bone in puppet.bones]
+    rotations = posture.turns - np.append(posture.turns, 0)[parents]
+    shifts = posture.origins - articulate(puppet, rotations, stretch=posture.stretch).origins
+    return np.column_stack([rotations, posture.stretch, shifts])
+
+
+def _posture(puppet: Puppet, numbers: Floats) -> Posture:
+    jointed = articulate(puppet, numbers[:, 0], stretch=numbers[:, 1:3])
+    return Posture(jointed.turns, jointed.origins + numbers[:, 3:], jointed.stretch)

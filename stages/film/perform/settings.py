@@ -1,0 +1,24 @@
+"""What casting and performing need from the score and from pipeline.yaml."""
+
+from ...poses.settings import ClipSettings
+from ...settings.model import Model
+from ..score.model import Regrade
+from ..score.timeline import Play
+
+
+class RoleSettings(Model):
+    """Each string is the start of a message: the score's file and line, and what is used there."""
+
+    subject: str
+    height: float | None
+    main: int | None  # None takes the view that the subject's own skeleton has
+    frames: dict[int, str]
+    candidates: tuple[int, ...]  # the frames whose puppets are inputs, in their order
+    clips: dict[str, str]
+    own_clips: dict[str, ClipSettings]
+    fits: tuple[str, ...]
+    regrades: tuple[tuple[str, Regrade], ...]
+
+
+class FootfallSettings(Model):
+    walks: dict[str, tuple[tuple[Play, str], ...]]  # by actor: each gait on a path, and its view

@@ -1,0 +1,39 @@
+"""Draw a segment and encode it, or draw one moment."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+from av.video.reformatter import ColorRange, Colorspace
+
+from ...step import Job
+from ...video import VideoWriter
+from .frames import Frame, Painter
+from .settings import Format, RenderSettings
+
+QUALITY = (20, "veryfast")
+DRAFT_QUALITY = (26, "ultrafast")
+
+
+def open_video(path: Path, form: Format) -> VideoWriter:
+    return VideoWriter(path, *form.pixels, form.fps, *(DRAFT_QUALITY if form.draft else QUALITY))
+
+
+def draw_frames(job: Job[RenderSettings]) -> Iterator[Frame]:
+    return Painter(job.settings, {key: job.input(key) for key in job.inputs}).frames()
+
+
+def write_segment(job: Job[RenderSettings]) -> None:
+    sightings = []
+    with open_video(job.output("video"), job.settings.format) as video:
+        for frame in draw_frames(job):
+            video.write_yuv(frame.planes)
+            sightings.append(frame.sightings)
+    job.output("sightings").write_text(json.dumps(sightings), encoding="utf-8")
+
+
+def write_still(job: Job[RenderSettings]) -> None:
+    frame = av.VideoFrame.from_ndarray(next(draw_frames(job)).planes, format="yuv420p")
+    frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
+    frame.to_image().save(job.output("still"), compress_level=3)

@@ -1,0 +1,88 @@
+"""An actor in the scene: its light, its shadow, and how much of it can be seen."""
+
+import cv2
+import numpy as np
+
+from rigc.raster import Layer
+
+from ...arrays import Floats, Picture
+from ..camera import UP, Pinhole
+from ..cue import Mark
+from ..scenery.lit import LitSet
+from .blend import lay_actor, lay_shadow
+from .plate import Plate
+
+LIGHT_POINTS = 5  # a side
+RIM_WIDTH = 0.012  # of the actor's height
+RIM_STRENGTH = 1.1
+SHADOW_STEP = 3  # pixels
+# For the broad shadow and then the tight one, in actor heights: how far above the floor a part
+# still darkens it, the blur along the body and the reach across it. Then the darkness.
+SHADOWS = ((0.9, 0.12, 0.5, 0.8), (0.05, 0.025, 0.17, 0.9))
+LOWEST_VIEW = 0.12  # the floor's foreshortening, at most: a level camera still sees a shadow
+
+
+class Figure:
+    """An actor's drawn layer, standing at its mark."""
+
+    def __init__(self, mark: Mark, layer: Layer, camera: Pinhole) -> None:
+        self.mark, self.layer = mark, layer
+        self._spot, self._axis = np.array(mark.spot), np.array(mark.axis)
+        to_pixels = camera.affine(self._spot, self._axis, UP)
+        from_pixels = np.linalg.pinv(np.vstack([to_pixels, [0, 0, 1]]))
+        self._to_space = np.column_stack([self._axis, UP, self._spot]) @ from_pixels
+        self._depth = camera.matrix[2] @ self._to_space - [0, 0, camera.matrix[2] @ camera.position]
+        self._tall = float(np.hypot(*to_pixels[:, 1])) * mark.height  # pixels
+        away = np.cross(camera.right, UP)
+        receding = abs(camera.affine(self._spot, away, UP)[1, 0]) * mark.height
+        self._deep = max(receding, LOWEST_VIEW * self._tall)
+        self._facing = -away
+        self.distance = float(camera.depth(self._spot))
+        self.area = float(layer.pixels[..., 3].sum())
+
+    def lay_shadow(self, pixels: Picture, plate: Plate) -> None:
+        alpha = self.layer.pixels[::SHADOW_STEP, ::SHADOW_STEP, 3]
+        per_x, per_y, rest = self._to_space[1] / self.mark.height  # height above the floor
+        if not self.mark.shadow or abs(per_y) < 1e-9:
+            return
+        xs = self.layer.x + SHADOW_STEP * np.arange(alpha.shape[1], dtype=np.float32)
+        ys = self.layer.y + SHADOW_STEP * np.arange(alpha.shape[0], dtype=np.float32)
+        heights = np.where(alpha > 0.5, per_x * xs + per_y * ys[:, None] + rest, np.inf)
+        lowest = heights.min(axis=0).clip(0)
+        for within, blur, reach, strength in SHADOWS:
+            spread = min(blur * self._tall, pixels.shape[1]) / SHADOW_STEP
+            margin = int(2.5 * spread) + 1
+            near = np.pad(np.exp(-lowest / within), margin)[None]
+            soft = cv2.GaussianBlur(near, (2 * margin + 1, 1), spread)[0]
+            columns = np.arange(SHADOW_STEP * len(soft))
+            darkness = np.interp(columns / SHADOW_STEP, np.arange(len(soft)), soft)
+            left = self.layer.x - SHADOW_STEP * margin
+            ground = -(per_x * (columns + left) + rest) / per_y
+            depths = self._depth[0] * (columns + left) + self._depth[1] * ground + self._depth[2]
+            darkness *= min(strength * self.mark.shadow / 0.8, 1)
+            lay_shadow(pixels, plate.cover, left, ground, depths, darkness, reach * self._deep)
+
+    def lay(self, pixels: Picture, plate: Plate, scenery: LitSet) -> float:
+        """Return the area that is left in sight, in pixels."""
+        layer = self.layer
+        rows, columns = layer.pixels.shape[:2]
+        light = cv2.resize(self._light(scenery), (columns, rows))
+        rim = np.zeros((rows, columns), np.float32)
+        if self.mark.silhouette:
+            side = 2 * round(RIM_WIDTH * min(self._tall, len(pixels)) / 2) + 3
+            inside = cv2.blur(cv2.extractChannel(layer.pixels, 3), (side, side))
+            rim = (1 - inside) * np.float32(RIM_STRENGTH * self.mark.silhouette)
+        corner = (layer.x, layer.y)
+        return lay_actor(
+            pixels, plate.cover, plate.veil, layer.pixels, corner, self._depth, light, rim
+        )
+
+    def _light(self, scenery: LitSet) -> Floats:
+        rows, columns = self.layer.pixels.shape[:2]
+        shares = (np.arange(LIGHT_POINTS) + 0.5) / LIGHT_POINTS
+        xs, ys = np.meshgrid(self.layer.x + columns * shares, self.layer.y + rows * shares)
+        points = np.column_stack([xs.ravel(), ys.ravel(), np.ones(xs.size)]) @ self._to_space.T
+        points[:, 1] = points[:, 1].clip(self._spot[1] + 0.1 * self.mark.height)
+        light = scenery.light_among(points, self._facing).reshape(LIGHT_POINTS, LIGHT_POINTS, 3)
+        # A body is thick, so no shadow's edge crosses it sharply.
+        return cv2.GaussianBlur(light, (3, 3), 0) * np.float32(1 - self.mark.silhouette)

@@ -1,0 +1,27 @@
+"""What is behind the set: colours, a picture or a video."""
+
+from collections.abc import Iterator
+from itertools import repeat
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ...arrays import Picture
+from ...files import read_png
+from ...video import read_frames
+from ..scenery.surfaces import gradient
+from .settings import RenderSettings
+
+STILL, MOVING = "still.png", "moving.mp4"
+
+
+def backdrops(settings: RenderSettings, folder: Path | None) -> Iterator[tuple[int, Picture]]:
+    """One RGBA picture for each frame of a segment, with a number that changes when it does."""
+    width, height = settings.format.pixels
+    if folder is None:
+        column = np.rint(gradient(settings.backdrop, height)).astype(np.uint8)
+        return repeat((0, cv2.resize(cv2.cvtColor(column, cv2.COLOR_RGB2RGBA), (width, height))))
+    if (folder / STILL).exists():
+        return repeat((0, read_png(folder / STILL, "RGBA")))
+    return enumerate(cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA) for rgb in read_frames(folder / MOVING))

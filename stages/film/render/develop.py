@@ -1,0 +1,49 @@
+"""From a drawn frame to video: the vignette, the grain and the fades."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Picture
+from ..score.tracks import progress, smooth
+from .blend import to_yuv
+from .settings import RenderSettings
+
+GRAIN_TRAVEL = 128  # pixels: each frame takes its grain from somewhere else in one sheet
+GRAIN_SIZE = 1.5
+GRAIN_DEPTH = 56  # eighths of a level of luma, as the standard deviation at `grain: 1`
+
+
+class Developer:
+    def __init__(self, settings: RenderSettings) -> None:
+        self._settings = settings
+        width, height = settings.format.pixels
+        x, y = (np.linspace(-1, 1, side, dtype=np.float32) for side in (width, height))
+        spread = (x * x + (y * y)[:, None]) / 2
+        self._shade = spread * np.sqrt(spread)
+        self._planes = np.empty((height * 3 // 2, width), np.uint8)
+        sheet = (width + GRAIN_TRAVEL, height + GRAIN_TRAVEL)
+        self._grain = np.zeros(sheet[::-1], np.int8)
+        if settings.look.grain and not settings.format.draft:
+            coarse = [int(side / GRAIN_SIZE) for side in sheet[::-1]]
+            noise = np.random.default_rng(0).standard_normal(coarse, np.float32)
+            noise = cv2.resize(noise * np.float32(GRAIN_DEPTH * settings.look.grain), sheet)
+            self._grain = noise.clip(-127, 127).astype(np.int8)
+
+    def exposure(self, frame: int) -> float:
+        look, fps, last = self._settings.look, self._settings.format.fps, self._settings.last_frame
+        rising = progress(frame / fps, 0, look.fade_in)
+        falling = 1 if last is None else progress((last - frame) / fps, 0, look.fade_out)
+        return smooth(min(rising, falling))
+
+    def gain(self, frame: int, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.float32]:
+        """What the scene's brightness is multiplied by at these pixels."""
+        return self.exposure(frame) * (1 - self._settings.look.vignette * self._shade[ys, xs])
+
+    def develop(self, pixels: Picture, frame: int, scene: float) -> NDArray[np.uint8]:
+        """Return 4:2:0 planes, valid until the next call. `scene` is 0 under the end card."""
+        x, y = np.random.default_rng(frame).integers(GRAIN_TRAVEL, size=2).tolist()
+        vignette, exposure = float(self._settings.look.vignette * scene), self.exposure(frame)
+        packed = pixels.view(np.uint32)[..., 0]
+        to_yuv(packed, self._shade, vignette, float(exposure), self._grain, (x, y), self._planes)
+        return self._planes

@@ -1,0 +1,1 @@
+"""The set: its shapes, surfaces and light."""

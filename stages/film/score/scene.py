@@ -1,0 +1,146 @@
+"""The parts of a score that are not actors: camera, set, lights, look and titles."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ...settings.model import AnyCase, Model, Name, UserPath
+from .values import Colour, Length, Level, Place, Seconds, Share
+
+MAX_REPEATS = 100
+
+SurfaceKind = Literal[
+    "plain", "boards", "clapboard", "panels", "panes", "stripes", "ground", "sky", "trees"
+]
+
+
+class Camera(Model):
+    """In a beat, whatever is left out stays as it was."""
+
+    position: Place | None = None
+    target: Place | None = None
+    fov: float | None = Field(None, ge=1, le=150)  # degrees, left edge to right edge
+
+
+class Surface(Model):
+    kind: Annotated[SurfaceKind, AnyCase] = "plain"
+    colour: Colour = (180, 180, 180)
+    accent: Colour | None = None
+    colours: tuple[Colour, ...] = ()  # a sky's, from the top down
+    spacing: float = Field(0.14, ge=0.01, le=1000)
+    turned: bool = False
+    grid: tuple[Annotated[int, Field(ge=1, le=64)], Annotated[int, Field(ge=1, le=64)]] = (2, 2)
+    wear: Share = 0.5
+    image: UserPath | None = None
+    tile: Length | None = None  # the width that one copy of the image covers
+
+
+class Hinge(Model):
+    point: Place
+    axis: Annotated[Literal["x", "y", "z"], AnyCase] = "y"
+
+
+class Repeat(Model):
+    count: int = Field(ge=1, le=MAX_REPEATS)
+    step: Place
+
+
+class Piece(Model):
+    plane: tuple[Place, ...] | None = Field(None, min_length=2, max_length=3)
+    box: tuple[Place, Place] | None = None
+    surface: Surface = Surface()
+    holes: tuple[tuple[Place, Place], ...] = Field((), max_length=8)
+    glow: Level | Name = Field(0, union_mode="left_to_right")  # a level, or a light to follow
+    hides: bool | None = None
+    shadows: bool | None = None
+    hinge: Hinge | None = None
+    repeat: Repeat | None = None
+
+    @model_validator(mode="after")
+    def _one_shape(self) -> Self:
+        if (self.plane is None) == (self.box is None):
+            raise ValueError("a piece needs either `plane` or `box`, with its corners")
+        if self.box and any(low == high for low, high in zip(*self.box, strict=True)):
+            raise ValueError("this box is flat. Give corners that differ in x, y and z")
+        if self.box and self.holes:
+            raise ValueError("only a plane can have holes. Build the opening from several boxes")
+        if self.plane:
+            plane_edges(self.plane)
+        return self
+
+
+class Light(Model):
+    kind: Annotated[Literal["ambient", "opening", "lamp", "pool"], AnyCase]
+    colour: Colour = (255, 255, 255)
+    level: Level = 1
+    plane: tuple[Place, ...] | None = Field(None, min_length=2, max_length=3)
+    position: Place | None = None
+    radius: Length = 0.2
+
+    @model_validator(mode="after")
+    def _placed(self) -> Self:
+        needed = {"opening": "plane", "lamp": "position", "pool": "position"}.get(self.kind)
+        for key in ("plane", "position"):
+            if (getattr(self, key) is None) == (key == needed):
+                verb = "needs" if key == needed else "takes no"
+                raise ValueError(f"a light of kind {self.kind} {verb} `{key}`")
+        if self.plane:
+            plane_edges(self.plane)
+        return self
+
+
+class Backdrop(Model):
+    source: UserPath | None = None
+    colours: tuple[Colour, ...] = Field(((0, 0, 0),), min_length=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_path(cls, value: Any) -> Any:
+        return {"source": value} if isinstance(value, str) else value
+
+
+class Look(Model):
+    grain: Share = 0
+    vignette: Share = 0
+    bloom: Share = 0
+    fade_in: Seconds = 0
+    fade_out: Seconds = 0
+
+
+class Title(Model):
+    text: str = Field(min_length=1, max_length=500)
+    at: Seconds
+    until: Seconds
+    fade: Seconds = 0.4
+    position: tuple[Share, Share] = (0.5, 0.85)
+    size: float = Field(0.06, ge=0.01, le=0.5)  # share of the picture's height
+    colour: Colour = (255, 255, 255)
+
+
+class Card(Model):
+    at: Seconds
+    fade: Seconds = 0.6
+    title: str = Field("", max_length=200)
+    notes: tuple[Annotated[str, Field(max_length=500)], ...] = Field((), max_length=20)
+
+
+def plane_edges(corners: tuple[Place, ...]) -> tuple[Place, Place, Place]:
+    """Return a plane's top left corner, its edge to the right and its edge downwards.
+
+    Two corners make a floor if they are level, and otherwise an upright wall. Three are the
+    top left, the top right and the bottom left.
+    """
+    (x0, y0, z0), (x1, y1, z1) = corners[:2]
+    if len(corners) == 3:
+        x2, y2, z2 = corners[2]
+        origin, right, down = corners[0], (x1 - x0, y1 - y0, z1 - z0), (x2 - x0, y2 - y0, z2 - z0)
+    elif y0 == y1:
+        origin = (min(x0, x1), y0, max(z0, z1))
+        right, down = (abs(x1 - x0), 0, 0), (0, 0, -abs(z1 - z0))
+    else:
+        origin, right, down = (x0, max(y0, y1), z0), (x1 - x0, 0, z1 - z0), (0, -abs(y1 - y0), 0)
+    along = sum(a * b for a, b in zip(right, down, strict=True))
+    if (math.hypot(*right) * math.hypot(*down)) ** 2 - along**2 < 1e-12:
+        raise ValueError("these corners lie on one line. Give opposite corners of a rectangle")
+    return origin, right, down

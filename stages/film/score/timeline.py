@@ -1,0 +1,99 @@
+"""A score resolved into tracks. A slice holds all that some frames need, and nothing else."""
+
+from typing import Literal
+
+from ...settings.model import Model
+from .tracks import Track, Walk, during
+
+BLEND = 0.3  # seconds from one clip to the next
+PATH_SLANT = 40  # degrees; on a steeper path a cut-out would seem to climb
+MAIN_VIEW = "main"
+REST_CLIP = "idle"
+
+
+class Show(Model):
+    """Which view is on screen. Views are keyed "main", "f010" or "fit:NAME"."""
+
+    at: float
+    view: str
+    # It is mirrored if that makes `like` face `side`: a turn's frames all follow its first.
+    like: str
+    side: int
+    after: str | None = None  # the view that it replaces
+    settle: float = 0  # seconds to go from that view's area to its own
+
+
+class Play(Model):
+    """A clip or a fit. With a walk, its phase follows the distance covered."""
+
+    at: float
+    until: float | None = None
+    clip: str = REST_CLIP
+    fit: bool = False
+    walk: Walk | None = None
+
+
+class Switches(Model):
+    at: float
+    visible: bool
+    legs: Literal["natural", "behind", "front"] = "natural"
+    floor_clip: bool = False
+
+
+class Part(Model):
+    """All that one actor does."""
+
+    walks: tuple[Walk, ...]
+    shows: tuple[Show, ...]
+    plays: tuple[Play, ...]
+    switches: tuple[Switches, ...]
+    pose: dict[str, Track]  # by channel, such as "neck" or "swing.front"
+    silhouette: float
+    shadow: float
+
+    def slice(self, first: float, last: float) -> "Part":
+        return self.model_copy(
+            update={
+                "walks": during(self.walks, first, last),
+                "shows": during(self.shows, first, last),
+                "plays": during(self.plays, first - BLEND, last),
+                "switches": during(self.switches, first, last),
+                "pose": _slice(self.pose, first, last),
+            }
+        )
+
+
+class Timeline(Model):
+    fps: float
+    size: tuple[int, int]
+    first: int
+    count: int
+    camera: Track  # position, target, field of view
+    pieces: dict[str, Track]  # swing, shift; only those that move
+    lights: dict[str, Track]  # level
+    parts: dict[str, Part]
+
+    @property
+    def times(self) -> list[float]:
+        return [frame / self.fps for frame in range(self.first, self.first + self.count)]
+
+    def slice(self, frames: range) -> "Timeline":
+        first, last = frames[0] / self.fps, frames[-1] / self.fps
+        return self.model_copy(
+            update={
+                "first": frames[0],
+                "count": len(frames),
+                "camera": during(self.camera, first, last),
+                "pieces": _slice(self.pieces, first, last),
+                "lights": _slice(self.lights, first, last),
+                "parts": {name: part.slice(first, last) for name, part in self.parts.items()},
+            }
+        )
+
+
+def fit_view(name: str) -> str:
+    return f"fit:{name}"
+
+
+def _slice(tracks: dict[str, Track], first: float, last: float) -> dict[str, Track]:
+    return {name: during(track, first, last) for name, track in tracks.items()}

@@ -1,0 +1,41 @@
+"""The value types of a score. Space is in metres: x right, y up, z away; the floor is y = 0."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from ...settings.model import AnyCase
+
+MAX_SECONDS = 1800
+MAX_METRES = 10_000
+COLOUR_HINT = 'Write "#rrggbb" in quotes, or [red, green, blue] from 0 to 255'
+
+
+def _colour(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return value
+    match = re.fullmatch(r"#([0-9a-f]{3}|[0-9a-f]{6})", str(value).strip().lower())
+    if not match:
+        raise ValueError(f"{value} is not a colour. {COLOUR_HINT}")
+    digits = match[1] if len(match[1]) == 6 else "".join(2 * digit for digit in match[1])
+    return tuple(bytes.fromhex(digits))
+
+
+def _size(value: Any) -> Any:
+    return re.split(r"\s*[xX×]\s*", value.strip()) if isinstance(value, str) else value
+
+
+Byte = Annotated[int, Field(ge=0, le=255)]
+Colour = Annotated[tuple[Byte, Byte, Byte], BeforeValidator(_colour)]
+Side = Annotated[int, Field(ge=16, le=4096)]
+Size = Annotated[tuple[Side, Side], BeforeValidator(_size)]
+Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Metres = Annotated[float, Field(ge=-MAX_METRES, le=MAX_METRES)]
+Length = Annotated[float, Field(ge=0.001, le=MAX_METRES)]
+Level = Annotated[float, Field(ge=0, le=1000)]
+Spot = tuple[Metres, Metres]  # x, z on the floor
+Place = tuple[Metres, Metres, Metres]
+Ease = Annotated[Literal["smooth", "linear", "sudden"], AnyCase]
+Heading = Annotated[Literal["left", "right"], AnyCase]

@@ -1,0 +1,1 @@
+"""The finished film, and what is measured on it."""

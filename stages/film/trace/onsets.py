@@ -1,0 +1,108 @@
+"""Find when things start to move, from the geometry that was drawn. The score is not consulted."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from rigc.runtime import Draw
+
+from ...arrays import Floats
+from ..camera import Pinhole
+from ..cue import Mark, Moment
+from .settings import Scored
+
+PAIRING = 0.5  # seconds either side of a beat in which its change is looked for
+MEMORY = 5  # frames of earlier motion that a change must stand out from
+SURGE = 2.5
+SMALLEST_JOLT = 1e-4  # actor heights per frame³
+MOVED_SHARE = 0.06  # of the vertices
+STILL = 1e-7
+
+
+class Jolts:
+    """Watches points for a sudden change of acceleration, which is how a move begins or ends."""
+
+    def __init__(self, points: Floats, smallest: float) -> None:
+        self._points = deque([points] * 4, maxlen=4)
+        self._earlier: deque[Floats] = deque([np.zeros(len(points))] * 2, maxlen=MEMORY + 1)
+        self._smallest = smallest
+        self._jolted = False
+
+    def begins(self, points: Floats) -> bool:
+        self._points.append(points)
+        jerk = np.linalg.norm(np.diff(self._points, 3, axis=0)[0], axis=1)
+        # The last frame is left out: a move that starts between frames shows over two.
+        usual = np.max(list(self._earlier)[:-1], axis=0)
+        self._earlier.append(jerk)
+        was_jolted = self._jolted
+        self._jolted = bool(np.mean(jerk > SURGE * usual + self._smallest) >= MOVED_SHARE)
+        return self._jolted and not was_jolted
+
+
+class Changes:
+    """Takes frames in order, and lists the frames at which each kind of change is first seen."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._size = size
+        self.frames: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self._jolts: dict[tuple[str, str], Jolts] = {}
+        self._marks: Mapping[str, Mark] | None = None
+
+    def add(self, moment: Moment, draws: Mapping[str, Sequence[Draw]]) -> None:
+        numbers = {("camera", "camera"): moment.camera}
+        numbers |= {("piece", name): state for name, state in moment.pieces.items()}
+        numbers |= {("light", name): [level] for name, level in moment.lights.items()}
+        for key, values in numbers.items():
+            self._watch(key, moment.frame, np.array([values]), STILL)
+        before = moment.actors if self._marks is None else self._marks
+        for name in before.keys() ^ moment.actors.keys():
+            self.frames["entrance", name].append(moment.frame)
+        for name, mark in moment.actors.items():
+            if name not in before or before[name].view != mark.view:
+                self._jolts.pop(("pose", name), None)
+                self.frames["view", name].append(moment.frame)
+            ground = _ground(mark, Pinhole.aimed(moment.camera, self._size), self._size[1])
+            self._watch(("travel", name), moment.frame, ground, SMALLEST_JOLT)
+            self._watch(("slant", name), moment.frame, np.array([mark.axis]), STILL)
+            if draws[name]:
+                self._watch(("pose", name), moment.frame, _body(mark, draws[name]), SMALLEST_JOLT)
+        self._marks = moment.actors
+
+    def _watch(self, key: tuple[str, str], frame: int, points: Floats, smallest: float) -> None:
+        if key not in self._jolts:
+            self._jolts[key] = Jolts(points, smallest)
+        if self._jolts[key].begins(points):
+            self.frames[key].append(frame)
+
+
+def onsets(
+    beats: Iterable[Scored], changes: Changes, times: Sequence[float], fps: float
+) -> Iterator[dict[str, Any]]:
+    """Pair each beat with the nearest change of its kind. `times` are the decoded frames'."""
+    for beat in beats:
+        seen = [times[f] for kind in beat.changes for f in changes.frames[kind, beat.of]]
+        near = [time for time in seen if abs(time - beat.at) <= PAIRING]
+        measured = min(near, key=lambda time: abs(time - beat.at), default=None)
+        yield {
+            "beat": beat.beat,
+            "of": beat.of,
+            "scored": beat.at,
+            "measured": None if measured is None else round(measured, 4),
+            "error_frames": None if measured is None else round((measured - beat.at) * fps, 2),
+        }
+
+
+def _ground(mark: Mark, camera: Pinhole, rows: int) -> Floats:
+    """The played `place` bone, carried back through the camera to the actor's depth."""
+    x, y = np.array(mark.place)[:, 2]
+    offset = np.linalg.solve(camera.matrix, [x, rows - y, 1]) * camera.depth(np.array(mark.spot))
+    return (camera.position + offset)[None] / mark.height
+
+
+def _body(mark: Mark, draws: Sequence[Draw]) -> Floats:
+    """The drawn vertices with the camera's affine taken off, in actor heights."""
+    vertices = np.concatenate([draw.vertices for draw in sorted(draws, key=lambda d: d.slot)])
+    place = np.array(mark.place)
+    return (vertices - place[:, 2]) @ np.linalg.pinv(place[:, :2]).T

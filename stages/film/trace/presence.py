@@ -1,0 +1,59 @@
+"""Whether each actor on stage is really in the film, and how much its area jumps at a swap."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..cue import Moment
+
+HIDDEN = 0.02  # the share of an actor left in sight
+FAINT = 4  # levels of luma between an actor and what is behind it, below which it cannot be found
+
+
+class Presence:
+    """Takes frames in order."""
+
+    def __init__(self) -> None:
+        self.swaps: list[dict[str, Any]] = []
+        self.absent: list[dict[str, Any]] = []
+        self._last: dict[str, tuple[str, float]] = {}
+        self._gaps: dict[str, dict[str, Any]] = {}
+
+    def add(
+        self, moment: Moment, sightings: dict[str, Any], luma: NDArray[np.uint8], time: float
+    ) -> None:
+        """`sightings` come from drawing the frame, and `luma` from decoding it."""
+        now = {name: (moment.actors[name].view, seen["area"]) for name, seen in sightings.items()}
+        for name, (view, area) in now.items():
+            view_before, area_before = self._last.get(name, (view, area))
+            if view != view_before and area_before:
+                jump = round(abs(area / area_before - 1), 4)
+                swap = {"actor": name, "time": round(time, 4), "from": view_before, "to": view}
+                self.swaps.append({**swap, "jump": jump})
+            if reason := _why_absent(sightings[name], luma):
+                self._note(name, moment.frame, reason)
+        self._last = now
+
+    def _note(self, actor: str, frame: int, reason: str) -> None:
+        gap = self._gaps.get(actor)
+        if not gap or (gap["last"], gap["reason"]) != (frame - 1, reason):
+            gap = {"actor": actor, "first": frame, "last": frame, "reason": reason}
+            self._gaps[actor] = gap
+            self.absent.append(gap)
+        gap["last"] = frame
+
+
+def _why_absent(seen: dict[str, Any], luma: NDArray[np.uint8]) -> str | None:
+    if not seen["area"]:
+        return "none of it is in the picture"
+    if seen["in_sight"] < HIDDEN * seen["area"]:
+        return "the set hides it"
+    if not seen["probes"]:
+        return None
+    xs, ys, drawn, behind = np.transpose(seen["probes"])
+    telling = np.abs(drawn - behind) >= FAINT
+    decoded = luma[ys, xs].astype(int)
+    if np.abs(decoded - behind)[telling].sum() < np.abs(decoded - drawn)[telling].sum():
+        return "it was drawn, but is not in the decoded film"
+    return None

@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
-
 # Each is imported on first use, so that a command pays only for its own code.
 _HOMES = {
     "RigcError": "errors",

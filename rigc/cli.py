@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from . import __version__
 from .errors import RigcError, UsageError, nearest, show, unknown
 
 INTERRUPTED = 130
@@ -81,8 +80,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     if not words:
         raise UsageError(f"no command given.\n\n{usage()}")
-    if words[0] in ("--version", "-v", "--help", "-h", "help"):
-        print(__version__ if words[0] in ("--version", "-v") else usage())
+    if words[0] in ("--help", "-h", "help"):
+        print(usage())
+        return 0
+    if words[0] in ("--version", "-v"):
+        from importlib.metadata import version
+
+        print(version("foundrig"))
         return 0
     if words[0] not in COMMANDS:
         raise UsageError(unknown("command", words[0], COMMANDS))

@@ -76,9 +76,12 @@ class Timeline:
     keys: list[Json]
 
     def __str__(self) -> str:
+        return f"animation {show(self.animation)}, {self.path}"
+
+    @property
+    def path(self) -> str:
         kind = () if self.kind == self.group else (self.kind,)
-        path = ".".join((self.group, *self.target, *kind))
-        return f"animation {show(self.animation)}, {show(path)[1:-1]}"
+        return show(".".join((self.group, *self.target, *kind))).strip('"')
 
     @cached_property
     def times(self) -> list[float]:

@@ -78,6 +78,11 @@ def curve_channels(group: str, kind: str) -> int | None:
     return None if fields is None else _OTHER_CHANNELS.get(kind, len(fields))
 
 
+def curve_kind(key: Json) -> str:
+    curve = key.get("curve")
+    return "bezier" if isinstance(curve, list) else "stepped" if curve == "stepped" else "linear"
+
+
 def split_bindings(vertices: list[Any]) -> list[list[Binding]] | None:
     """Split flat weighted vertices into each vertex's bindings. None if the run is malformed.
 

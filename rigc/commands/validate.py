@@ -1,8 +1,10 @@
 import argparse
 
+from ..candidate import find_candidate
 from ..compiler.specs import Specs
 from ..errors import UsageError
-from ..validation import validate
+from ..validation.assertions import examine, is_html
+from ..validation.subject import Subject
 from .shared import INPUTS, add_atlas, add_inputs, add_profile, given, print_warnings, read_inputs
 
 
@@ -14,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    candidate, facts = args.candidate or ".", None
+    candidate, html, facts = args.candidate or ".", is_html(args.profile), None
     if flags := given(args, *INPUTS, "cut", "cuts"):
         if args.candidate:
             raise UsageError(f"give a candidate or {flags[0]}, not both: --out is the candidate.")
@@ -23,6 +25,6 @@ def run(args: argparse.Namespace) -> int:
         compiled = Specs(**inputs).compile()
         print_warnings(compiled.warnings)
         facts = compiled.facts
-    report = validate(candidate, atlas=args.atlas, profile=args.profile, facts=facts)
+    report = examine(Subject.on_disk(find_candidate(candidate, args.atlas), html=html, known=facts))
     print(report)
     return 0 if report.ok else 1

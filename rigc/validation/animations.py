@@ -30,7 +30,8 @@ def curve_lengths(subject: Subject) -> Problems:
         for index, key in enumerate(timeline.keys):
             if "curve" in key and not (channels and is_sound_curve(key["curve"], channels)):
                 needed = f'"stepped" or {4 * channels} finite numbers' if channels else "absent"
-                yield f"{timeline}: key {index} has the curve {show(key['curve'])}; it must be {needed}"
+                found = show(key["curve"])
+                yield f"{timeline}: key {index} has the curve {found}; it must be {needed}"
 
 
 def durations_match(subject: Subject) -> Problems:
@@ -71,7 +72,8 @@ def _offset_faults(offsets: list[Json], places: Mapping[str, int]) -> Problems:
         elif place < previous:
             yield f"{slot} is out of setup order, which hangs Spine's loader; sort the offsets"
         elif not (is_number(offset) and is_index(place + entry["offset"], len(places))):
-            yield f"{slot} has the offset {show(offset)}; it must be {-place} to {len(places) - 1 - place}"
+            most = len(places) - 1 - place
+            yield f"{slot} has the offset {show(offset)}; it must be {-place} to {most}"
         elif place + entry["offset"] in taken:
             yield f"{slot} lands where another slot does; change its offset"
         else:
@@ -127,7 +129,7 @@ def _runs_fit(timeline: Timeline, attachment: Attachment) -> Problems:
         if run is None:
             continue
         if not are_numbers(run, FLOAT32_MAX):
-            yield f"{timeline}: key {index} has the vertices {show(run)}; they must be finite numbers"
+            yield f"{timeline}: key {index} has the vertices {show(run)}; they must be finite"
         elif not is_index(offset, 2 * pairs - len(run) + 1):
             yield (
                 f"{timeline}: key {index} writes {len(run)} numbers from index {show(offset)}; "

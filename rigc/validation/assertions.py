@@ -1,6 +1,6 @@
 """Every assertion, by name, and the profiles that choose among them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from ..errors import UsageError, unknown
@@ -72,9 +72,10 @@ def is_html(profile: str) -> bool:
     return profile == "spine-html"
 
 
-def examine(subject: Subject) -> Report:
+def examine(subject: Subject, names: Iterable[str] = ASSERTIONS) -> Report:
     results = []
-    for name, (kind, check) in ASSERTIONS.items():
+    for name in names:
+        kind, check = ASSERTIONS[name]
         if kind == V or subject.html:
             results += _run(name, check, subject)
         else:

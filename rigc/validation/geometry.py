@@ -21,7 +21,8 @@ def region_sizes(subject: Subject) -> Problems:
 def _vertices_agree(attachment: Attachment) -> Problems:
     vertices, count = attachment.numbers("vertices"), attachment.vertex_count
     if not vertices:
-        yield f"{attachment}: vertices is {show(attachment.data.get('vertices'))}; it must hold finite numbers"
+        found = show(attachment.data.get("vertices"))
+        yield f"{attachment}: vertices is {found}; it must hold finite numbers"
     elif attachment.is_weighted and len(attachment.bindings) != count:
         yield (
             f"{attachment}: its {len(vertices)} numbers are neither {count} x, y pairs nor {count} "

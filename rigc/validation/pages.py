@@ -78,7 +78,7 @@ def regions_match_attachments(subject: Subject) -> Problems:
         if region != region.strip():
             yield f"{attachment}: its region {show(region)} has stray whitespace; trim it"
         elif subject.html and region != attachment.key[2]:
-            yield f"{attachment}: its region is {show(region)}; this profile needs the placeholder's"
+            yield f"{attachment}: its region is {show(region)}; this profile needs its own name"
 
 
 def page_files_exist(subject: Subject) -> Problems:
@@ -96,7 +96,7 @@ def overlays_have_alpha(subject: Subject) -> Problems:
     for page, png in subject.pictures:
         opaque = isinstance(png, PngHeader) and not png.has_alpha
         if opaque and plates.isdisjoint(region.name for region in page.regions):
-            yield f"page {show(page.name)}: it has no alpha, and is not the base plate; save as RGBA"
+            yield f"page {show(page.name)}: it has no alpha, and is no base plate; save it as RGBA"
 
 
 def regions_named_after_pages(subject: Subject) -> Problems:

@@ -62,7 +62,7 @@ def idle_leaves_meshes(subject: Subject) -> Problems:
                 movers[skeleton.bones[int(index)]["name"]] = mesh
     for timeline in skeleton.in_group("bones"):
         if timeline.animation == "idle" and timeline.target[0] in movers:
-            yield f"{timeline}: this moves {movers[timeline.target[0]]}; idle must leave meshes still"
+            yield f"{timeline}: this moves {movers[timeline.target[0]]}; idle must not move a mesh"
 
 
 def _generated(subject: Subject, *kinds: str) -> list[tuple[Attachment, str]]:

@@ -5,7 +5,7 @@ at every time unless that product can overflow. Only the other bones need to be 
 """
 
 from collections.abc import Iterable, Iterator
-from math import log10
+from math import log10, sqrt
 
 from ..errors import RigcError, show
 from ..kinds import are_numbers, is_colour, is_number
@@ -98,6 +98,7 @@ def _bad_keys(timeline: Timeline) -> Problems:
 def _risky_bones(skeleton: Outline) -> set[str]:
     """Return the bones whose inherit mode divides by a parent's scale, or that may overflow."""
     risky = {b["name"] for b in skeleton.bones if b.get("inherit", "normal").lower() != "normal"}
+    sheared = {b["name"] for b in skeleton.bones if b.get("shearX") or b.get("shearY")}
     keyed: dict[str, float] = {}
     for timeline in skeleton.in_group("bones"):
         name = timeline.target[0]
@@ -105,9 +106,12 @@ def _risky_bones(skeleton: Outline) -> set[str]:
             risky.add(name)
         elif timeline.kind.startswith("scale"):
             keyed[name] = max([keyed.get(name, 1), *map(abs, _scales(timeline))])
+        elif timeline.kind.startswith("shear"):
+            sheared.add(name)
     digits: list[float] = []
     for bone, parent in zip(skeleton.bones, skeleton.parents, strict=True):
         scale = max(abs(bone.get("scaleX", 1)), abs(bone.get("scaleY", 1)), 1)
+        scale *= sqrt(2) if bone["name"] in sheared else 1
         inherited = 0 if parent is None else digits[parent]
         digits.append(inherited + log10(scale * keyed.get(bone["name"], 1)))
         if digits[-1] > SAFE_DIGITS:
@@ -154,8 +158,9 @@ def _pruned(
 ) -> Json:
     """Return a skeleton of only these constraints and bones, with all that they depend on."""
     names = set(risky)
-    for each in constraints:
-        names.update(each.get("bones") or (), map(each.get, ("bone", "target", "source")))  # type: ignore[arg-type]
+    for constraint in constraints:
+        names.update(constraint.get("bones") or ())
+        names.update(constraint.get(field, "") for field in ("bone", "target", "source"))
     needed: set[int] = set()
     for name in names & skeleton.bone_index.keys():
         index: int | None = skeleton.bone_index[name]

@@ -20,7 +20,7 @@ from ..spine import (
 from .loading import missing
 from .subject import Problems, Skip, Subject
 
-CONSTRAINT_MODES = {
+CONSTRAINT_MODES: dict[str, dict[str, Sequence[str]]] = {
     "ik": {"scaleY": SCALE_Y_MODES},
     "physics": {"scaleY": SCALE_Y_MODES},
     "path": {
@@ -116,7 +116,7 @@ def physics_effective(subject: Subject) -> Problems:
         owner, values = f"physics constraint {show(name)}", PHYSICS_DEFAULTS | constraint
         positive = {key for key in PHYSICS_DEFAULTS if is_number(values[key]) and values[key] > 0}
         if positive.isdisjoint(PHYSICS_COMPONENTS):
-            yield f"{owner}: it moves nothing; one of {', '.join(PHYSICS_COMPONENTS)} must be above 0"
+            yield f"{owner}: it moves nothing; raise one of {', '.join(PHYSICS_COMPONENTS)} above 0"
         for key in ("mix", "mass", "strength", "fps"):
             if key not in positive:
                 yield f"{owner}: {key} is {show(values[key])}; it must be above 0"

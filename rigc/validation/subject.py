@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from ..atlas import Atlas, Page, parse_atlas
+from ..candidate import Candidate
 from ..errors import RigcError
 from ..facts import Facts
-from ..files import PngHeader, is_file, read_png_header
+from ..files import PngHeader, is_file, read_json, read_png_header, read_text
 from ..kinds import is_number
 from ..outline import Outline
 
@@ -37,6 +38,18 @@ class Subject:
     html: bool = False  # whether the profile adds the clauses of spine-html
     known: Facts | None = None
     deterministic: bool | None = None  # whether a second compile agreed
+
+    @classmethod
+    def on_disk(cls, files: Candidate, *, html: bool = False, known: Facts | None = None) -> Self:
+        return cls(
+            read_skeleton=lambda: read_json(files.skeleton),
+            read_atlas=lambda: read_text(files.atlas),
+            skeleton_path=files.skeleton,
+            atlas_path=files.atlas,
+            page_file=files.atlas.parent.joinpath,
+            html=html,
+            known=known,
+        )
 
     def __post_init__(self) -> None:
         self.load_errors: list[str] = []

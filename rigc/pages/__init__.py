@@ -1,0 +1,1 @@
+"""Self-contained pages that play skeletons in the official Spine Web Player."""

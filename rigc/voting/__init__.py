@@ -1,0 +1,1 @@
+"""Blind ballots between built skeletons, and the ledger of the votes cast on them."""

@@ -139,8 +139,8 @@ class Axis:
         """Say whether a route comes round a hole to meet another."""
         fork = route.fork(other)
         meeting = other.points[nearest(other.points, route.tip)]
-        middle = (route.tip + meeting) / 2
-        if route.beyond(other) > 2 * SLIGHTEST or not self.figure.depth_at(middle):
+        between = np.linspace(route.tip, meeting, 12)
+        if route.beyond(other) > 2 * SLIGHTEST or not all(map(self.figure.depth_at, between)):
             return False
         return route.length - route.along[fork] > route.radii[fork] + 4 * SLIGHTEST
 

@@ -2,25 +2,17 @@
 
 import numpy as np
 
-from .axis import Axis, Branch, Route
-from .parts import is_apart
+from .axis import Axis, Route
+from .parts import distinct
 from .reading import Reading
 
 
 def read_front(axis: Axis, head: Route | None) -> Reading:
     """The lowest feet are the nearest, so they are the front ones."""
     figure, radius = axis.figure, axis.figure.radius
-    legs: list[Branch] = []
-    for branch in axis.branches:
-        low = branch.tip[1] - axis.root[1] > max(
-            0.55 * (figure.pixels[-1, 1] - axis.root[1]), radius
-        )
-        if (
-            low
-            and branch.reach > 0.2 * radius
-            and all(is_apart(branch, leg, radius) for leg in legs)
-        ):
-            legs.append(branch)
+    level = axis.root[1] + max(0.55 * (figure.pixels[-1, 1] - axis.root[1]), radius)
+    low = [each for each in axis.branches if each.tip[1] > level and each.reach > 0.2 * radius]
+    legs = distinct(low, radius)
     legs.sort(key=lambda leg: -leg.tip[1])
     names = ("front_near", "front_far", "hind_near", "hind_far")
     return Reading(axis, head or _face(axis), dict(zip(names, legs, strict=False)), frontal=True)

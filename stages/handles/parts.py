@@ -1,4 +1,4 @@
-"""Which branches of a quadruped are its head, legs and tail, supposing that it faces right.
+"""Which branches of a right-facing quadruped are its legs and tail.
 
 Lengths are in trunk radii, and y runs down.
 """
@@ -13,15 +13,13 @@ from ..arrays import Floats
 from .axis import Axis, Branch, Route
 from .figure import nearest
 
-NECK_RADII = (0.2, 0.3, 0.4, 0.5)  # a neck stays this thick for longer than a leg or a tail does
 TRUNK = 0.55  # a limb starts where its route gets thinner than this for good
-LOW = 0.7  # of the way from the spine to the ground: a tip below this is a foot
-LONG = 0.6  # of the belly's height: a raised leg is still this long
+LEGGY = 0.8  # a branch this low, or nearly this low and long, is a leg
+MAX_CANDIDATES = 8
 
 
 @dataclass(frozen=True)
 class Parts:
-    head: Route
     front: list[Route]
     hind: list[Route]
     tail: Route | None
@@ -29,102 +27,157 @@ class Parts:
 
 @dataclass(frozen=True)
 class _Limb:
-    """A branch that may be a leg."""
-
     route: Branch
-    place: float  # how far forward it leaves the trunk
-    merit: float  # above 1, it is low or long enough for a leg
+    place: float  # how far forward of the root it leaves the trunk
+    low: float  # its tip's share of the way from the spine to the ground
+    merit: float  # as a leg
 
 
-def find_parts(axis: Axis, head: Route | None = None) -> Parts:
-    """Sort the branches. Give `head` where the route to the nose is known."""
-    radius = axis.figure.radius
-    head = head or _muzzle(axis)
-    rump = find_rump(axis)
+def find_parts(axis: Axis, head: Route) -> Parts:
+    radius, rump = axis.figure.radius, find_rump(axis.branches, axis.figure.radius)
     others = [branch for branch in axis.branches if not _on_head(branch, head, radius)]
     limbs = [_measure(axis, branch, head) for branch in others]
-    legs = _distinct([limb for limb in limbs if limb.merit > 1], radius)
-    legs = [leg for leg in legs if not _is_tail(leg, legs, rump, radius)]
-    hind, front = _pair_up(legs, rump, radius)
-    spare = [b for b in others if all(is_apart(b, leg, radius) for leg in hind + front)]
-    return Parts(head, front, hind, _tail(spare, rump, radius))
-
-
-def head_reach(route: Route, radius: float) -> float:
-    """Return how far forward and up a route runs while it is as thick as a neck."""
-    ends = route.points[[route.narrows(share * radius) for share in NECK_RADII]]
-    forward, down = (ends - route.points[0]).mean(axis=0) / radius
-    return float(forward - 0.3 * max(down, -1.0))
-
-
-def find_rump(axis: Axis) -> Floats:
-    """Return the centre of the hindmost large disc."""
-    thick = [
-        branch.part(0, branch.gate(TRUNK * axis.figure.radius) + 1) for branch in axis.branches
+    tails = {limb.route: _tailness(limb, rump, radius) for limb in limbs}
+    tail = max((route for route in tails if tails[route] > 0), key=tails.__getitem__, default=None)
+    legs = [
+        limb
+        for limb in limbs
+        if limb.merit > LEGGY and not (tail and _shares_stem(limb.route, tail, radius))
     ]
+    apart = distinct([leg.route for leg in legs], radius)
+    hind, front = _pair_up([leg for leg in legs if leg.route in apart], rump, radius)
+    loops = [branch for branch in others if not branch.free and branch is not tail]
+    return Parts(uncross(front, loops, radius), uncross(hind, loops, radius), tail)
+
+
+def find_rump(routes: Sequence[Route], radius: float) -> Floats:
+    """Return the centre of the hindmost large disc along any of the routes."""
+    thick = [route.part(0, route.gate(0.5 * radius) + 1) for route in routes]
     points = np.vstack([route.points for route in thick])
-    radii = np.concatenate([route.radii for route in thick])
-    return points[np.argmax(2.2 * radii - points[:, 0])]
+    radii = np.minimum(np.concatenate([route.radii for route in thick]), 0.72 * radius)
+    return points[np.argmax(2.6 * radii - points[:, 0] - 0.25 * points[:, 1])]
 
 
-def trunk_direction(axis: Axis) -> Floats:
-    """Return the unit vector, pointing right, along which the trunk is longest."""
-    figure = axis.figure
-    deep = figure.pixels[figure.depth[figure.inside] > 0.6 * figure.radius]
-    offsets = deep - deep.mean(axis=0)
-    (xx, xy), (_, yy) = offsets.T @ offsets
-    tilt = float(np.clip(np.arctan2(2 * xy, xx - yy) / 2, -0.7, 0.7))
-    return np.array([np.cos(tilt), np.sin(tilt)])
+def distinct(branches: Sequence[Branch], radius: float) -> list[Branch]:
+    """Keep the limbs, and drop their toes, hocks and tufts. The longest must come first."""
+    kept: list[Branch] = []
+    for branch in branches:
+        if len(kept) < MAX_CANDIDATES and all(_is_apart(branch, each, radius) for each in kept):
+            kept.append(branch)
+    return kept
+
+
+def uncross(pair: list[Route], loops: Sequence[Branch], radius: float) -> list[Route]:
+    """Give two legs that cross a thigh each. The cheapest routes take both through the thicker."""
+    if len(pair) < 2:
+        return pair
+    first, second = pair
+    fork = first.fork(second)
+    crossing = first.points[fork]
+    for loop in loops:
+        parting = loop.fork(first)
+        meets = np.linalg.norm(loop.points - crossing, axis=1).min() < 0.6 * radius
+        if loop in pair or not meets or first.along[fork] - first.along[parting] < 0.9 * radius:
+            continue
+        thigh = loop.part(
+            0, loop.index(loop.along[nearest(loop.points, crossing)] - 0.2 * radius) + 1
+        )
+        heading = crossing - thigh.inset(0.5 * radius)
+        moved = max(
+            pair, key=lambda leg: _unit(leg.at(leg.along[fork] + 0.6 * radius) - crossing) @ heading
+        )
+        shank = moved.part(fork).hung_from(thigh.tip, 0)
+        joined = Route(
+            np.vstack([thigh.points, shank.points]), np.concatenate([thigh.radii, shank.radii])
+        )
+        return [joined if leg is moved else leg for leg in pair]
+    return pair
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector / max(float(np.hypot(*vector)), 1e-9)
+
+
+def _on_head(branch: Route, head: Route, radius: float) -> bool:
+    """Say whether a branch leaves the head's route beyond the shoulders, as an ear does."""
+    fork = branch.fork(head)
+    beside = branch.beyond(head.part(head.index(head.length - radius))) < 0.45 * radius
+    near_nose = head.length - head.along[fork] < 1.1 * radius
+    return bool((near_nose and beside) or (head.radii[fork] < 0.5 * radius and fork > 0))
 
 
 def _measure(axis: Axis, branch: Branch, head: Route) -> _Limb:
     figure, radius = axis.figure, axis.figure.radius
-    gate = branch.gate(TRUNK * radius)
-    fork = branch.fork(head)
-    forward = trunk_direction(axis)
-    # Seen from above, a back slopes down to the head, and the ground with it.
-    downs = [np.array([0.0, 1.0]), np.array([-max(forward[1], 0), forward[0]])]
+    gate, fork = branch.gate(TRUNK * radius), branch.fork(head)
     low = max(
         (branch.tip - axis.root) @ down / ((figure.pixels - axis.root) @ down).max(initial=1)
-        for down in downs
+        for down in _downs(axis)
     )
     clearance = max(figure.pixels[-1, 1] - axis.root[1] - radius, radius)
-    length = branch.length - branch.along[gate] - branch.radii[gate]
-    hangs = branch.tip[1] > branch.points[fork, 1] and branch.radii[: fork + 1].min() > 0.5 * radius
-    from_trunk = branch.radii[fork] > 0.62 * radius and hangs
-    merit = max(low / LOW, length / clearance / LONG if from_trunk else 0)
-    if branch.reach < (0.12 if low > 0.85 else 0.25) * radius:
+    length = min((branch.length - branch.along[gate] - branch.radii[gate]) / clearance, 1.3)
+    merit = low + 0.45 * length
+    # A raised foreleg is not low at all, but it is long and it hangs from the chest.
+    if branch.radii[fork] > 0.62 * radius and branch.tip[1] > branch.points[fork, 1] + 0.2 * radius:
+        merit = max(merit, 0.3 + 0.8 * min(length, branch.reach / clearance + 0.1))
+    if branch.reach < (0.12 if low > 0.85 else 0.27) * radius or low < 0.05:
         merit = 0
-    place = (branch.points[gate] - axis.root)[0] / radius
-    return _Limb(branch, float(place), float(min(merit, 1.2) + 0.1 * low if merit > 1 else merit))
+    place = (branch.points[gate, 0] - axis.root[0]) / radius
+    return _Limb(branch, float(place), float(low), float(merit))
 
 
-def is_apart(branch: Branch, other: Route, radius: float) -> bool:
-    """Say whether a branch is a limb of its own, and no toe, hock or tuft of another."""
+def _downs(axis: Axis) -> list[Floats]:
+    """Return straight down, and down from the back. Seen from above, back and ground slope alike."""
+    figure = axis.figure
+    deep = figure.pixels[figure.depth[figure.inside] > 0.6 * figure.radius]
+    offsets = deep - deep.mean(axis=0)
+    (xx, xy), (_, yy) = offsets.T @ offsets
+    slope = float(np.clip(np.arctan2(2 * xy, xx - yy) / 2, 0, 0.7))
+    return [np.array([0.0, 1.0]), np.array([-np.sin(slope), np.cos(slope)])]
+
+
+def _shares_stem(branch: Route, other: Route, radius: float) -> bool:
+    """Say whether two routes are still one for a way after they have left the trunk."""
     fork = branch.fork(other)
-    if other.radii[fork] > TRUNK * radius and branch.free:
-        return branch.beyond(other) > 0.1 * radius
+    own = branch.length - branch.along[fork]
+    return branch is other or bool(other.radii[fork] < 0.4 * radius and own < 0.9 * radius)
+
+
+def _is_apart(branch: Branch, other: Route, radius: float) -> bool:
+    fork = branch.fork(other)
     own = branch.part(fork)
     gap = np.linalg.norm(own.points[:, None] - other.points[fork:], axis=2).min(axis=1).max()
     if not branch.free:
-        return bool(gap > 0.42 * radius)
-    return bool(branch.reach > 0.3 * radius and gap > 0.25 * radius)
+        return bool(gap > 0.45 * radius and own.length > 1.2 * radius)
+    if other.radii[fork] > 0.5 * radius:
+        return branch.beyond(other) > 0.1 * radius
+    drop = min(branch.tip[1], other.tip[1]) - own.points[0, 1]
+    long = drop > 0.45 * radius or own.length > 0.85 * radius
+    return bool(long and branch.reach > 0.25 * radius and gap > 0.25 * radius)
 
 
-def _distinct(limbs: Sequence[_Limb], radius: float) -> list[_Limb]:
-    kept: list[_Limb] = []
-    for limb in limbs:
-        if all(is_apart(limb.route, other.route, radius) for other in kept):
-            kept.append(limb)
-    return kept[:8]
-
-
-def _is_tail(limb: _Limb, limbs: Sequence[_Limb], rump: Floats, radius: float) -> bool:
-    """A hanging tail parts from the rump high up and behind; a leg does so underneath."""
-    route = limb.route
-    ground = max(other.route.tip[1] for other in limbs)
-    raised = (ground - route.tip[1]) / max(ground - rump[1], 1)
-    return bool(-110 < _bearing(route, rump, radius) < 20 + 110 * min(raised, 0.25))
+def _tailness(limb: _Limb, rump: Floats, radius: float) -> float:
+    """A tail leaves the rump behind or above, thins quickly, and ends short of the ground."""
+    branch = limb.route
+    start = nearest(branch.points, rump)
+    outer = branch.part(start)
+    away = np.linalg.norm(outer.points - rump, axis=1)
+    behind, up = (
+        rump - outer.points[np.argmax(away > min(outer.radii[0] + 0.35 * radius, away.max() - 1))]
+    )
+    bearing = float(np.degrees(np.arctan2(-up, behind)))  # 0 is straight behind, 90 straight down
+    slender = branch.reach > 1.6 * branch.radii[branch.index(branch.length - branch.reach)]
+    # A hump stands over the rump too, so a tail that rises must be the longer.
+    stands_out = slender and branch.reach > np.interp(bearing, (-85, -45), (1, 0.22)) * radius
+    if away[0] > 0.55 * radius or not -110 < bearing < 75 or not stands_out:
+        return 0
+    dock = outer.part(outer.index(outer.radii[0] + 0.1 * radius))
+    girth = dock.radii[: dock.index(0.7 * radius) + 1].mean() / radius
+    return float(
+        min(45 - bearing, 60) / 35
+        + 7 * (0.2 - np.clip(girth, 0.05, 0.32))
+        + 5 * min(0.85 - limb.low, 0.3)
+        + 0.3 * (min(branch.reach / radius, 2) - 1)
+    )
 
 
 def _pair_up(legs: list[_Limb], rump: Floats, radius: float) -> tuple[list[Route], list[Route]]:
@@ -132,9 +185,8 @@ def _pair_up(legs: list[_Limb], rump: Floats, radius: float) -> tuple[list[Route
     legs = sorted(legs, key=lambda leg: leg.place)
 
     def worth(chosen: Sequence[_Limb]) -> float:
-        spread = chosen[-1].place - chosen[0].place if chosen else 0
         sizes = sum(leg.merit + 0.1 * min(leg.route.reach / radius, 2) for leg in chosen)
-        return sizes - 0.5 * spread + 0.5 * bool(chosen)
+        return sizes - 0.6 * (chosen[-1].place - chosen[0].place)
 
     def best(group: Sequence[_Limb]) -> Sequence[_Limb]:
         return max(combinations(group, min(len(group), 2)), key=worth)
@@ -148,44 +200,3 @@ def _pair_up(legs: list[_Limb], rump: Floats, radius: float) -> tuple[list[Route
     splits = [(best(legs[:cut]), best(legs[cut:])) for cut in range(1, len(legs))]
     hind, front = max(splits, key=lambda split: worth(split[0]) + worth(split[1]))
     return [leg.route for leg in hind], [leg.route for leg in front]
-
-
-def _on_head(branch: Route, head: Route, radius: float) -> bool:
-    """Say whether a branch leaves the head's route beyond the shoulders, as an ear does."""
-    fork = branch.fork(head)
-    near_the_end = head.length - head.along[fork] < radius and branch.beyond(head) < 0.6 * radius
-    return bool(head.radii[fork] < 0.5 * radius or near_the_end)
-
-
-def _muzzle(axis: Axis) -> Route:
-    """Choose among the head's branches: a muzzle points forward or down, and is no thin horn."""
-    radius = axis.figure.radius
-    carrier = max(axis.branches, key=lambda branch: head_reach(branch, radius))
-
-    def merit(route: Route) -> float:
-        solid = route.narrows(0.1 * radius)
-        forward, down = route.points[solid]
-        return float(forward + 0.45 * down + 0.35 * route.along[solid])
-
-    best = head_reach(carrier, radius)
-    return max((b for b in axis.branches if head_reach(b, radius) > best - 0.45), key=merit)
-
-
-def _bearing(route: Route, rump: Floats, radius: float) -> float:
-    """Return where a route leaves the rump, in degrees down from straight behind."""
-    start = nearest(route.points, rump)
-    clear = np.linalg.norm(route.points[start:] - rump, axis=1) > route.radii[start] + 0.35 * radius
-    behind, up = rump - (route.points[start + np.argmax(clear)] if clear.any() else route.tip)
-    return float(np.degrees(np.arctan2(-up, behind)))
-
-
-def _tail(spare: list[Branch], rump: Floats, radius: float) -> Route | None:
-    def from_rump(branch: Branch) -> bool:
-        slender = (
-            branch.radii[branch.index(branch.length - 0.5 * branch.reach)] < 0.6 * branch.reach
-        )
-        at_rump = np.linalg.norm(branch.points - rump, axis=1).min() < 0.4 * radius
-        behind = -100 < _bearing(branch, rump, radius) < 65
-        return bool(at_rump and behind and slender and branch.reach > 0.25 * radius)
-
-    return max(filter(from_rump, spare), key=lambda branch: branch.reach, default=None)

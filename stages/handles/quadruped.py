@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from .axis import Axis, Route
 from .figure import Figure, nearest
+from .head import find_head
 from .layout import QUADRUPED_LEGS, limb_joints
 from .parts import TRUNK, find_parts, find_rump
 from .reading import Reading
@@ -14,17 +15,18 @@ KNEE = {"front": 0.6, "hind": 0.62}  # of the way from a leg's top to its foot
 
 
 def read_side(axis: Axis, head: Route | None) -> Reading:
+    head = head or find_head(axis).route
     parts = find_parts(axis, head)
     limbs = name_sides(axis.figure, "front", parts.front)
     limbs |= name_sides(axis.figure, "hind", parts.hind)
-    return Reading(axis, parts.head, limbs | ({"tail": parts.tail} if parts.tail else {}))
+    return Reading(axis, head, limbs | ({"tail": parts.tail} if parts.tail else {}))
 
 
 def place_joints(reading: Reading, given: dict[str, Floats]) -> dict[str, Floats]:
     """Place each joint. Those that are `given` stand, and the rest are placed to suit them."""
     figure = reading.axis.figure
     joints = dict(given)
-    hip, shoulder = _frontal_spine(reading) if reading.frontal else _spine(reading)
+    hip, shoulder = _frontal_spine(reading) if reading.frontal else spine(reading)
     hip, shoulder = joints.setdefault("hip", hip), joints.setdefault("shoulder", shoulder)
     joints.setdefault("nose", reading.head.inset(1.5))
     joints.setdefault("head", _skull(reading, shoulder))
@@ -42,29 +44,30 @@ def place_joints(reading: Reading, given: dict[str, Floats]) -> dict[str, Floats
     return joints
 
 
-def _legs(reading: Reading, end: str) -> list[Route]:
+def legs_at(reading: Reading, end: str) -> list[Route]:
     return [route for name, route in reading.limbs.items() if name.startswith(end)]
 
 
-def _spine(reading: Reading) -> tuple[Floats, Floats]:
+def spine(reading: Reading) -> tuple[Floats, Floats]:
     """Return the hip and the shoulder: the points of the trunk's axis over each pair of legs."""
     axis, radius = reading.axis, reading.axis.figure.radius
-    hip = find_rump(axis)
-    if hind := _legs(reading, "hind"):
-        thick = [leg.part(0, leg.gate(0.9 * TRUNK * radius) + 1) for leg in hind]
-        points = np.vstack([route.points for route in thick])
-        radii = np.concatenate([route.radii for route in thick])
-        hip = points[np.argmax(1.8 * radii - points[:, 0] - 0.8 * points[:, 1])]
-    gates = [leg.points[leg.gate(TRUNK * radius)] for leg in _legs(reading, "front")]
-    chest = reading.head.points[reading.head.narrows(0.8 * radius)]
-    over = np.mean(gates, axis=0)[0] + 0.15 * radius if gates else chest[0]
-    spine = reading.head.part(0, reading.head.index(0.6 * reading.head.length) + 1)
-    back = axis.route_to(hip).points
-    line = np.vstack([back[: len(back) // 2], spine.points])
-    shoulder = line[np.argmin(np.abs(line[:, 0] - over) + 0.3 * np.abs(line[:, 1] - axis.root[1]))]
+    hip = find_rump(legs_at(reading, "hind") or axis.branches, radius)
+    shoulder = reading.head.points[reading.head.narrows(0.8 * radius)]
+    if front := legs_at(reading, "front"):
+        shoulder = np.mean([_over(leg, radius) for leg in front], axis=0)
     if shoulder[0] - hip[0] < 0.5 * radius:
         hip, shoulder = axis.root - (0.3 * radius, 0), axis.root + (0.3 * radius, 0)
-    return hip, shoulder
+    # The axis ends a whole radius short of the rump, and the hip joint is nearer than that.
+    return hip - axis.figure.depth_at(hip) * np.array([0.22, 0.25]), shoulder
+
+
+def _over(leg: Route, radius: float) -> Floats:
+    """Return the point of the chest above a foreleg."""
+    gate = leg.gate(TRUNK * radius)
+    points, radii = leg.points[: gate + 1], np.minimum(leg.radii[: gate + 1], 0.85 * radius)
+    corner = points[np.argmax(1.5 * radii + points[:, 0] - 0.5 * points[:, 1])]
+    ahead = np.clip(points[-1, 0] + 0.1 * radius - corner[0], -radius, 0.35 * radius)
+    return corner + np.array([ahead, -0.15 * radius])
 
 
 def _frontal_spine(reading: Reading) -> tuple[Floats, Floats]:
@@ -76,8 +79,10 @@ def _skull(reading: Reading, shoulder: Floats) -> Floats:
     """Return where the head turns on the neck."""
     head, radius = reading.head, reading.axis.figure.radius
     neck = head.hung_from(shoulder, nearest(head.points, shoulder))
+    # A trunk or a long thin muzzle is no measure of the skull.
+    neck = neck.part(0, neck.index(neck.along[neck.gate(0.25 * radius)] + 0.6 * radius) + 1)
     share = float(np.clip(1 - 1.15 * radius / max(neck.length, 1), 0.5, 0.85))
-    return neck.bend(share, 0.09)
+    return neck.bend(share, 0.06)
 
 
 def _dock(figure: Figure, tail: Route, hip: Floats) -> Floats:

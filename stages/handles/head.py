@@ -1,0 +1,124 @@
+"""Which branch of a right-facing quadruped carries the head, and where on it the nose is.
+
+Lengths are in trunk radii, and y runs down.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..arrays import Floats, Points
+from .axis import Axis, Branch, Route
+from .cues import Cues, weigh
+from .figure import Figure, points_of
+
+SKULL = 0.22  # a route thinner than this has passed the skull
+HEAD_SPAN = 1.5  # the nose is looked for this far around the skull
+
+
+@dataclass(frozen=True)
+class Head:
+    route: Route  # to the nose
+    merit: float  # how much it looks like a head
+
+
+def find_head(axis: Axis) -> Head:
+    merits = weigh("head", head_cues(axis))
+    places, cues = nose_cues(axis, axis.branches[int(np.argmax(merits))])
+    return Head(axis.route_to(places[np.argmax(weigh("nose", cues))]), float(merits.max()))
+
+
+def head_cues(axis: Axis) -> Cues:
+    rows = [_branch_cues(axis, branch) for branch in axis.branches]
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+
+
+def _branch_cues(axis: Axis, branch: Branch) -> dict[str, float]:
+    figure, radius = axis.figure, axis.figure.radius
+    ground, front = figure.pixels[-1, 1], figure.pixels[:, 0].max()
+    stature = max(ground - axis.root[1], radius)
+    last = max(branch.gate(SKULL * radius), 0)
+    skull, neck = branch.points[last], branch.points[branch.gate(0.45 * radius)]
+    rise = (axis.root[1] - skull[1]) / radius
+    others = [other for other in axis.branches if other is not branch]
+    standing = [
+        other.at((other.along[other.gate(0.5 * radius)] + other.length) / 2)[0]
+        for other in others
+        if ground - other.tip[1] < 0.35 * stature and other.fork(branch) < last - 0.3 * radius
+    ]
+    foremost = max(standing, default=axis.root[0])
+    ears = [o for o in others if branch.along[o.fork(branch)] - branch.along[last] + radius > 0]
+    end = branch.part(branch.index(branch.length - 1.2 * radius))
+    outer = branch.part(branch.narrows(0.6 * radius))
+    return {
+        "skull_is_foremost": max((skull[0] - front) / radius, -2.5),
+        "neck_is_foremost": max((neck[0] - front) / radius, -3.0),
+        "skull_is_ahead": np.clip((skull[0] - axis.root[0]) / radius, -1, 1),
+        "skull_overhangs_legs": np.clip((skull[0] - foremost) / radius, -0.5, 1.5),
+        "neck_overhangs_legs": np.clip((neck[0] - foremost) / radius, -0.5, 1.2),
+        "raised": np.clip(rise, 0, 2),
+        "lowered": np.clip(-rise * radius / stature, 0, 1),
+        "neck_raised": np.clip((axis.root[1] - neck[1]) / radius, -1, 1.5),
+        "thick_end": min(end.radii.mean() / radius, 0.4) / 0.2,
+        "thin_length": min((branch.length - branch.along[last]) / radius, 2),
+        "knob": min((outer.radii - np.minimum.accumulate(outer.radii)).max() / radius, 0.2) / 0.1,
+        "ears": min(sum(ear.tip[1] < skull[1] for ear in ears), 2),
+        "tip_falls": np.clip((branch.tip[1] - end.points[0, 1]) / radius, -1, 0.5),
+        "reach": min(branch.reach / radius, 1.5),
+    }
+
+
+def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
+    """Return the places that the nose may be: along the head's outline, and on its dark spots."""
+    figure, radius = axis.figure, axis.figure.radius
+    last = carrier.index(carrier.along[carrier.narrows(SKULL * radius)] - 0.3 * radius)
+    skull = carrier.points[last]
+    spots = dark_spots(figure)
+    peaks = (spots == cv2.dilate(spots, np.ones((5, 5)))) & (spots > 0.1)
+    places = points_of(figure.inside & ((figure.depth < 1.1) | peaks))
+    places = places[np.linalg.norm(places - skull, axis=1) < HEAD_SPAN * radius]
+    tips = [b.tip for b in axis.branches if b.fork(carrier) >= last - 0.3 * radius]
+    places = np.vstack([places, *tips, carrier.tip])
+    columns, rows = places.astype(int).T
+    forward, down = np.clip((places - skull) / radius, -1.5, 1.5).T
+    heading = skull - carrier.at(carrier.along[last] - 1.2 * radius)
+    heading /= max(float(np.hypot(*heading)), 1)
+    close, around, wide = (_fullness(figure, size)[rows, columns] for size in (0.07, 0.2, 0.45))
+    interior = figure.depth[rows, columns] > 0.12 * radius
+    return places, {
+        "forward": forward,
+        "up": np.maximum(-down, 0),
+        "down": np.maximum(down, 0),
+        "onward": forward * heading[0] + down * heading[1],
+        "nodding": down * heading[0] - forward * heading[1],
+        "distance": np.hypot(forward, down),
+        "far_along": np.clip((axis.along[rows, columns] - carrier.along[last]) / radius, -1, 3),
+        "thin": np.maximum(0.33 - close, 0) * 10,
+        "slender": np.maximum(0.2 - around, 0) * 10,
+        "blunt": np.clip(around, 0.2, 0.55) * 10,
+        "bulky": np.minimum(wide, 0.55) * 10,
+        "interior": interior,
+        "dark_spot": cv2.dilate(spots, np.ones((5, 5)))[rows, columns],
+        "interior_dark_spot": interior * spots[rows, columns],
+    }
+
+
+def dark_spots(figure: Figure) -> Floats:
+    """Return how much darker than its surroundings each nose-sized spot is, from 0 to 1."""
+    inside = figure.inside.astype(np.float32)
+
+    def lightness(size: float) -> Floats:
+        sigma = max(size * figure.radius, 0.5)
+        total = cv2.GaussianBlur(figure.colours[..., 0] * inside, (0, 0), sigma)
+        return total / np.maximum(cv2.GaussianBlur(inside, (0, 0), sigma), 1e-3)
+
+    wide = lightness(0.22)
+    return np.clip((wide - lightness(0.06)) / (wide + 10) * 2, 0, 1) * inside
+
+
+def _fullness(figure: Figure, size: float) -> Floats:
+    """Return the share of each pixel's surroundings that is inside: small at a point, half at an edge."""
+    sigma = max(size * figure.radius, 0.5)
+    inside = figure.inside.astype(np.float32)
+    return cv2.GaussianBlur(inside, (0, 0), sigma, borderType=cv2.BORDER_CONSTANT)

@@ -7,13 +7,14 @@ from typing import TypeVar
 from ..puppet.model import Limb
 from .figure import Figure
 from .limits import MAX_KNEE_BEND
+from .lying import lying_of
 from .pose import Pose, of_limb
 from .stance import Footing, leg_length
 
 Value = TypeVar("Value", float, complex)
 
 # A shoulder blade slides with the stride, so the leg swings from higher up than its top bone.
-_SHOULDER_SLIDE = 0.3
+_SHOULDER_SLIDE = 0.2
 _BIPED_HIP_SLIDE = 0.08
 # In leg lengths: how far the top follows a foot that is out of reach, before the knee locks.
 _GIVE = 0.1
@@ -57,7 +58,8 @@ def lerp(start: Value, end: Value, share: float) -> Value:
 
 def _reach(figure: Figure, leg: Limb, ankle: complex) -> None:
     """Two-bone IK, as a runtime will solve it."""
-    upper, lower = abs(figure.setup(leg.upper)), abs(figure.setup(leg.lower))
+    upper = abs(figure.setup(leg.upper)) * figure.stretch[leg.upper][0]
+    lower = abs(figure.setup(leg.lower))
     chord = ankle - figure.start(leg.upper)
     cosine = (abs(chord) ** 2 - upper**2 - lower**2) / (2 * upper * lower)
     bend = math.acos(min(max(cosine, -1), 1))
@@ -71,22 +73,13 @@ def _reach(figure: Figure, leg: Limb, ankle: complex) -> None:
 def _fold(
     figure: Figure, leg: Limb, ankle: complex, paw: float, fold: float
 ) -> tuple[complex, float]:
-    """Lay a foreleg out in front, or tuck a hind leg under with its hock on the ground."""
-    upper, lower = abs(figure.setup(leg.upper)), abs(figure.setup(leg.lower))
-    top, floor = figure.start(leg.upper), leg.radius
-    late = fold**2  # the top moves once the trunk is nearly down
-    if leg.end == "front":
-        figure.shifts[leg.upper] += (min(top.imag, 2 * floor) - top.imag) * 0.6j * late**2
-        top = figure.start(leg.upper)
-        ahead = math.sqrt(max((0.995 * (upper + lower)) ** 2 - (top.imag - floor) ** 2, 0))
-        x = lerp(ankle.real, top.real + ahead, min(3 * fold, 1) if ahead else 0)
-    else:
-        figure.shifts[leg.upper] += (0.35 * upper + max(2.5 * floor - top.imag, 0) * 1j) * late
-        top = figure.start(leg.upper)
-        behind = math.sqrt(max(upper**2 - (top.imag - floor) ** 2, 0))
-        x = lerp(ankle.real, top.real - behind + lower, late)
-    flat = cmath.phase(cmath.rect(1, math.radians(-12)) / figure.setup(leg.foot))
-    return complex(x, lerp(ankle.imag, floor, late)), lerp(paw, flat, late)
+    """A forefoot goes out ahead of the sinking chest. A hind foot stays until the last."""
+    tuck, late = lying_of(figure.puppet).legs[leg.name], fold**2
+    figure.shifts[leg.upper] = lerp(figure.shifts[leg.upper], tuck.shift, late)
+    figure.stretch[leg.upper] = (lerp(1, tuck.shorten, fold), 1)
+    x = lerp(ankle.real, tuck.ankle.real, fold * (2 - fold) if leg.end == "front" else late)
+    turned = paw + math.remainder(tuck.paw - paw, math.tau) * fold
+    return complex(x, lerp(ankle.imag, tuck.ankle.imag, fold)), turned
 
 
 def _foreshorten(figure: Figure, leg: Limb, ankle: complex, pose: Pose) -> None:

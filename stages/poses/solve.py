@@ -7,13 +7,13 @@ from statistics import fmean
 from ..puppet.model import Puppet
 from .figure import Figure
 from .legs import lerp, place_leg
+from .lying import lying_of
 from .pose import Pose, of_limb
 from .posture import Posture
 from .stance import leg_length, place_trunk, stance_of
 
 _FULL_CROUCH = 0.3  # of a leg's length
 _BREATH = 0.02  # of the trunk's thickness
-_LYING_SINK = 0.92  # of the belly's depth is left between the spine and the floor
 _PUSH_DEGREES = 22
 _PUSH_STRETCH = 0.1
 _FLOOR_MARGIN = 0.05  # body heights that a nose or tail keeps from the floor
@@ -32,15 +32,13 @@ def solve(puppet: Puppet, pose: Pose) -> Posture:
 
 
 def _quadruped(figure: Figure, pose: Pose) -> None:
-    puppet, stance = figure.puppet, stance_of(figure.puppet)
-    middle = (figure.starts[0] + figure.ends[0]).imag / 2
-    lying = min(_LYING_SINK * puppet.belly - middle, 0)
-    rise = lerp(_standing_rise(puppet, pose), lying, pose.fold) + pose.rise * puppet.height
+    puppet, stance, lying = figure.puppet, stance_of(figure.puppet), lying_of(figure.puppet)
+    rise = lerp(_standing_rise(puppet, pose), lying.rise, pose.fold) + pose.rise * puppet.height
     if figure.head_on:
         place_trunk(figure, 0, complex(0, rise))
         _nod_end_on(figure, pose)
     else:
-        level = lerp(stance.pitch * pose.stand, -cmath.phase(figure.setup(0)), pose.fold)
+        level = lerp(stance.pitch * pose.stand, lying.pitch, pose.fold)
         place_trunk(figure, level + math.radians(pose.pitch), complex(0, rise))
         _carry_head(figure, pose)
     _carry_tail(figure, pose)

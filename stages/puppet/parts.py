@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
 from .chart import Chart
+from .contacts import SQUARE, TRUNK_WEIGHT, joined_cells, steps_from
 from .cutout import nearest
 from .model import Limb, Puppet, depth_of
 from .sampling import smoothstep
@@ -22,10 +23,7 @@ _UNDERLAP = 0.04
 _FEATHER = 0.025
 _LEAST_UNDERLAP = 1.5  # cells, so that filtering shows no line where limbs touch
 _LEAST_CELLS = 12  # a smaller part stays with its neighbour
-_JOINED_TRUNK_WEIGHT = 0.1
 _TWIN_WEIGHT = (0.04, 0.15)  # a completed leg fades in over this range of its twin's weight
-_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-_SQUARE = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,19 +42,27 @@ def split_parts(puppet: Puppet, chart: Chart, weights: Floats) -> list[Part]:
     names = sorted(set(slots) - set(puppet.copied_legs), key=depth_of)
     members = np.equal.outer(slots, names)  # (b, parts)
     labels = _label(chart.visible, weights @ members, names.index("body"))
-    trunk = sorted({0} | {b.parent for b in puppet.bones if b.name.endswith("_upper")})
-    joined = smoothstep(weights[..., trunk].sum(axis=-1), 0, _JOINED_TRUNK_WEIGHT)
+    joined = joined_cells(puppet, chart.visible, labels, weights, names.index("body"))
     parts = []
     for label in np.unique(labels[chart.visible]):
-        kept = weights * np.where(members[:, label], 1, joined[..., None]) + 1e-9 * weights
-        kept /= np.maximum(kept.sum(axis=-1, keepdims=True), 1e-12)
         alpha = _alpha(chart, labels, label, joined * puppet.height / chart.cell / chart.texel)
         own = chart.visible & (labels == label)
+        kept = _kept_weights(weights, members[:, label], own, joined)
         parts.append(Part(names[label], alpha, chart.cells_with(alpha > 0), own, kept))
     twins = {part.name.replace("near", "far"): part for part in parts}
     copies = [leg for leg in puppet.legs if leg.copied and leg.name in twins]
     parts += [_completed(puppet, chart, leg, twins[leg.name]) for leg in copies]
     return sorted(parts, key=lambda part: depth_of(part.name))
+
+
+def _kept_weights(weights: Floats, members: Mask, own: Mask, joined: Floats) -> Floats:
+    """Where a part is not joined to its neighbour, it follows its own bones alone."""
+    if joined.min() == 1:
+        return weights
+    mine = weights * members
+    alone = mine[nearest(own & (mine.sum(axis=-1) > 0.2 * mine.sum(axis=-1).max()))]
+    alone /= alone.sum(axis=-1, keepdims=True)
+    return alone + (weights - alone) * joined[..., None]
 
 
 def _slots_of_bones(puppet: Puppet) -> list[str]:
@@ -82,7 +88,7 @@ def _label(visible: Mask, strengths: Floats, body: int) -> Indices:
     if (labels < 0).all():
         labels[visible] = body
     while True:
-        grown = cv2.dilate(labels.astype(np.int16), _SQUARE)
+        grown = cv2.dilate(labels.astype(np.int16), SQUARE)
         reached = visible & (labels < 0) & (grown >= 0)
         if not reached.any():
             return labels[nearest(labels >= 0)]
@@ -97,7 +103,7 @@ def _largest(region: Mask) -> Mask:
 def _alpha(chart: Chart, labels: Indices, label: int, reach: Floats) -> NDArray[np.uint8]:
     """`reach` is the body's height in cells where parts are joined, and 0 where they only touch."""
     own = labels == label
-    steps = _steps_from(own & chart.visible, chart.visible, int(_UNDERLAP * reach.max()) + 3)
+    steps = steps_from(own & chart.visible, chart.visible, int(_UNDERLAP * reach.max()) + 3)
     under = np.maximum(_UNDERLAP * reach, _LEAST_UNDERLAP) + 1 - steps
     over = 1 - steps / (_FEATHER * reach + 1)
     cover = chart.enlarged(np.where(labels > label, under, over).clip(0, 1)[nearest(chart.visible)])
@@ -108,15 +114,6 @@ def _alpha(chart: Chart, labels: Indices, label: int, reach: Floats) -> NDArray[
     return np.where(mine, alpha, np.rint(borrowed).astype(np.uint8))
 
 
-def _steps_from(start: Mask, inside: Mask, most: int) -> Floats:
-    """Distances that stay inside the subject, so that no part takes a sliver from across a gap."""
-    reached, steps = start.astype(np.uint8), np.where(start, 0.0, 1.0)
-    for step in range(most):
-        reached = cv2.dilate(reached, _SQUARE if step % 2 else _CROSS) & inside
-        steps += 1 - reached
-    return steps
-
-
 def _completed(puppet: Puppet, chart: Chart, leg: Limb, twin: Part) -> Part:
     """The near leg again, on the far leg's bones, reaching well up behind the trunk."""
     near = next(other for other in puppet.legs if other.name == twin.name)
@@ -124,7 +121,7 @@ def _completed(puppet: Puppet, chart: Chart, leg: Limb, twin: Part) -> Part:
     weights = twin.weights.copy()
     weights[..., target], weights[..., source] = twin.weights[..., source], 0
     cover = smoothstep(weights[..., target].sum(axis=-1), *_TWIN_WEIGHT)
-    by_trunk = weights[..., puppet.bones[leg.upper].parent] > _JOINED_TRUNK_WEIGHT
+    by_trunk = weights[..., puppet.bones[leg.upper].parent] > TRUNK_WEIGHT
     region = _largest(twin.own | (chart.visible & by_trunk & (cover > 0)))
     cover = chart.enlarged((cover * region)[nearest(chart.visible)])
     alpha = np.rint(cover * 255 * (chart.texture[..., 3] / np.float32(255)) ** 2).astype(np.uint8)

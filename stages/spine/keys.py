@@ -13,7 +13,7 @@ from ..poses.posture import Posture, rest
 from ..poses.solve import solve
 from ..puppet.model import Puppet
 from .deform import corrective_deforms
-from .rig import FOOTSTEP, Cast, Spec, in_parents
+from .rig import FLOOR, FOOTSTEP, Cast, Spec, in_parents
 
 # Of the body's height. It is small because IK magnifies it at a nearly straight knee.
 _TOLERANCE = 0.0006
@@ -63,7 +63,12 @@ def animate_clip(label: str, puppet: Puppet, clip: Clip) -> Spec:
     corners = np.array([0, clip.duration, *clip.corners])
     apart = np.abs(even[:, None] - corners).min(axis=1) > 0.25 / _SAMPLE_RATE
     times = np.unique(np.round(np.concatenate([corners, even[apart]]), 6))
-    animation = animate(label, puppet, times, [solve(puppet, clip.pose_at(t)) for t in times])
+    poses = [clip.pose_at(time) for time in times]
+    animation = animate(label, puppet, times, [solve(puppet, pose) for pose in poses])
+    if puppet.body == "quadruped" and any(pose.fold for pose in poses):
+        # A belly spreads on the floor, which the clip draws as a flat edge.
+        on = [{"t": 0, "v": FLOOR}]
+        animation["tracks"].append({"slot": FLOOR, "property": "attachment", "keys": on})
     events = [
         {"t": round(time, 6), "name": FOOTSTEP, "string": leg, "float": round(clip.speed, 3)}
         for time, leg in clip.footsteps

@@ -83,7 +83,7 @@ def write_text(image: Image.Image, corner: tuple[float, float], text: str) -> No
 
 
 def flatten(picture: Picture) -> Picture:
-    """Return RGB. Transparency shows as mid grey, against which dark and pale subjects both read."""
+    """Return RGB. Transparency shows as mid grey, on which dark and pale subjects both read."""
     if picture.shape[2] == 3:
         return picture
     image = Image.fromarray(picture)

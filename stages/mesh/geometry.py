@@ -37,10 +37,21 @@ def vertex_areas(mesh: Mesh) -> Floats:
 
 def edges_of(triangles: Triangles) -> Indices:
     """Return each edge once, lower index first: (e, 2)."""
+    return _counted_edges(triangles)[0]
+
+
+def outline_vertices(triangles: Triangles) -> Indices:
+    edges, uses = _counted_edges(triangles)
+    return np.unique(edges[uses == 1])
+
+
+def _counted_edges(triangles: Triangles) -> tuple[Indices, Indices]:
     start, end = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
     count = triangles.max() + 1
-    keys = np.unique(np.minimum(start, end) * count + np.maximum(start, end))
-    return np.stack(np.divmod(keys, count), axis=1)
+    keys, uses = np.unique(
+        np.minimum(start, end) * count + np.maximum(start, end), return_counts=True
+    )
+    return np.stack(np.divmod(keys, count), axis=1), uses
 
 
 def nearest_vertex(vertices: Points, point: Floats) -> int:

@@ -2,12 +2,13 @@
 
 import heapq
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from ..arrays import Floats, Indices, Points
-from .geometry import Mesh, edges_of, nearest_vertex, segment_distances
+from .geometry import Mesh, edges_of, nearest_vertex, outline_vertices, segment_distances
+
+EDGE_AVERSION = 3  # how much dearer a step on the outline is than one deep inside
 
 
 class EdgeGraph:
@@ -19,9 +20,12 @@ class EdgeGraph:
         for (a, b), length in zip(edges.tolist(), lengths.tolist(), strict=True):
             self.links[a].append((b, length))
             self.links[b].append((a, length))
+        self.edge_length = float(np.median(lengths))
+        depths = self.distances(outline_vertices(mesh.triangles))
+        self.tolls = (1 + (EDGE_AVERSION - 1) * np.exp(-depths / self.edge_length)).tolist()
 
     def follow(self, bone: Points) -> Indices:
-        """Return the path between a bone's two joints that keeps closest to it.
+        """Return the path between a bone's two joints that keeps close to it, and off the outline.
 
         Where the joints are on separate pieces, it is as much of the bone as the second holds.
         """
@@ -34,7 +38,7 @@ class EdgeGraph:
             if vertex not in towards:
                 towards[vertex] = previous
                 for other, length in self.links[vertex]:
-                    step = length * (length / 2 + gaps[vertex] + gaps[other])
+                    step = length * (length + gaps[vertex] + gaps[other]) * self.tolls[other]
                     heapq.heappush(queue, (cost + step, other, vertex))
         reached = np.array(list(towards))
         path = [int(reached[nearest_vertex(self.vertices[reached], bone[0])])]
@@ -42,10 +46,10 @@ class EdgeGraph:
             path.append(towards[path[-1]])
         return np.array(path)
 
-    def distances(self, seeds: Sequence[int] | Indices) -> Floats:
+    def distances(self, seeds: Indices) -> Floats:
         """Return each vertex's distance from the nearest seed: (n,), infinite on other pieces."""
         best = [math.inf] * len(self.links)
-        queue = [(0.0, int(seed)) for seed in sorted(seeds)]
+        queue = sorted((0.0, seed) for seed in seeds.tolist())
         for _, seed in queue:
             best[seed] = 0.0
         while queue:

@@ -11,77 +11,106 @@ from ..mesh.walks import EdgeGraph
 MAX_HANDLES = 64
 FREE = -1
 # The stretch of a bone that is pinned. The rest, around each joint, is where weights blend.
-BONE_SPAN = (0.15, 0.85)
-LIMB_ROOT_SPAN = (0.45, 0.85)  # an upper limb starts inside the trunk, which is not its own
-TIPPED_SPAN = (0.15, 0.7)  # leaves room for a point handle on the bone's end
+JOINT_GAP = 0.15
+BURIED_GAPS = {"_upper": 0.45, "tail": 0.3}  # these start inside the trunk, which is not theirs
+TIP_GAP = 0.3  # room for a point handle on the bone's end
+RIB_SPAN = (0.35, 0.65)
+# The root also holds vertices whose distance from it is under this share of that from any other.
+TRUNK_REACH, RIB_REACH = 0.3, 1.0
+DETOUR = 1.3  # a longer walk than this, over the straight line, goes round a gap
 
 
 def pin_handles(mesh: Mesh, anatomy: Anatomy) -> tuple[Indices, Floats]:
-    """Return the pinned vertices (p,) and their weights (p, h), each wholly one handle's."""
-    handles = anatomy.handles
-    if len(handles) > MAX_HANDLES:
+    """Return the pinned vertices (p,) and their weights (p, h), each wholly one handle's.
+
+    A point holds its nearest vertex, a cage all that it encloses, and a bone a path along itself.
+    """
+    if len(anatomy.handles) > MAX_HANDLES:
         raise Refusal(
             "weights",
-            f"There are {len(handles)} handles; the limit is {MAX_HANDLES}. "
+            f"There are {len(anatomy.handles)} handles; the limit is {MAX_HANDLES}. "
             "Remove some from this frame's overrides.",
         )
-    owners = np.full(len(mesh.vertices), FREE)
-    places = [np.array([anatomy.joints[joint] for joint in handle.joints]) for handle in handles]
-    points, bones, cages = (
-        [column for column, handle in enumerate(handles) if handle.kind == kind]
-        for kind in ("point", "bone", "cage")
-    )
-    for column in points:
-        vertex = nearest_vertex(mesh.vertices, places[column][0])
-        if owners[vertex] != FREE:
-            raise _shared_vertex(handles[owners[vertex]], handles[column])
-        owners[vertex] = column
-    for column in cages:
-        _claim(owners, column, np.flatnonzero(_enclosed(mesh.vertices, places[column])))
-    # Every bone gets one vertex before any gets a second, so that none is crowded out.
-    spans = {column: _span(handles[column], anatomy) for column in bones}
-    for column in bones + cages:
-        if column not in owners:
-            place = places[column]
-            middle = (
-                _along(place, np.mean(spans[column])) if column in spans else place.mean(axis=0)
-            )
-            free = np.flatnonzero(owners == FREE)
-            if not len(free):
-                raise _shared_vertex(
-                    handles[owners[nearest_vertex(mesh.vertices, middle)]], handles[column]
-                )
-            owners[free[nearest_vertex(mesh.vertices[free], middle)]] = column
-    graph = EdgeGraph(mesh)
-    for column in bones:
-        _claim(owners, column, _bone_path(graph, places[column], spans[column]))
-    pinned = np.flatnonzero(owners != FREE)
-    return pinned, np.eye(len(handles))[owners[pinned]]
+    pins = _Pins(mesh, anatomy)
+    for kind, hold in (("point", pins.point), ("cage", pins.cage), ("bone", pins.bone)):
+        for column, handle in enumerate(anatomy.handles):
+            if handle.kind == kind:
+                hold(column)
+    for column in range(len(anatomy.handles)):
+        pins.at_least_one(column)
+    if anatomy.handles[0].kind == "bone":
+        pins.trunk(0)
+    pinned = np.flatnonzero(pins.owners != FREE)
+    return pinned, np.eye(len(anatomy.handles))[pins.owners[pinned]]
 
 
-def _shared_vertex(first: Handle, second: Handle) -> Refusal:
-    return Refusal(
-        "weights",
-        f'The handles "{first.name}" and "{second.name}" fall on one vertex. '
-        "Move them apart in this frame's overrides, or raise mesh.vertices.",
-    )
+class _Pins:
+    """The handle that holds each vertex. The first to claim a vertex keeps it."""
+
+    def __init__(self, mesh: Mesh, anatomy: Anatomy) -> None:
+        self.vertices = mesh.vertices
+        self.graph = EdgeGraph(mesh)
+        self.handles = anatomy.handles
+        self.places = [np.array([anatomy.joints[j] for j in h.joints]) for h in self.handles]
+        self.owners = np.full(len(mesh.vertices), FREE)
+
+    def point(self, column: int) -> None:
+        vertex = nearest_vertex(self.vertices, self.places[column][0])
+        if self.owners[vertex] != FREE:
+            raise self._shared(vertex, column)
+        self.owners[vertex] = column
+
+    def cage(self, column: int) -> None:
+        self._claim(column, np.flatnonzero(_enclosed(self.vertices, self.places[column])))
+
+    def bone(self, column: int) -> None:
+        handle, (start, end) = self.handles[column], self.places[column]
+        path = self.graph.follow(self.places[column])
+        _, along = segment_distances(self.vertices[path], start, end)
+        first, last = _span(handle, self.handles)
+        self._claim(column, path[(along >= first) & (along <= last)])
+
+    def at_least_one(self, column: int) -> None:
+        """Give a handle that is tiny, hidden or crowded out the free vertex nearest its end."""
+        if column in self.owners:
+            return
+        place, free = self.places[column], np.flatnonzero(self.owners == FREE)
+        spot = place[1] if self.handles[column].kind == "bone" else place.mean(axis=0)
+        if not len(free):
+            raise self._shared(nearest_vertex(self.vertices, spot), column)
+        self.owners[free[nearest_vertex(self.vertices[free], spot)]] = column
+
+    def trunk(self, column: int) -> None:
+        """Widen the root's hold, and give it ribs, or the belly would swing with the legs."""
+        own = self.graph.distances(np.flatnonzero(self.owners == column))
+        others = self.graph.distances(np.flatnonzero(~np.isin(self.owners, (FREE, column))))
+        gaps, along = segment_distances(self.vertices, *self.places[column])
+        reach = np.where((along > RIB_SPAN[0]) & (along < RIB_SPAN[1]), RIB_REACH, TRUNK_REACH)
+        direct = own < DETOUR * gaps + 2 * self.graph.edge_length
+        self._claim(column, np.flatnonzero(direct & (own < reach * others)))
+
+    def _claim(self, column: int, vertices: Indices) -> None:
+        self.owners[vertices[self.owners[vertices] == FREE]] = column
+
+    def _shared(self, vertex: int, column: int) -> Refusal:
+        first, second = self.handles[self.owners[vertex]], self.handles[column]
+        return Refusal(
+            "weights",
+            f'The handles "{first.name}" and "{second.name}" fall on one vertex. '
+            "Move them apart in this frame's overrides, or raise mesh.vertices.",
+        )
 
 
-def _claim(owners: Indices, column: int, vertices: Indices) -> None:
-    owners[vertices[owners[vertices] == FREE]] = column
+def _span(bone: Handle, handles: tuple[Handle, ...]) -> tuple[float, float]:
+    """Return the stretch of a bone to pin. An end that meets no other handle needs no gap."""
 
+    def gap(joint: str) -> float:
+        kinds = {other.kind for other in handles if other is not bone and joint in other.joints}
+        return TIP_GAP if "point" in kinds else JOINT_GAP if kinds else 0.0
 
-def _along(bone: Points, share: float) -> Floats:
-    return bone[0] + share * (bone[1] - bone[0])
-
-
-def _span(bone: Handle, anatomy: Anatomy) -> tuple[float, float]:
-    end = bone.joints[1]
-    others = [handle for handle in anatomy.handles if handle is not bone and end in handle.joints]
-    start, stop = LIMB_ROOT_SPAN if bone.name.endswith("_upper") else BONE_SPAN
-    if any(handle.kind == "point" for handle in others):
-        return TIPPED_SPAN
-    return start, stop if others else 1.0
+    buried = [gap for ending, gap in BURIED_GAPS.items() if bone.name.endswith(ending)]
+    first = JOINT_GAP if bone.parent else gap(bone.joints[0])
+    return max([first, *buried]), 1 - gap(bone.joints[1])
 
 
 def _enclosed(points: Points, polygon: Points) -> Mask:
@@ -90,9 +119,3 @@ def _enclosed(points: Points, polygon: Points) -> Mask:
     straddles = (start[..., 1] > 0) != (end[..., 1] > 0)
     crossings = straddles & ((cross(start, end) > 0) == (end[..., 1] > 0))
     return crossings.sum(axis=1) % 2 == 1
-
-
-def _bone_path(graph: EdgeGraph, bone: Points, span: tuple[float, float]) -> Indices:
-    path = graph.follow(bone)
-    _, along = segment_distances(graph.vertices[path], bone[0], bone[1])
-    return path[(along >= span[0]) & (along <= span[1])]

@@ -21,7 +21,7 @@ def test_interpolation_is_exact_inside_and_takes_the_edge_outside(mesh):
 
 def test_distance_goes_round_a_gap(mesh):
     first, second = (nearest_vertex(mesh.vertices, np.array([x, 110])) for x in (30, 50))
-    assert EdgeGraph(mesh).distances([first])[second] == pytest.approx(116, rel=0.1)
+    assert EdgeGraph(mesh).distances(np.array([first]))[second] == pytest.approx(116, rel=0.1)
 
 
 def test_a_path_keeps_to_its_bone(mesh):

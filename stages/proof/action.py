@@ -1,0 +1,67 @@
+"""Measure one frame, and draw it for the page."""
+
+from contextlib import suppress
+from typing import Any
+
+from ..errors import InputError, Refusal
+from ..files import read_arrays, read_json, read_png, write_json
+from ..handles.anatomy import Anatomy
+from ..heat.sheet import flatten
+from ..mesh.geometry import Mesh
+from ..paths import frame_label
+from ..puppet.model import read_puppet
+from ..step import Job
+from .invariants import broken_invariant
+from .measures import RiggedFrame, measure_frame
+from .plates import write_plates
+from .rig import Rig
+from .settings import MeasureSettings
+
+
+def write_measure(job: Job[MeasureSettings]) -> None:
+    settings = job.settings
+    try:
+        figures = _figures(job)
+    except Refusal as refusal:
+        figures = refusal.to_json()
+        job.refusal = refusal
+    mesh = anatomy = None
+    with suppress(Refusal):  # a refused frame is drawn as far as it got
+        mesh = Mesh(**read_arrays(job.input("mesh")))
+        read_arrays(job.input("weights"))
+        anatomy = Anatomy.from_json(read_json(job.input("handles")))
+    picture = flatten(read_png(job.input("picture"), "RGBA"))
+    mask = read_png(job.input("mask"), "L")
+    write_json(
+        job.output("measure"),
+        {
+            "figures": {"subject": settings.subject, "frame": settings.frame, **figures},
+            "size": picture.shape[1::-1],
+            "joints": list(anatomy.joints) if anatomy else [],
+            "body": settings.body,
+            "layouts": write_plates(job.output_list("plates"), picture, mask, mesh, anatomy),
+        },
+    )
+
+
+def _figures(job: Job[MeasureSettings]) -> dict[str, Any]:
+    frame = _read_frame(job, job.settings.frame, "")
+    neighbour = None
+    if job.settings.neighbour is not None:
+        with suppress(Refusal):
+            neighbour = _read_frame(job, job.settings.neighbour, "neighbour_")
+    return measure_frame(frame, read_arrays(job.input("weights")), neighbour)
+
+
+def _read_frame(job: Job[MeasureSettings], number: int, prefix: str) -> RiggedFrame:
+    weights = read_arrays(job.input(f"{prefix}weights"))["weights"]
+    puppet = read_puppet(job.input(f"{prefix}puppet"))
+    for key, rows in (("weights", weights), ("puppet", puppet.weights)):
+        if fault := broken_invariant(rows):
+            raise InputError(
+                f"{job.input(prefix + key).as_posix()}: the weights {fault}, so the proof fails.\n"
+                "  This is a fault in Foundrig. Leave the frame out, and report it with its mask."
+            )
+    anatomy = Anatomy.from_json(read_json(job.input(f"{prefix}handles")))
+    mesh = Mesh(**read_arrays(job.input(f"{prefix}mesh")))
+    return RiggedFrame(frame_label(number), Rig(mesh, anatomy, weights), puppet)

@@ -1,0 +1,21 @@
+"""What the proof's steps are told. None of it is set by the user."""
+
+from ..settings.model import Body, Model
+
+
+class MeasureSettings(Model):
+    subject: str
+    frame: int
+    neighbour: int | None
+    body: Body
+
+
+class FitName(Model):
+    subject: str
+    name: str
+    overlaid: bool
+
+
+class PageSettings(Model):
+    fits: tuple[FitName, ...]
+    film: bool

@@ -1,0 +1,113 @@
+"""Fit a view to a range of frames, and write the motion and its report."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..files import read_json, read_png, write_json
+from ..paths import frame_label
+from ..puppet.model import Puppet
+from ..step import Job
+from .body import Body
+from .capture import Capture, Sighting, UnexplainedError, capture
+from .footage import Footage, load_reel
+from .keys import NAME, Keyed, key_clip, world_vertices
+from .measure import draw_on_frame, iou, outline_residual, placement
+from .settings import FitJob
+from .stored import mask_if_found, read_view, write_motion
+
+
+def write_fit(job: Job[FitJob]) -> None:
+    fit, source = job.settings.fit, read_json(job.input("source"))
+    frame, puppet = read_view(job.input("view"))
+    pictures, masks = job.input_list("pictures"), job.input_list("masks")
+    footage = Footage(
+        times=np.array(source["times"])[list(fit.frames)],
+        picture=lambda index: read_png(pictures[index]),
+        mask=lambda index: mask_if_found(masks[index]),
+    )
+    found = _capture(job.settings, frame, puppet, footage)
+    scale = max(sighting.scale for sighting in found.sightings)
+    keyed = key_clip(puppet, found.clip, root_motion=fit.travels(fit.loop), scale=scale)
+    rows = [
+        {"frame": number} | _row(puppet, keyed, sighting, footage.mask(index))
+        for index, (number, sighting) in enumerate(zip(fit.frames, found.sightings, strict=True))
+    ]
+    report = _summary(found, keyed, rows, footage, source["fps"]) | {"frames": rows}
+    write_motion(job.output("motion"), found.clip, keyed.animation)
+    write_json(job.output("report"), report)
+    _warn(job, report)
+
+
+def _capture(settings: FitJob, frame: int, puppet: Puppet, footage: Footage) -> Capture:
+    fit, body, label = settings.fit, Body(puppet), frame_label(frame)
+    reel = load_reel(footage, body.zoom)
+    if reel is None:
+        raise InputError(
+            f"pipeline.yaml: {settings.place} has fewer than two frames with a mask.\n"
+            "  Choose frames that show the subject, or correct their masks."
+        )
+    own = fit.frames.index(frame) if frame in fit.frames else None
+    try:
+        return capture(body, label, reel, own, loop=fit.loop, min_iou=fit.min_iou)
+    except UnexplainedError as error:
+        raise InputError(
+            f"pipeline.yaml: {settings.place} poses {label}, which explains none of its frames.\n"
+            f"  The best IoU is {error.args[0]:.2f}, and `min_iou` is {fit.min_iou}. Set `rig` to "
+            "a frame that sees the subject from the same side, or lower `min_iou`."
+        ) from None
+
+
+def _row(
+    puppet: Puppet, keyed: Keyed, sighting: Sighting, mask: NDArray[np.uint8] | None
+) -> dict[str, Any]:
+    time = round(sighting.time, 6)
+    played = world_vertices(puppet, keyed.skeleton, time)
+    to_frame = placement(played, sighting.vertices, sighting.scale).round(6)
+    overlap, residual = 0.0, None
+    if mask is not None:
+        canvas = draw_on_frame(keyed.skeleton, keyed.textures, NAME, time, to_frame, mask.shape)
+        masks = canvas[..., 3] >= 0.5, mask >= 128
+        overlap, residual = round(iou(*masks), 4), round(outline_residual(*masks), 2)
+    return {
+        "time": time,
+        "iou": overlap,
+        "residual": residual,
+        "flagged": not sighting.explained,
+        "flags": sighting.flags,
+        "ambiguous": sighting.ambiguous,
+        "to_frame": to_frame.tolist(),
+    }
+
+
+def _summary(
+    found: Capture, keyed: Keyed, rows: list[dict[str, Any]], footage: Footage, fps: float
+) -> dict[str, Any]:
+    loop = None
+    if cycle := found.cycle:
+        first = np.abs(footage.times - footage.times[0] - cycle.start).argmin()
+        period = round(cycle.period * fps, 2)
+        loop = {"first": rows[first]["frame"], "period": period, "repeats": cycle.repeats}
+    return {
+        "fps": fps,
+        "view": found.clip.view,
+        "mean_iou": round(float(np.mean([row["iou"] for row in rows])), 4),
+        "flagged": [row["frame"] for row in rows if row["flagged"]],
+        "loop": loop,
+    } | keyed.summary(found.clip)
+
+
+def _warn(job: Job[FitJob], report: dict[str, Any]) -> None:
+    if flagged := report["flagged"]:
+        job.warn(
+            f"{report['view']} does not explain {len(flagged)} of {len(report['frames'])} frames, "
+            f"from {frame_label(flagged[0])} to {frame_label(flagged[-1])}. The pose holds or "
+            "blends through them. Leave them out, or give them a fit with another view."
+        )
+    if report["loop"] and not report["loop"]["repeats"]:
+        job.warn(
+            "No stride repeats in these frames, so all of them were closed into one loop. "
+            "Name a range that holds a little more than one full stride."
+        )

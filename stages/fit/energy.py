@@ -1,0 +1,184 @@
+"""How badly a pose explains one frame, and the Gauss-Newton steps that improve it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ..arrays import Floats, Indices
+from ..poses.limits import joint_limits
+from .body import SCALE, Body, as_xy
+from .evidence import Evidence, outward
+from .samples import Complex
+
+# An outline point one working pixel out of place costs 1. The rest are weighed against that.
+OUTLINE_SOFTNESS = 1.5  # working pixels, past which a miss costs in proportion, not squared
+NORMAL_REACH = 5.0  # working pixels that a match may go further, to find an edge facing its way
+COLOUR_WEIGHT, COLOUR_SOFTNESS = 0.004, 14.0  # Lab levels
+FLOW_WEIGHT, FLOW_SOFTNESS = 0.5, 1.5
+TURN_WEIGHT, PAW_WEIGHT, LIMIT_WEIGHT = 10.0, 25.0, 1500.0  # per radian squared
+STRETCH_WEIGHT = 1200.0
+SLIDE_WEIGHT = 0.5
+MAX_STRETCH = 0.25  # of the log of a bone's length
+LIMIT_SLACK = np.radians(10)  # the picture's joints are estimates, so its angles are too
+SETTLED = 0.15  # working pixels that a step moves the fastest point
+
+
+@dataclass(frozen=True)
+class Tracks:
+    """Samples that optical flow has followed from a neighbouring frame."""
+
+    samples: Indices
+    targets: Complex
+    trust: Floats
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """A pose that the neighbouring frames lead one to expect."""
+
+    pose: Floats
+    weights: Floats
+
+
+class Terms:
+    """Robust squared residuals, gathered into a 2x2 system at each sample."""
+
+    def __init__(self, count: int) -> None:
+        self.cost = 0.0
+        self._sums = np.zeros((5, count))
+
+    def add(self, samples: Indices, slopes: Complex, residuals: Floats, weights: Floats) -> None:
+        x, y = slopes.real, slopes.imag
+        products = (x * x, x * y, y * y, x * residuals, y * residuals)
+        for total, product in zip(self._sums, products, strict=True):
+            total += np.bincount(samples, weights * product, len(total))
+
+    def pull(self, squares: Floats, softness: float) -> Floats:
+        """Charge for misses that must be mended however large. Returns their weights."""
+        root = np.sqrt(1 + squares / softness**2)
+        self.cost += 2 * softness**2 * float((root - 1).sum())
+        return 1 / root
+
+    def hint(self, squares: Floats, softness: float, weight: float | Floats) -> Floats:
+        """Charge for misses that are probably wrong when large. Returns their weights."""
+        self.cost += softness**2 * float((weight * np.log1p(squares / softness**2)).sum())
+        return weight / (1 + squares / softness**2)
+
+    def normal_equations(self, jacobian: Complex) -> tuple[Floats, Floats]:
+        xx, xy, yy, xr, yr = self._sums.astype(np.float32)
+        x, y = jacobian.real.T.astype(np.float32), jacobian.imag.T.astype(np.float32)
+        hessian = (x * xx + y * xy) @ x.T + (x * xy + y * yy) @ y.T
+        return hessian.astype(float), (x @ xr + y @ yr).astype(float)
+
+
+class Fitter:
+    def __init__(self, body: Body) -> None:
+        self.body = body
+        self.stiffness = np.zeros(body.size)
+        self.stiffness[body.turns] = TURN_WEIGHT
+        self.stiffness[body.turns[[leg.foot for leg in body.puppet.legs]]] = PAW_WEIGHT
+        self.stiffness[body.stretches] = STRETCH_WEIGHT
+        self.stiffness[body.slides] = SLIDE_WEIGHT
+        self.limits = np.tile([-np.inf, np.inf], (body.size, 1))
+        slack = np.array([-LIMIT_SLACK, LIMIT_SLACK])
+        self.limits[body.turns] = np.radians(joint_limits(body.puppet)) + slack
+        self.limits[body.stretches] = -MAX_STRETCH, MAX_STRETCH
+        # Damping keeps a step small where the frame says nothing, as about a hidden leg.
+        self.damping = np.full(body.size, 0.5)
+        self.damping[[SCALE, *body.turns, *body.stretches]] = 60
+
+    def refine(
+        self,
+        pose: Floats,
+        evidence: Evidence | None,
+        steps: int,
+        tracks: Tracks | None = None,
+        expected: Expectation | None = None,
+    ) -> Floats:
+        for _ in range(steps):
+            points, jacobian = self.body.linearise(pose)
+            hessian, gradient = self.system(pose, points, jacobian, evidence, tracks)
+            if expected:
+                hessian += np.diag(expected.weights)
+                gradient += expected.weights * (pose - expected.pose)
+            step = np.linalg.solve(hessian + np.diag(self.damping), gradient)
+            pose = pose - step
+            if np.abs(jacobian @ step).max() < SETTLED:
+                break
+        return pose
+
+    def system(
+        self,
+        pose: Floats,
+        points: Complex,
+        jacobian: Complex,
+        evidence: Evidence | None,
+        tracks: Tracks | None,
+    ) -> tuple[Floats, Floats]:
+        """Half the Hessian and half the gradient of the cost."""
+        hessian, gradient = self._terms(points, evidence, tracks).normal_equations(jacobian)
+        excess = self._excess(pose)
+        hessian += np.diag(self.stiffness + LIMIT_WEIGHT * (excess != 0))
+        return hessian, gradient + self.stiffness * pose + LIMIT_WEIGHT * excess
+
+    def cost(self, pose: Floats, evidence: Evidence, tracks: Tracks | None = None) -> float:
+        prior = self.stiffness @ pose**2 + LIMIT_WEIGHT * np.square(self._excess(pose)).sum()
+        return self._terms(self.body.points(pose), evidence, tracks).cost + float(prior)
+
+    def _excess(self, pose: Floats) -> Floats:
+        return pose - np.clip(pose, *self.limits.T)
+
+    def _terms(self, points: Complex, evidence: Evidence | None, tracks: Tracks | None) -> Terms:
+        terms = Terms(len(points))
+        if evidence:
+            _stay_inside(terms, points, evidence)
+            _reach_outline(terms, self.body, points, evidence)
+            _match_colours(terms, self.body, points, evidence)
+        if tracks:
+            _follow(terms, points, tracks)
+        return terms
+
+
+def _stay_inside(terms: Terms, points: Complex, evidence: Evidence) -> None:
+    """No sample may leave the mask. Inside it an edge is free: another part may be behind it."""
+    distance, slopes = evidence.distance(points)
+    outside = np.flatnonzero(distance > 0)
+    weights = terms.pull(distance[outside] ** 2, OUTLINE_SOFTNESS)
+    terms.add(outside, slopes[outside], distance[outside], weights)
+
+
+def _reach_outline(terms: Terms, body: Body, points: Complex, evidence: Evidence) -> None:
+    """Every point of the mask's outline needs an edge of the puppet that faces the same way."""
+    edge, before, after = body.samples.outline
+    normals = outward(points[before], points[after])
+    tree = cKDTree(_oriented(points[edge], normals), balanced_tree=False, compact_nodes=False)
+    matches = edge[tree.query(_oriented(evidence.outline, evidence.normals))[1]]
+    miss = (points[matches] - evidence.outline) * evidence.normals.conj()
+    # Along the outline, samples are up to half a step apart even when the edges coincide.
+    aside = miss.imag - np.clip(miss.imag, -1.5, 1.5)
+    weights = terms.pull(miss.real**2 + aside**2, OUTLINE_SOFTNESS)
+    terms.add(matches, evidence.normals, miss.real, weights)
+    terms.add(matches, 1j * evidence.normals, aside, weights * (aside != 0))
+
+
+def _oriented(points: Complex, normals: Complex) -> Floats:
+    return np.hstack([as_xy(points), as_xy(NORMAL_REACH * normals)])
+
+
+def _match_colours(terms: Terms, body: Body, points: Complex, evidence: Evidence) -> None:
+    seen = np.flatnonzero(body.visible(points, evidence.shape))
+    if not len(seen):
+        return
+    colours, slopes = evidence.colours(points[seen])
+    miss = colours - body.samples.colours[seen]
+    miss -= miss.mean(axis=0)  # flicker
+    weights = terms.hint(np.square(miss).sum(axis=1), COLOUR_SOFTNESS, COLOUR_WEIGHT)
+    terms.add(np.repeat(seen, 3), slopes.ravel(), miss.ravel(), np.repeat(weights, 3))
+
+
+def _follow(terms: Terms, points: Complex, tracks: Tracks) -> None:
+    miss = points[tracks.samples] - tracks.targets
+    weights = terms.hint(np.abs(miss) ** 2, FLOW_SOFTNESS, FLOW_WEIGHT * tracks.trust)
+    terms.add(tracks.samples, np.ones_like(miss), miss.real, weights)
+    terms.add(tracks.samples, np.full_like(miss, 1j), miss.imag, weights)

@@ -1,0 +1,89 @@
+"""Part the subject's way over the ground from its pose, and from the camera's own moves.
+
+Lengths here are the body's own: working pixels before a pose's scale.
+"""
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, grey_opening
+from scipy.signal import find_peaks
+
+from ..arrays import Floats, Mask
+from ..poses.figure import Figure
+from ..poses.stance import leg_length
+from .body import SCALE, SIZE, Body
+from .evidence import Window
+from .samples import Complex
+from .take import Take
+
+LONGEST_JUMP = 1.0  # seconds; a rise that lasts longer is the ground's
+GROUND_SMOOTHING, SPEED_SMOOTHING, SHAKE_SMOOTHING = 0.35, 0.08, 0.03  # seconds
+PLANTED = 0.025 * SIZE  # above its usual height, a foot soon stops counting as down
+MIN_STEP = 0.15  # leg lengths
+_MIN_CORNERS = 8
+
+
+def root_motion(body: Body, take: Take, poses: Floats, explained: Mask) -> tuple[Floats, Floats]:
+    """Return the x travelled and the height that sets each pose on the ground: (k,) each."""
+    origins = poses[:, 0] + 1j * poses[:, 1]
+    moves = np.diff(origins) - [_backdrop_move(*pair) for pair in pairwise(take.windows)]
+    moves *= (explained[1:] & explained[:-1]) / np.exp(poses[1:, SCALE])
+    path = np.append(0, np.cumsum(moves))
+    spacing = float(np.diff(take.times).mean())
+    lowest = np.array([body.shape(pose).imag.min() for pose in poses])
+    rise = _blur(path.imag, SHAKE_SMOOTHING / spacing)
+    floor = grey_opening(rise + lowest, int(LONGEST_JUMP / spacing) | 1, mode="nearest")
+    rise -= _blur(floor, GROUND_SMOOTHING / spacing)
+    if not body.puppet.legs or Figure(body.puppet).head_on:
+        return _blur(path.real, SHAKE_SMOOTHING / spacing), rise
+    feet = _feet(body, poses) + 1j * rise[:, None]
+    speed = gaussian_filter1d(_speed_over(feet, take.times), SPEED_SMOOTHING / spacing)
+    return np.append(0, np.cumsum(speed * np.diff(take.times))), rise
+
+
+def footsteps(body: Body, times: Floats, poses: Floats, loop: bool) -> list[tuple[float, str]]:
+    """A foot lands when it is furthest ahead of the body."""
+    puppet, steps = body.puppet, []
+    for leg, ahead in zip(puppet.legs, _feet(body, poses).real.T * puppet.forward, strict=True):
+        least = MIN_STEP * leg_length(puppet, leg) * body.zoom
+        peaks = find_peaks(np.tile(ahead[:-1], 3) if loop else ahead, prominence=least)[0]
+        landings = set(peaks % (len(ahead) - 1))
+        steps += [(float(times[index]), leg.name) for index in landings]
+    return sorted(steps)
+
+
+def _feet(body: Body, poses: Floats) -> Complex:
+    return np.array([body.ends(pose)[[leg.foot for leg in body.puppet.legs]] for pose in poses])
+
+
+def _speed_over(feet: Complex, times: Floats) -> Floats:
+    """The speed at which the planted feet stand still, which no camera move can disturb."""
+    speeds = -np.diff(feet.real, axis=0) / np.diff(times)[:, None]
+    heights = np.maximum(feet.imag - np.quantile(feet.imag, 0.3, axis=0), 0)
+    down = 1 / (1 + (np.maximum(heights[1:], heights[:-1]) / PLANTED) ** 4)
+    # A foot that skims the ground as it swings is outvoted by those that bear weight.
+    nearby = [np.s_[max(index - 2, 0) : index + 3] for index in range(len(speeds))]
+    return np.array(
+        [np.quantile(speeds[s], 0.5, weights=down[s], method="inverted_cdf") for s in nearby]
+    )
+
+
+def _blur(values: Floats, sigma: float) -> Floats:
+    """Smooth without flattening a steady slope at the ends."""
+    slope = np.linspace(values[0], values[-1], len(values))
+    return slope + gaussian_filter1d(values - slope, sigma, mode="nearest")
+
+
+def _backdrop_move(first: Window, second: Window) -> complex:
+    """How far the scenery moves between two windows. A blank backdrop is taken to be still."""
+    still = first.corner - second.corner
+    a, b = (cv2.cvtColor(window.picture, cv2.COLOR_RGB2GRAY) for window in (first, second))
+    scenery = cv2.erode(((first.alpha == 0) & first.filmed).astype(np.uint8), np.ones((15, 15)))
+    corners = cv2.goodFeaturesToTrack(a, 60, 0.03, 6, mask=scenery)
+    if corners is None or len(corners) < _MIN_CORNERS:
+        return still
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(a, b, corners, None, winSize=(13, 13))
+    moves = (moved - corners)[found == 1]
+    return complex(*np.median(moves, axis=0)) if len(moves) >= _MIN_CORNERS else still

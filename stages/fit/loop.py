@@ -1,0 +1,102 @@
+"""Find a gait's period, and close its best cycle."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+from scipy.ndimage import gaussian_filter1d
+
+from ..arrays import Floats, Mask
+from .body import Body, as_xy
+
+STEPS_A_FRAME = 4  # a period is seldom a whole number of frames
+MAX_PERIOD = 200  # frames
+# Squared distances between poses, as shares of that between two poses taken at random.
+REPEATS, LEAVES = 0.35, 0.8
+PERIOD_SLACK = 0.08  # one stride may be this much shorter or longer than the average
+FIT_WEIGHT = 1.5  # of a cycle's mean IoU, against the mismatch at its seam
+SEAM_SMOOTHING = 0.6  # frames
+
+
+@dataclass(frozen=True)
+class Cycle:
+    start: float
+    period: float
+    repeats: bool  # the footage comes back to the pose it starts with
+
+
+def find_cycle(body: Body, times: Floats, poses: Floats, ious: Floats, explained: Mask) -> Cycle:
+    """Without a repeat in the footage, the longest explained stretch is taken as one cycle."""
+    run = _longest_run(explained)
+    spacing = float(np.diff(times).mean())
+    times, poses, ious = times[run], poses[run], ious[run]
+    whole = Cycle(float(times[0]), float(np.ptp(times)) + spacing, repeats=False)
+    if len(times) < 4:
+        return whole
+    step = spacing / STEPS_A_FRAME
+    fine = np.arange(times[0], times[-1] + step / 2, step)
+    joints = as_xy(np.array([body.ends(pose) for pose in poses]))
+    # A tail or a head keeps its own time, so the legs set the period.
+    legs = [bone for leg in body.puppet.legs for bone in (leg.upper, leg.lower)]
+    gait = _normalised(CubicSpline(times, joints[:, legs] if legs else joints)(fine))
+    lag = _period(gait)
+    if lag is None:
+        seam, usual = _distances(gait, len(gait) - 1)[0], _distances(gait, STEPS_A_FRAME).max()
+        return Cycle(whole.start, whole.period, repeats=bool(seam <= 2 * usual))
+    everything = _normalised(CubicSpline(times, joints)(fine))
+    start, lag = _best_seam(np.hstack([gait, everything]), np.interp(fine, times, ious), lag)
+    return Cycle(float(fine[start]), lag * step, repeats=True)
+
+
+def close_cycle(cycle: Cycle, times: Floats, values: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return times from 0 to the period, values (n, d) that end as they begin, and their drift.
+
+    The drift (d,) is what the values gained over the cycle. It is taken out evenly.
+    """
+    count = max(round(cycle.period / np.diff(times).mean()), 2)
+    phases = np.linspace(0, 1, count + 1)
+    wanted = cycle.start + phases * cycle.period
+    spline, filmed = CubicSpline(times, values), np.minimum(wanted, times[-1])
+    # A range of exactly one cycle ends a frame before its first pose comes round again.
+    samples = (
+        spline(filmed) + (wanted - filmed)[:, None] * (values[-1] - values[-2]) / np.diff(times)[-1]
+    )
+    drift = samples[-1] - samples[0]
+    samples -= np.outer(phases - 0.5, drift)
+    samples = gaussian_filter1d(samples[:-1], SEAM_SMOOTHING, axis=0, mode="wrap")
+    return phases * cycle.period, np.vstack([samples, samples[0]]), drift
+
+
+def _longest_run(explained: Mask) -> slice:
+    edges = np.flatnonzero(np.diff(explained, prepend=False, append=False)).reshape(-1, 2)
+    return slice(*edges[np.ptp(edges, axis=1).argmax()])
+
+
+def _normalised(joints: Floats) -> Floats:
+    features = joints.reshape(len(joints), -1)
+    return features / np.sqrt(2 * features.var(axis=0).sum() + 1e-9)
+
+
+def _distances(features: Floats, lag: int) -> Floats:
+    return np.square(features[lag:] - features[: len(features) - lag]).sum(axis=1)
+
+
+def _period(gait: Floats) -> int | None:
+    """The first lag at which the poses, having left, come back."""
+    lags = range(min(len(gait), MAX_PERIOD * STEPS_A_FRAME))
+    distance = np.array([_distances(gait, lag).mean() for lag in lags])
+    back = (np.maximum.accumulate(distance) > LEAVES) & (distance < REPEATS)
+    # A distance that is still falling at the end of the range has not come back yet.
+    dips = np.flatnonzero(back[1:-1] & (np.diff(np.sign(np.diff(distance))) > 0)) + 1
+    return int(dips[0]) if len(dips) else None
+
+
+def _best_seam(features: Floats, ious: Floats, lag: int) -> tuple[int, int]:
+    """The start and length of the cycle that closes best and was fitted best."""
+    total, options = np.cumsum(ious), []
+    slack = round(PERIOD_SLACK * lag)
+    for length in range(lag - slack, min(lag + slack + 1, len(features))):
+        seams = gaussian_filter1d(_distances(features, length), STEPS_A_FRAME, mode="nearest")
+        costs = seams - FIT_WEIGHT * (total[length:] - total[:-length]) / length
+        options.append((costs.min(), int(costs.argmin()), length))
+    return min(options)[1:]

@@ -1,0 +1,54 @@
+"""Compare a skeleton as it is drawn with the footage."""
+
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from rigc.raster import Texture, draw
+from rigc.runtime import Skeleton
+
+from ..arrays import Floats, Mask, Points
+
+
+def placement(played: Points, fitted: Points, scale: float) -> Floats:
+    """The 2x3 matrix that lays world vertices on the frame's, only moving and scaling them."""
+    linear = np.diag([scale, -scale])
+    return np.column_stack([linear, (fitted - played @ linear).mean(axis=0)])
+
+
+def draw_on_frame(
+    skeleton: Skeleton,
+    textures: Mapping[str, Texture],
+    animation: str,
+    time: float,
+    to_frame: Floats,
+    shape: tuple[int, ...],
+) -> NDArray[np.float32]:
+    """Return premultiplied RGBA, from 0 to 1."""
+    canvas = np.zeros((*shape[:2], 4), np.float32)
+    # The rasteriser puts a pixel's centre half a pixel further on than the stages do.
+    to_pixels = to_frame + np.array([0, 0, 0.5])
+    draw(canvas, skeleton.pose(animation, time).draws(), textures, to_pixels)
+    return canvas
+
+
+def iou(first: Mask, second: Mask) -> float:
+    return np.count_nonzero(first & second) / max(np.count_nonzero(first | second), 1)
+
+
+def outline_residual(first: Mask, second: Mask) -> float:
+    """The root mean square distance in pixels from each outline to the other."""
+    x, y, width, height = cv2.boundingRect((first | second).astype(np.uint8))
+    edges = [_edge(mask[y : y + height, x : x + width]) for mask in (first, second)]
+    distances = [
+        cv2.distanceTransform((~a).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[b]
+        for a, b in (edges, edges[::-1])
+    ]
+    return float(np.sqrt(np.mean(np.minimum(np.concatenate(distances), width + height) ** 2)))
+
+
+def _edge(mask: Mask) -> Mask:
+    padded = np.pad(mask, 1)
+    return padded & (cv2.erode(padded.astype(np.uint8), np.ones((3, 3))) == 0)

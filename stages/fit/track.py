@@ -1,0 +1,108 @@
+"""A first pose for every frame, followed outwards from the frame that the puppet best matches."""
+
+import numpy as np
+
+from ..arrays import Floats, Mask
+from .body import SCALE, Body, place
+from .energy import Expectation, Fitter, Tracks
+from .evidence import Evidence, Window
+from .measure import iou
+from .search import search_limbs
+from .take import TICK, Take
+
+MOMENTUM = 0.7  # the share of a joint's speed that is expected to carry on
+INERTIA = 80.0  # per radian squared from the expected pose
+STEPS = 7
+MAX_FORESHORTENING = 0.25  # of the log of the trunk's length: a turn of about 40 degrees
+# A lost subject must be matched this much nearer to perfectly, or a tail could pass for a head.
+RETURN_MARGIN = 0.35
+
+
+def track(fitter: Fitter, take: Take, start: int, min_iou: float) -> tuple[Floats, Mask]:
+    """Return a pose for each window (k, size), and whether it explains that window."""
+    body = fitter.body
+    poses = np.zeros((len(take), body.size))
+    poses[start] = _from_nothing(fitter, take.windows[start], np.zeros(body.size))
+    explained = np.zeros(len(take), bool)
+
+    def explains(index: int, least: float) -> bool:
+        fit = overlap(body, poses[index], take.windows[index])
+        return not doubts_about(body, poses[index], fit, least)
+
+    explained[start] = explains(start, min_iou)
+    for step in (1, -1):
+        good, speed = start, np.zeros(body.size)
+        for index in range(start + step, len(take) if step > 0 else -1, step):
+            window, gap = take.windows[index], abs(take.times[index] - take.times[good])
+            if good == index - step:
+                tracks = take.tracks(body, poses[good], good, index)
+                guess = poses[good] + MOMENTUM * speed * min(gap, 2 * TICK)
+                poses[index] = _follow(fitter, window, guess, tracks, gap)
+                explained[index] = explains(index, min_iou)
+            else:
+                poses[index] = _from_nothing(fitter, window, poses[good])
+                explained[index] = explains(index, min_iou + RETURN_MARGIN * (1 - min_iou))
+            if explained[index]:
+                speed[body.turns] = (poses[index] - poses[good])[body.turns] / gap
+                good = index
+    return poses, explained
+
+
+def doubts_about(body: Body, pose: Floats, fit: float, min_iou: float) -> list[str]:
+    """Why a pose with an IoU of `fit` does not explain its frame, if it does not."""
+    turned = body.puppet.body == "quadruped" and abs(pose[body.stretches[0]]) > MAX_FORESHORTENING
+    return ["turned"] * int(turned) + ["poor match"] * int(fit < min_iou)
+
+
+def best_match(body: Body, windows: list[Window]) -> int:
+    """The window whose mask is most like the puppet as it was pictured."""
+    rest = np.zeros(body.size)
+    return int(np.argmax([overlap(body, centred(body, rest, w), w) for w in windows]))
+
+
+def overlap(body: Body, pose: Floats, window: Window) -> float:
+    drawn = body.layers(body.points(pose), window.alpha.shape) > 0
+    return iou(drawn & window.filmed, window.alpha >= 128)
+
+
+def centred(body: Body, pose: Floats, window: Window, resize: bool = True) -> Floats:
+    """Move and scale a pose to the mask's centre and area."""
+    rows, columns = np.nonzero(window.alpha >= 128)
+    pose = pose.copy()
+    if resize:
+        pose[SCALE] = np.log(max(len(rows), 1) / body.puppet.area) / 2 - np.log(body.zoom)
+    pose[:2] = 0
+    if len(rows):
+        middle = place(pose, body.shape(pose)[body.samples.inner]).mean()
+        pose[:2] = columns.mean() - middle.real, rows.mean() - middle.imag
+    return pose
+
+
+def _from_nothing(fitter: Fitter, window: Window, pose: Floats) -> Floats:
+    evidence = Evidence(window)
+    pose = centred(fitter.body, pose, window)
+    for stiffness in (100, 1):
+        expected = Expectation(pose, stiffness * _inertia(fitter.body))
+        pose = fitter.refine(pose, evidence, STEPS, expected=expected)
+    pose = search_limbs(fitter, pose, evidence, None)
+    return fitter.refine(pose, evidence, STEPS)
+
+
+def _follow(fitter: Fitter, window: Window, guess: Floats, tracks: Tracks, gap: float) -> Floats:
+    evidence = Evidence(window)
+    expected = Expectation(guess, _inertia(fitter.body) * min(TICK / gap, 1) ** 2)
+    pose = guess.copy()
+    if len(tracks.samples):
+        moves = tracks.targets - fitter.body.points(guess)[tracks.samples]
+        pose[:2] += np.median(moves.real), np.median(moves.imag)
+    pose = fitter.refine(pose, None, 2, tracks, expected)
+    pose = fitter.refine(pose, evidence, STEPS, tracks, expected)
+    return search_limbs(fitter, pose, evidence, tracks)
+
+
+def _inertia(body: Body) -> Floats:
+    weights = np.zeros(body.size)
+    weights[body.turns] = INERTIA
+    weights[[SCALE, *body.stretches]] = 10 * INERTIA
+    weights[body.slides] = INERTIA / 200
+    return weights

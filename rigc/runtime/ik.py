@@ -74,7 +74,7 @@ class Ik:
         bend = degrees(_knee_angle(abs(goal), first, *radii))
         bend *= 1 if values["bendPositive"] else -1
         swing = heading(goal) - heading(first + Frame(radii[0], 1j * radii[1]).vector(turn(bend)))
-        _turn_pair(upper, lower, swing, bend, values["mix"])
+        _turn_pair(upper, lower, short_way(swing) if even else swing, bend, values["mix"])
         if values["stretch"] and even and abs(goal) > reach:
             _stretch(upper, abs(goal) / reach, values["mix"], self._scale_y)
 

@@ -1,0 +1,1 @@
+"""`rigc check`: how far a skeleton's pictures are from reference frames."""

@@ -1,0 +1,1 @@
+"""`rigc pose`: where loose parts lie in a picture, and in what order."""

@@ -21,8 +21,8 @@ class EdgeGraph:
             self.links[a].append((b, length))
             self.links[b].append((a, length))
         self.edge_length = float(np.median(lengths))
-        depths = self.distances(outline_vertices(mesh.triangles))
-        self.tolls = (1 + (EDGE_AVERSION - 1) * np.exp(-depths / self.edge_length)).tolist()
+        self.depths = self.distances(outline_vertices(mesh.triangles))
+        self.tolls = (1 + (EDGE_AVERSION - 1) * np.exp(-self.depths / self.edge_length)).tolist()
 
     def follow(self, bone: Points) -> Indices:
         """Return the path between a bone's two joints that keeps close to it, and off the outline.

@@ -1,5 +1,7 @@
 """Which vertices each handle holds."""
 
+import math
+
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask, Points
@@ -10,8 +12,9 @@ from ..mesh.walks import EdgeGraph
 
 MAX_HANDLES = 64
 FREE = -1
-# The stretch of a bone that is pinned. The rest, around each joint, is where weights blend.
+# The share of a bone left unpinned at a joint, where weights blend.
 JOINT_GAP = 0.15
+THICK_GAP = 0.35
 BURIED_GAPS = {"_upper": 0.45, "tail": 0.3}  # these start inside the trunk, which is not theirs
 TIP_GAP = 0.3  # room for a point handle on the bone's end
 RIB_SPAN = (0.35, 0.65)
@@ -67,15 +70,18 @@ class _Pins:
         handle, (start, end) = self.handles[column], self.places[column]
         path = self.graph.follow(self.places[column])
         _, along = segment_distances(self.vertices[path], start, end)
-        first, last = _span(handle, self.handles)
-        self._claim(column, path[(along >= first) & (along <= last)])
+        gaps = _least_gaps(handle, self.handles)
+        if handle.parent:  # a thick joint needs a long blend, or it folds over when it bends
+            depths = self.graph.depths[path[[0, -1]]] / max(math.dist(start, end), 1)
+            gaps = np.maximum(gaps, np.minimum(depths, THICK_GAP) * (gaps > 0))
+        outside = np.maximum(gaps[0] - along, along - (1 - gaps[1]))
+        self._claim(column, path[outside <= max(outside.min(), 0)])
 
     def at_least_one(self, column: int) -> None:
-        """Give a handle that is tiny, hidden or crowded out the free vertex nearest its end."""
+        """Give a handle that is tiny or crowded out the free vertex nearest its middle."""
         if column in self.owners:
             return
-        place, free = self.places[column], np.flatnonzero(self.owners == FREE)
-        spot = place[1] if self.handles[column].kind == "bone" else place.mean(axis=0)
+        spot, free = self.places[column].mean(axis=0), np.flatnonzero(self.owners == FREE)
         if not len(free):
             raise self._shared(nearest_vertex(self.vertices, spot), column)
         self.owners[free[nearest_vertex(self.vertices[free], spot)]] = column
@@ -101,8 +107,8 @@ class _Pins:
         )
 
 
-def _span(bone: Handle, handles: tuple[Handle, ...]) -> tuple[float, float]:
-    """Return the stretch of a bone to pin. An end that meets no other handle needs no gap."""
+def _least_gaps(bone: Handle, handles: tuple[Handle, ...]) -> Floats:
+    """Return the gaps at a bone's start and end. An end that meets no other handle needs none."""
 
     def gap(joint: str) -> float:
         kinds = {other.kind for other in handles if other is not bone and joint in other.joints}
@@ -110,7 +116,7 @@ def _span(bone: Handle, handles: tuple[Handle, ...]) -> tuple[float, float]:
 
     buried = [gap for ending, gap in BURIED_GAPS.items() if bone.name.endswith(ending)]
     first = JOINT_GAP if bone.parent else gap(bone.joints[0])
-    return max([first, *buried]), 1 - gap(bone.joints[1])
+    return np.array([max([first, *buried]), gap(bone.joints[1])])
 
 
 def _enclosed(points: Points, polygon: Points) -> Mask:

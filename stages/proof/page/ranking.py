@@ -20,7 +20,7 @@ def concerns(frame: Figures) -> list[Concern]:
     flipped, error = emitted["flipped"]["area"], emitted["reduction_error"]
     confidence = frame["facing_confidence"]
     found = [
-        Concern(flipped / 0.005, f"{flipped:.1%} of the area flips in a standard pose"),
+        Concern(flipped / 0.02, f"{flipped:.1%} of the area flips in a standard pose"),
         Concern(error / 0.01, f"the reduced mesh strays by {error:.1%} of body height"),
         Concern((1 - confidence) / 0.5, f"facing {frame['facing']} is only {confidence:.0%} sure"),
         *(Concern(1, warning) for warning in frame["warnings"]),

@@ -14,6 +14,7 @@ UP = np.array([0.0, 1, 0])
 class Pinhole:
     position: Floats  # (3,)
     right: Floats  # (3,) level, of length 1
+    away: Floats  # (3,) level, of length 1
     matrix: Floats  # (3, 3) from an offset from the camera to depth * (x, y, 1)
 
     @staticmethod
@@ -21,18 +22,15 @@ class Pinhole:
         """From a position, a target and a horizontal field of view in degrees."""
         position, target = np.array(numbers[:3], float), np.array(numbers[3:6], float)
         ahead = _unit(target - position, otherwise=(0, 0, 1))
-        right = _unit(np.cross(UP, ahead), otherwise=(1, 0, 0))
+        right = _unit(np.array([ahead[2], 0, -ahead[0]]), otherwise=(1, 0, 0))
         focal = size[0] / 2 / np.tan(np.radians(numbers[6]) / 2)
         lens = np.array([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]])
-        return Pinhole(position, right, lens @ np.array([right, np.cross(right, ahead), ahead]))
+        away = np.array([-right[2], 0, right[0]])
+        down = ahead[1] * away - (ahead @ away) * UP
+        return Pinhole(position, right, away, lens @ np.array([right, down, ahead]))
 
     def depth(self, points: Floats) -> Floats:
         return (points - self.position) @ self.matrix[2]
-
-    def project(self, points: Floats) -> Floats:
-        """(..., 3) in space to (..., 2) in pixels."""
-        scaled = (points - self.position) @ self.matrix.T
-        return scaled[..., :2] / scaled[..., 2:]
 
     def affine(self, origin: Floats, across: Floats, up: Floats) -> Floats:
         """The (2, 3) map that stands in for the projection near `origin`, along two directions."""
@@ -40,14 +38,6 @@ class Pinhole:
         pixel = scaled[:2] / scaled[2]
         steps = self.matrix @ np.column_stack([across, up])
         return np.column_stack([(steps[:2] - np.outer(pixel, steps[2])) / scaled[2], pixel])
-
-    def to_plane(self, origin: Floats, across: Floats, down: Floats) -> Floats | None:
-        """The (3, 3) map from (x, y, 1) to (a, b, 1) / depth, at origin + a across + b down.
-
-        None if the plane is seen edge on.
-        """
-        forward = self.matrix @ np.column_stack([across, down, origin - self.position])
-        return np.linalg.inv(forward) if abs(np.linalg.det(forward)) > 1e-9 else None
 
 
 def _unit(vector: Floats, otherwise: tuple[float, float, float]) -> Floats:

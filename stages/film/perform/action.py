@@ -12,6 +12,7 @@ from .blocking import stance_at
 from .motion import footfalls
 from .role import Role
 from .settings import FootfallSettings
+from .swaps import stretches
 
 
 def write_performance(job: Job[Timeline]) -> None:
@@ -20,7 +21,10 @@ def write_performance(job: Job[Timeline]) -> None:
     blocking = {}
     for (name, part), path in zip(timeline.parts.items(), job.input_list("roles"), strict=True):
         role = Role(path)
-        stances = [stance_at(role, part, timeline, time) for time in timeline.times]
+        stances = [
+            stance_at(role, part, timeline, time, stretch)
+            for time, stretch in zip(timeline.times, stretches(role, part, timeline), strict=True)
+        ]
         labels = list(dict.fromkeys(stance.label for stance in stances if stance))
         if not labels:
             continue

@@ -7,7 +7,7 @@ from typing import Any
 from ...arrays import Floats
 from ...spine.keys import animate
 from ...spine.rig import FLOOR, Cast
-from ..score.timeline import Part, Timeline
+from ..score.timeline import FLOOR_DEPTH, Part, Timeline
 from .blocking import Stance
 from .motion import posture_at
 from .role import Role
@@ -37,6 +37,8 @@ def performance(
     flips = _steps([(time, [stance.flip]) for time, stance in on_stage])
     flips = [{**key, "ease": "stepped"} for key in flips[:-1]] + flips[-1:]
     animation["tracks"].append({"bone": "flip", "property": "scalex", "keys": flips})
+    sunk = [{"t": 0, "v": [-FLOOR_DEPTH * role.height / role.unit]}]
+    animation["tracks"].append({"bone": "ground", "property": "translatey", "keys": sunk})
     shown = [_attachments(cast, stance) for stance in stances]
     for slot in shown[0]:
         keys = _steps([(time, each[slot]) for time, each in zip(times, shown, strict=True)])

@@ -58,7 +58,6 @@ def write_role(job: Job[RoleSettings]) -> None:
         "height": height,
         "unit": height / main.height,
         "scales": scales,
-        "areas": {label: puppets[label].area * scale**2 for label, scale in scales.items()},
         "regraded": [
             [label for label in puppets if regrade.handle in handles[label]] for regrade in regrades
         ],

@@ -1,6 +1,8 @@
 """What an actor's bones do at a moment: its clips and fits, with the score's pose over them."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,10 @@ from ...puppet.model import Puppet
 from ..score.timeline import BLEND, REST_CLIP, Part, Play
 from ..score.tracks import index_at, progress, smooth, value_at
 from .role import Role
+
+FIRST_TO_STEP = ("front_near", "hind_far", "leg_near")
+SECOND_TO_STEP = ("front_far", "hind_near", "leg_far")
+STEP_HEIGHT = 0.04  # body heights
 
 
 def posture_at(role: Role, part: Part, view: str, time: float) -> Posture:
@@ -33,8 +39,8 @@ def posture_at(role: Role, part: Part, view: str, time: float) -> Posture:
                 )
         elif play.clip != REST_CLIP:
             clip = role.clip(play.clip, view)
-            target = blend(clip.pose_at(clip_time(role, play, view, time)), idle, ended)
-        pose = blend(pose, target, share)
+            target = _stepped(clip.pose_at(clip_time(role, play, view, time)), idle, ended)
+        pose = _stepped(pose, target, share)
     posture = solve(puppet, pose + _scored_pose(part, time))
     if not any(weight for _, weight in fits):
         return posture
@@ -83,7 +89,22 @@ def _ended(role: Role, play: Play, view: str, time: float) -> float:
     """How far a motion has given way to rest. One that neither loops nor travels holds its end."""
     if play.until is None or not (play.walk or role.motion(play, view).loop):
         return 0.0
-    return smooth(progress(time, play.until - BLEND / 2, play.until + BLEND / 2))
+    return smooth(progress(time, play.until, play.until + BLEND))
+
+
+def _stepped(start: Pose, end: Pose, share: float) -> Pose:
+    """Blend two poses, with the feet stepping to their new places in diagonal pairs."""
+    if share in (0, 1):
+        return end if share else start
+    pose = blend(start, end, share)
+    step, lift = dict(pose.step), dict(pose.lift)
+    for leg in step.keys() & {*FIRST_TO_STEP, *SECOND_TO_STEP}:
+        own = smooth(min(max(2 * share - (leg in SECOND_TO_STEP), 0), 1))
+        here, there = start.step.get(leg, 0), end.step.get(leg, 0)
+        step[leg] = here + (there - here) * own
+        arc = min(abs(there - here) / 3, STEP_HEIGHT) * math.sin(math.pi * own)
+        lift[leg] = lift.get(leg, 0) + arc
+    return replace(pose, step=step, lift=lift)
 
 
 def _scored_pose(part: Part, time: float) -> Pose:

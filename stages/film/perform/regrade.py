@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from ...arrays import Floats
@@ -12,6 +13,7 @@ from ...puppet.sampling import piece_pixels
 from ..score.model import Regrade
 
 LUMA = np.array([0.2126, 0.7152, 0.0722])
+SAMPLES = 48  # a side: weights are smooth
 
 
 def regraded(puppet: Puppet, mesh: Mesh, weights: Floats, regrades: Sequence[Regrade]) -> Puppet:
@@ -19,7 +21,7 @@ def regraded(puppet: Puppet, mesh: Mesh, weights: Floats, regrades: Sequence[Reg
 
     def change(piece: Piece) -> Piece:
         seen = piece.image[..., 3] > 0
-        masks = interpolate(mesh, weights, piece_pixels(puppet, piece)[seen])
+        masks = _masks(piece_pixels(puppet, piece), mesh, weights)[seen]
         colours = piece.image[seen, :3].astype(float)
         for regrade, mask in zip(regrades, masks.T, strict=True):
             grey = (colours @ LUMA)[:, None]
@@ -30,3 +32,9 @@ def regraded(puppet: Puppet, mesh: Mesh, weights: Floats, regrades: Sequence[Reg
         return replace(piece, image=image)
 
     return replace(puppet, pieces=tuple(map(change, puppet.pieces)))
+
+
+def _masks(pixels: Floats, mesh: Mesh, weights: Floats) -> Floats:
+    coarse = cv2.resize(pixels, (SAMPLES, SAMPLES)).reshape(-1, 2)
+    columns = interpolate(mesh, weights, coarse).T.reshape(-1, SAMPLES, SAMPLES)
+    return np.dstack([cv2.resize(np.ascontiguousarray(c), pixels.shape[1::-1]) for c in columns])

@@ -27,7 +27,6 @@ class Role:
         self.height: float = facts["height"]  # metres
         self.unit: float = facts["unit"]  # metres for one unit of the skeleton
         self.scales: dict[str, float] = facts["scales"]  # from each view's space to the skeleton's
-        self.areas: dict[str, float] = facts["areas"]  # in the skeleton's units
         self._puppets: dict[str, Puppet] = {}
         self._clips: dict[tuple[str, str], Clip] = {}
 

@@ -33,10 +33,9 @@ class Figure:
         self._to_space = np.column_stack([self._axis, UP, self._spot]) @ from_pixels
         self._depth = camera.matrix[2] @ self._to_space - [0, 0, camera.matrix[2] @ camera.position]
         self._tall = float(np.hypot(*to_pixels[:, 1])) * mark.height  # pixels
-        away = np.cross(camera.right, UP)
-        receding = abs(camera.affine(self._spot, away, UP)[1, 0]) * mark.height
+        receding = abs(camera.affine(self._spot, camera.away, UP)[1, 0]) * mark.height
         self._deep = max(receding, LOWEST_VIEW * self._tall)
-        self._facing = -away
+        self._facing = -camera.away
         self.distance = float(camera.depth(self._spot))
         self.area = float(layer.pixels[..., 3].sum())
 

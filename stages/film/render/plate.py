@@ -1,14 +1,19 @@
 """The picture without its actors. It is drawn again only when something in it changes."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
-from ...arrays import Picture
+from ...arrays import Floats, Picture
 from ..camera import Pinhole
 from ..scenery.lit import LitSet
-from .faces import blend_fringe, draw_face
+from .faces import SCRATCH_ROWS, blend_fringe, draw_face
 
 NEAREST = 0.01  # metres
+EDGE_ON = 1e-6
+CORNERS = np.array([[0, 1, 1, 0], [0, 0, 1, 1], [1, 1, 1, 1]])
+SIDES = np.array([[1.0, 0, 0], [-1, 0, 1], [0, 1, 0], [0, -1, 1]])  # a, 1 - a, b and 1 - b
 LEVEL = 0.7  # a face whose normal is this upright is a floor, and hides no actor unless told to
 BLOOM_ROWS = 90
 BLOOM_FROM = 135
@@ -21,6 +26,7 @@ class Plate:
         self.nearness, self.cover = np.zeros((2, height, width), np.float32)
         self.veil = np.zeros((height, width, 2), np.float32)
         self._fringe = np.empty((2 * height * width, 4))
+        self._scratch = np.empty((SCRATCH_ROWS, width), np.int64)
         self._veiled = np.zeros(0, np.intp)
 
     def draw(self, backdrop: Picture, scenery: LitSet, camera: Pinhole, bloom: float) -> None:
@@ -30,38 +36,46 @@ class Plate:
         veil[self._veiled] = 0
         packed = self.pixels.view(np.uint32)[..., 0]
         count = 0
-        for index, rows in self._in_sight(scenery, camera):
-            face = scenery.faces[index]
-            to_face = camera.to_plane(face.origin, face.across, face.down)
-            if to_face is None:
-                continue
-            hides = scenery.settings.pieces[face.piece].hides
+        for index, to_face, edges, rows in self._in_sight(scenery.faces, camera):
+            hides = scenery.pieces[index].hides
             count = draw_face(
-                *(packed, self.nearness, self.cover, self._fringe, count, to_face, rows),
-                *(scenery.texels, scenery.levels[index], scenery.light_on(index)),
-                bool(face.normal[1] < LEVEL) if hides is None else hides,
+                *(packed, self.nearness, self.cover, self._fringe, count, self._scratch),
+                *(
+                    to_face,
+                    edges,
+                    rows,
+                    scenery.texels,
+                    scenery.levels[index],
+                    scenery.light_on(index),
+                ),
+                bool(scenery.faces[index, 3, 1] < LEVEL) if hides is None else hides,
             )
         blend_fringe(packed.ravel(), self.nearness.ravel(), veil, self._fringe[:count])
         self._veiled = self._fringe[:count, 0].astype(np.intp)
         if bloom:
             self._add_bloom(bloom)
 
-    def _in_sight(self, scenery: LitSet, camera: Pinhole) -> list[tuple[int, tuple[int, int]]]:
-        """The faces that may show, nearest first, with the rows that they may cover."""
-        if not scenery.faces:
-            return []
+    def _in_sight(
+        self, faces: Floats, camera: Pinhole
+    ) -> Iterator[tuple[int, Floats, Floats, tuple[int, int]]]:
+        """The faces that may show, nearest first, each as `draw_face` takes it."""
         height, width = self.nearness.shape
-        corners = np.array([face.corners for face in scenery.faces]) - camera.position
-        normals = np.array([face.normal for face in scenery.faces])
-        x, y, depth = np.moveaxis(corners @ camera.matrix.T, -1, 0)
+        offsets = faces[:, 0] - camera.position
+        from_face = camera.matrix @ np.stack([faces[:, 1], faces[:, 2], offsets], axis=2)
+        x, y, depth = (from_face @ CORNERS).transpose(1, 0, 2)
         beyond = [x < -depth, x > (width + 1) * depth, y < -depth, y > (height + 1) * depth]
         unseen = np.all([*beyond, depth < NEAREST], axis=2).any(axis=0)
-        unseen |= (corners[:, 0] * normals).sum(axis=1) >= 0
+        unseen |= (offsets * faces[:, 3]).sum(axis=1) > -EDGE_ON
         rows = y / np.maximum(depth, NEAREST)
         bounds = np.column_stack([rows.min(axis=1) - 2, rows.max(axis=1) + 2]).clip(0, height)
         bounds[depth.min(axis=1) < NEAREST] = 0, height
         order = np.argsort(depth.mean(axis=1), kind="stable")
-        return [(i, (int(bounds[i, 0]), int(bounds[i, 1]))) for i in order[~unseen[order]]]
+        order = order[~unseen[order]]
+        to_face = np.linalg.inv(from_face[order])
+        edges = SIDES @ to_face
+        edges /= np.hypot(edges[..., :1], edges[..., 1:2]) + 1e-30
+        spans = [(first, last) for first, last in bounds[order].astype(int).tolist()]
+        return zip(order.tolist(), to_face, edges, spans, strict=True)
 
     def _add_bloom(self, amount: float) -> None:
         height, width = self.nearness.shape

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...step import Job
-from .lights import all_sources, light_at
+from .lights import Source
 from .rays import openness
 from .settings import ScenerySettings
 from .stage import Stage
@@ -42,15 +42,10 @@ def _textures(stage: Stage) -> dict[str, np.ndarray]:
 
 
 def _light(stage: Stage) -> dict[str, np.ndarray]:
-    points, normals = stage.points_and_normals
-    lights = stage.settings.lights.values()
-    reached = np.array([all_sources(len(points)) for _ in lights])
-    amounts = np.array(
-        [
-            light_at(light, points, normals, stage.fixed_blocks, bits)
-            for light, bits in zip(lights, reached, strict=True)
-        ]
-    )
-    shares = openness(points, normals, stage.fixed_blocks)
-    amounts[[light.kind == "ambient" for light in lights]] *= shares
-    return {"reached": reached, "amounts": amounts}
+    points, normals = stage.points_and_normals()
+    sources = [Source(light) for light in stage.settings.lights.values()]
+    shone = [source.shine(points, normals, stage.fixed_blocks) for source in sources]
+    amounts, reached = (np.array(each) for each in zip(*shone, strict=True))
+    ambient = [source.light.kind == "ambient" for source in sources]
+    amounts[ambient] *= openness(points, normals, stage.fixed_blocks)
+    return {"points": points, "normals": normals, "amounts": amounts, "reached": reached}

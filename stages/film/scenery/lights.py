@@ -12,7 +12,6 @@ from .rays import gather
 GAMMA = 2.2
 OPENING_SOURCES = 21  # with a step of 13 they form a Fibonacci lattice, so soft edges do not band
 LAMP_SOURCES = 8
-EVERY_SOURCE = 2**31 - 1
 
 
 def linear(colour: tuple[int, int, int]) -> Floats:
@@ -24,26 +23,41 @@ def inverted(blocks: Iterable[Floats]) -> Floats:
     return np.ascontiguousarray(np.linalg.inv(np.reshape(list(blocks), (-1, 4, 4)))[:, :3])
 
 
-def all_sources(count: int) -> NDArray[np.int32]:
-    return np.full(count, EVERY_SOURCE, np.int32)
+class Source:
+    """One light, at a level of 1."""
 
+    def __init__(self, light: Light) -> None:
+        self.light = light
+        self.casts_shadows = light.kind in ("opening", "lamp")
+        self._points = _sources(light) if self.casts_shadows else np.zeros((0, 8))
 
-def light_at(
-    light: Light,
-    points: Floats,
-    normals: Floats,
-    blocks: Floats,
-    reached: NDArray[np.int32],
-    wrap: float = 0.0,
-) -> NDArray[np.float32]:
-    """Return (k,) for a level of 1. `reached` is updated as in `gather`."""
-    if light.kind == "ambient":
-        return (0.8 + 0.2 * normals[:, 1]).astype(np.float32)  # the sky is above
-    if light.kind == "pool":
-        spread = np.linalg.norm(points - light.position, axis=1) / light.radius
-        inside = (3 * (1.15 - spread)).clip(0, 1)
-        return (inside * inside * (3 - 2 * inside)).astype(np.float32)
-    return gather(points, normals, wrap, _sources(light), blocks, reached)
+    def shine(
+        self, points: Floats, normals: Floats, blocks: Floats, wrap: float = 0.0
+    ) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+        """Return the light at each point, and the bits of the sources that it comes from."""
+        light = np.zeros(len(points), np.float32)
+        reached = np.full(len(points), 2 ** len(self._points) - 1, np.int32)
+        if self.light.kind == "ambient":
+            light[:] = 0.8 + 0.2 * normals[:, 1]  # the sky is above
+        elif self.light.kind == "pool":
+            spread = np.linalg.norm(points - self.light.position, axis=1) / self.light.radius
+            inside = (3 * (1.15 - spread)).clip(0, 1)
+            light[:] = inside * inside * (3 - 2 * inside)
+        else:
+            gather(points, normals, wrap, self._points, blocks, reached, light)
+        return light, reached
+
+    def shade(
+        self,
+        points: Floats,
+        normals: Floats,
+        blocks: Floats,
+        light: NDArray[np.float32],
+        reached: NDArray[np.int32],
+    ) -> None:
+        """Take from what `shine` returned the light that further blocks stop."""
+        if self.casts_shadows and light.any():
+            gather(points, normals, 0.0, self._points, blocks, reached.copy(), light)
 
 
 def _sources(light: Light) -> Floats:

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Floats
-from .lights import GAMMA, all_sources, light_at, linear
+from .lights import GAMMA, Source, linear
 from .settings import ScenerySettings
 from .shapes import motion_of
 from .stage import Stage
 
 BODY_WRAP = 1.6
-BRIGHTEST = 1.7  # what a surface's colour is multiplied by, at most
+BRIGHTEST = 1.5  # what a surface's colour is multiplied by, at most
 
 
 class LitSet:
@@ -21,75 +21,87 @@ class LitSet:
 
     def __init__(self, settings: ScenerySettings, folder: Path) -> None:
         self.settings = settings
-        self.stage = Stage(settings)
-        self.texels, self.levels, self._reached, self._baked = (
+        self._stage = Stage(settings)
+        self.texels, self.levels, self._points, self._normals, self._baked, self._reached = (
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c"))
-            for name in ("texels", "levels", "reached", "amounts")
+            for name in ("texels", "levels", "points", "normals", "amounts", "reached")
         )
+        self.pieces = [settings.pieces[face.piece] for face in self._stage.faces]
+        self._at_rest = np.reshape(
+            [(face.origin, face.across, face.down, face.normal) for face in self._stage.faces],
+            (-1, 4, 3),
+        )
+        self._sources = [Source(light) for light in settings.lights.values()]
         self._colours = np.array([linear(light.colour) for light in settings.lights.values()])
-        self._states: Mapping[str, list[float]] | None = None
+        self._arranged: tuple[object, object] = (None, None)
 
     def arrange(self, states: Mapping[str, list[float]], levels: Mapping[str, float]) -> None:
         """Move the pieces by their swing and shift, and set the lights' levels."""
-        if states != self._states:
-            self._states = states
+        if states != self._arranged[0]:
             self._move({n: motion_of(self.settings.pieces[n], s) for n, s in states.items()})
-        self._powers = self._colours * [[levels[name]] for name in self.settings.lights]
+        if (states, levels) != self._arranged:
+            powers = self._colours * [[levels[name]] for name in self.settings.lights]
+            self._powers = powers.astype(np.float32)
+            self._lights: dict[int, NDArray[np.float32]] = {}
+        self._arranged = (states, levels)
 
     def light_on(self, index: int) -> NDArray[np.float32]:
         """(rows, columns, 3) over one face."""
-        glow = self.settings.pieces[self.faces[index].piece].glow
+        glow = self.pieces[index].glow
         if isinstance(glow, str):
-            return _exposed(
-                np.tile(self._powers[list(self.settings.lights).index(glow)], (2, 2, 1))
-            )
+            power = self._powers[list(self.settings.lights).index(glow)]
+            return _exposed(np.tile(power, (2, 2, 1)))
         if glow:
             return np.full((2, 2, 3), glow ** (1 / GAMMA), np.float32)
         if index not in self._amounts:
             self._amounts[index] = self._amounts_on(index)
-        light = self._amounts[index].T @ self._powers.astype(np.float32)
-        return _exposed(light).reshape(*self.stage.grids[index], 3)
+        if index not in self._lights:
+            light = _exposed(self._amounts[index].T @ self._powers)
+            self._lights[index] = light.reshape(*self._stage.grids[index], 3)
+        return self._lights[index]
 
     def light_among(self, points: Floats, normal: Floats) -> NDArray[np.float32]:
         """(k, 3) on a rounded body at these points."""
         normals = np.tile(normal, (len(points), 1))
         amounts = [
-            light_at(light, points, normals, self._blocks, all_sources(len(points)), BODY_WRAP)
-            for light in self.settings.lights.values()
+            each.shine(points, normals, self._blocks, BODY_WRAP)[0] for each in self._sources
         ]
         return _exposed(np.transpose(amounts) @ self._powers)
 
     def _move(self, motions: dict[str, Floats]) -> None:
-        self.faces = [
-            face.moved(motions[face.piece]) if face.piece in motions else face
-            for face in self.stage.faces
-        ]
-        self._moving_blocks = self.stage.moving_blocks(motions)
-        self._blocks = np.concatenate([self.stage.fixed_blocks, self._moving_blocks])
+        self._motions = {
+            index: motions[face.piece]
+            for index, face in enumerate(self._stage.faces)
+            if face.piece in motions
+        }
+        self.faces = self._at_rest.copy()  # each is its origin, across, down and normal
+        for index, motion in self._motions.items():
+            self.faces[index] = self.faces[index] @ motion[:3, :3].T
+            self.faces[index, 0] += motion[:3, 3]
+        self._moving_blocks = self._stage.moving_blocks(motions)
+        self._blocks = np.concatenate([self._stage.fixed_blocks, self._moving_blocks])
         self._amounts: dict[int, NDArray[np.float32]] = {}
 
     def _amounts_on(self, index: int) -> NDArray[np.float32]:
         """(lights, points). On a fixed face, only rays known to get through are traced again."""
-        face, span = self.faces[index], self.stage.span(index)
-        amounts = self._baked[:, span].copy()
-        moves = face.piece in self.settings.moving
-        if not moves and not len(self._moving_blocks):
-            return amounts
-        points = self.stage.points_on(face, index)
-        normals = np.tile(face.normal, (len(points), 1))
-        for row, light in enumerate(self.settings.lights.values()):
-            if moves and light.kind != "ambient":
-                amounts[row] = light_at(
-                    light, points, normals, self._blocks, all_sources(len(points))
-                )
-            elif light.kind in ("opening", "lamp") and amounts[row].any():
-                reached = self._reached[row, span].copy()
-                amounts[row] = light_at(light, points, normals, self._moving_blocks, reached)
+        span = self._stage.span(index)
+        points, normals, amounts = (
+            self._points[span],
+            self._normals[span],
+            self._baked[:, span].copy(),
+        )
+        if (motion := self._motions.get(index)) is not None:
+            points, normals = points @ motion[:3, :3].T + motion[:3, 3], normals @ motion[:3, :3].T
+        for source, light, reached in zip(self._sources, amounts, self._reached, strict=True):
+            if motion is None:
+                source.shade(points, normals, self._moving_blocks, light, reached[span])
+            elif source.light.kind != "ambient":
+                light[:] = source.shine(points, normals, self._blocks)[0]
         return amounts
 
 
-def _exposed(light: NDArray[np.floating]) -> NDArray[np.float32]:
+def _exposed(light: NDArray[np.float32]) -> NDArray[np.float32]:
     """Unchanged up to 1, then rolling off as film does."""
-    encoded = light.astype(np.float32) ** np.float32(1 / GAMMA)
+    encoded = light ** np.float32(1 / GAMMA)
     excess = np.maximum(encoded - 1, 0)
     return encoded - excess * excess / (excess + np.float32(BRIGHTEST - 1))

@@ -26,14 +26,6 @@ class Face:
     def size(self) -> tuple[float, float]:
         return float(np.linalg.norm(self.across)), float(np.linalg.norm(self.down))
 
-    @property
-    def corners(self) -> Floats:
-        return self.origin + np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) @ [self.across, self.down]
-
-    def moved(self, motion: Floats) -> "Face":
-        across, down, normal = np.array([self.across, self.down, self.normal]) @ motion[:3, :3].T
-        return Face(self.piece, motion[:3] @ [*self.origin, 1], across, down, normal)
-
 
 def faces_of(name: str, piece: Piece) -> Iterator[Face]:
     if piece.plane:

@@ -1,7 +1,6 @@
 """A set's faces, with a grid of points on each at which light is worked out."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 import numpy as np
 
@@ -29,16 +28,15 @@ class Stage:
     def span(self, index: int) -> slice:
         return slice(self.starts[index], self.starts[index + 1])
 
-    @cached_property
     def points_and_normals(self) -> tuple[Floats, Floats]:
         """(k, 3) each, with every piece at rest."""
         points, normals = np.empty((2, self.starts[-1], 3))
         for index, face in enumerate(self.faces):
-            points[self.span(index)] = self.points_on(face, index)
+            points[self.span(index)] = self._points_on(face, index)
             normals[self.span(index)] = face.normal
         return points, normals
 
-    def points_on(self, face: Face, index: int) -> Floats:
+    def _points_on(self, face: Face, index: int) -> Floats:
         # Just inside the edges, where a point might otherwise be inside a neighbouring piece.
         down, across = (
             np.linspace(0, 1, count).clip(0.2 / count, 1 - 0.2 / count)

@@ -21,7 +21,9 @@ def texture(name: str, piece: Piece, size: tuple[float, float], detail: float) -
     if piece.surface.image:
         picture = _tiled(read_still(piece.surface.image), size, piece.surface.tile)
     else:
-        limit = SOFT_SIDE if piece.surface.kind in ("sky", "ground", "stripes") else MAX_SIDE
+        limit = (
+            SOFT_SIDE if piece.surface.kind in ("sky", "trees", "ground", "stripes") else MAX_SIDE
+        )
         scale = min(detail, 1.5 * limit / max(size), 0.7 * limit / np.sqrt(size[0] * size[1]))
         columns, rows = (max(round(side * scale), 2) for side in size)
         picture = paint(piece.surface, size, (rows, columns), zlib.crc32(name.encode()))

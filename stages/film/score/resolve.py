@@ -12,7 +12,6 @@ from .timeline import MAIN_VIEW, PATH_SLANT, Part, Play, Show, Switches, Timelin
 from .tracks import Move, Track, Walk, holding, value_at
 from .values import Spot
 
-SETTLE = 0.25
 ACROSS = 0.27  # `path: across` runs this share of the picture's width either side of its middle
 SIDES = {"left": -1, "right": 1}
 
@@ -164,22 +163,20 @@ class _PartWriter:
             hold = (beat.end - beat.at) / (len(frames) - 1)
             for index, item in enumerate(frames[1:-1]):
                 way = self.side if item.mirrored == frames[0].mirrored else -self.side
-                self._swap(beat.at + index * hold, frame_label(item.frame), lead, way, hold)
+                self._swap(beat.at + index * hold, frame_label(item.frame), lead, way)
             view = frame_label(frames[-1].frame)
-            self._swap(beat.end - hold, view, view, side, hold)
+            self._swap(beat.end - hold, view, view, side)
         elif beat.view or beat.fit or side != self.side:
             view = self.shows[-1].view
             if beat.view:
                 view = frame_label(self.actor.views[beat.view])
             if beat.fit:
                 view = fit_view(beat.fit)
-            self._swap(beat.at, view, view, side, SETTLE)
+            self._swap(beat.at, view, view, side)
         self.side = side
 
-    def _swap(self, at: float, view: str, like: str, side: int, settle: float) -> None:
-        after = self.shows[-1].view if at else None
-        show = Show(at=at, view=view, like=like, side=side, after=after, settle=min(settle, SETTLE))
-        self.shows.append(show)
+    def _swap(self, at: float, view: str, like: str, side: int) -> None:
+        self.shows.append(Show(at=at, view=view, like=like, side=side))
 
     def _play(self, beat: Beat, walk: Walk | None) -> None:
         clip = beat.fit or beat.clip or "walk"

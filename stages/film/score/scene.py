@@ -51,7 +51,7 @@ class Piece(Model):
     box: tuple[Place, Place] | None = None
     surface: Surface = Surface()
     holes: tuple[tuple[Place, Place], ...] = Field((), max_length=8)
-    glow: Level | Name = Field(0, union_mode="left_to_right")  # a level, or a light to follow
+    glow: Level | Name = Field(0.0, union_mode="left_to_right")  # a level, or a light to follow
     hides: bool | None = None
     shadows: bool | None = None
     hinge: Hinge | None = None

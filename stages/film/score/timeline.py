@@ -5,7 +5,9 @@ from typing import Literal
 from ...settings.model import Model
 from .tracks import Track, Walk, during
 
-BLEND = 0.3  # seconds from one clip to the next
+BLEND = 0.4  # seconds from one clip to the next
+EASING = 0.8  # seconds: a swap of views is eased over half of this, and worked out over all of it
+FLOOR_DEPTH = 0.025  # actor heights below the ground line at which the floor clip cuts
 PATH_SLANT = 40  # degrees; on a steeper path a cut-out would seem to climb
 MAIN_VIEW = "main"
 REST_CLIP = "idle"
@@ -19,8 +21,6 @@ class Show(Model):
     # It is mirrored if that makes `like` face `side`: a turn's frames all follow its first.
     like: str
     side: int
-    after: str | None = None  # the view that it replaces
-    settle: float = 0  # seconds to go from that view's area to its own
 
 
 class Play(Model):
@@ -52,10 +52,11 @@ class Part(Model):
     shadow: float
 
     def slice(self, first: float, last: float) -> "Part":
+        first -= EASING
         return self.model_copy(
             update={
                 "walks": during(self.walks, first, last),
-                "shows": during(self.shows, first, last),
+                "shows": during(self.shows, first - EASING, last),
                 "plays": during(self.plays, first - BLEND, last),
                 "switches": during(self.switches, first, last),
                 "pose": _slice(self.pose, first, last),

@@ -15,6 +15,7 @@ from .settings import Scored
 
 PAIRING = 0.5  # seconds either side of a beat in which its change is looked for
 MEMORY = 5  # frames of earlier motion that a change must stand out from
+JOLT_FRAMES = 3
 SURGE = 2.5
 SMALLEST_JOLT = 1e-4  # actor heights per frame³
 MOVED_SHARE = 0.06  # of the vertices
@@ -28,17 +29,19 @@ class Jolts:
         self._points = deque([points] * 4, maxlen=4)
         self._earlier: deque[Floats] = deque([np.zeros(len(points))] * 2, maxlen=MEMORY + 1)
         self._smallest = smallest
-        self._jolted = False
+        self._jolted = 0  # for how many frames running
 
     def begins(self, points: Floats) -> bool:
         self._points.append(points)
         jerk = np.linalg.norm(np.diff(self._points, 3, axis=0)[0], axis=1)
         # The last frame is left out: a move that starts between frames shows over two.
         usual = np.max(list(self._earlier)[:-1], axis=0)
-        self._earlier.append(jerk)
-        was_jolted = self._jolted
-        self._jolted = bool(np.mean(jerk > SURGE * usual + self._smallest) >= MOVED_SHARE)
-        return self._jolted and not was_jolted
+        stands_out = np.mean(jerk > SURGE * usual + self._smallest) >= MOVED_SHARE
+        self._jolted = self._jolted + 1 if stands_out else 0
+        # One jolt must not hide the next, but motion that goes on jolting becomes the usual.
+        if not 0 < self._jolted <= JOLT_FRAMES:
+            self._earlier.append(jerk)
+        return self._jolted == 1
 
 
 class Changes:

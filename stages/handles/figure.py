@@ -54,6 +54,13 @@ class Figure:
         x, y = np.clip(np.rint(point).astype(int), 0, np.array(self.inside.shape[::-1]) - 1)
         return float(self.depth[y, x])
 
+    def blurred(self, values: NDArray[np.float32], sigma: float) -> Floats:
+        """Blur without letting the background, or the rim that is mixed with it, leak in."""
+        trust = np.clip(self.depth - 1, 0.02 * self.inside, 1).astype(np.float32)
+        total, share = (cv2.GaussianBlur(each, (0, 0), sigma) for each in (values * trust, trust))
+        wide = cv2.GaussianBlur(values * trust, (0, 0), 3), cv2.GaussianBlur(trust, (0, 0), 3)
+        return (total + 0.01 * wide[0]) / (share + 0.01 * wide[1] + 1e-9)
+
     def pull_inside(self, point: Floats, margin: float = 1.0) -> Floats:
         """Return the nearest point that is at least `margin` deep."""
         margin = min(margin, self.radius)

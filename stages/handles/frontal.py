@@ -2,31 +2,50 @@
 
 import numpy as np
 
+from ..arrays import Floats
 from .axis import Axis, Route
+from .head import dark_spots
 from .parts import distinct
 from .reading import Reading
+
+NAMES = ("front_near", "front_far", "hind_near", "hind_far")
 
 
 def read_front(axis: Axis, head: Route | None) -> Reading:
     """The lowest feet are the nearest, so they are the front ones."""
     figure, radius = axis.figure, axis.figure.radius
+    head = head or axis.route_to(_nose(axis))
+    others = [each for each in axis.branches if np.hypot(*(each.tip - head.tip)) > 0.6 * radius]
     level = axis.root[1] + max(0.55 * (figure.pixels[-1, 1] - axis.root[1]), radius)
-    low = [each for each in axis.branches if each.tip[1] > level and each.reach > 0.2 * radius]
-    legs = distinct(low, radius)
-    legs.sort(key=lambda leg: -leg.tip[1])
-    names = ("front_near", "front_far", "hind_near", "hind_far")
-    return Reading(axis, head or _face(axis), dict(zip(names, legs, strict=False)), frontal=True)
+    low = [each for each in others if each.tip[1] > level and each.reach > 0.2 * radius]
+    legs = sorted(distinct(low, radius), key=lambda leg: -leg.tip[1])
+    limbs: dict[str, Route] = dict(zip(NAMES, legs, strict=False))
+    for branch in others[::-1]:
+        raised = branch.tip[1] < axis.root[1] and np.hypot(*(branch.tip - head.tip)) > 1.9 * radius
+        if raised and branch.reach > 0.6 * radius:
+            limbs["tail"] = branch
+    return Reading(axis, head, limbs, frontal=True)
 
 
-def _face(axis: Axis) -> Route:
-    figure = axis.figure
+def _nose(axis: Axis) -> Floats:
+    """Return a dark spot with darker detail above it, for eyes; failing that, a place near the top."""
+    figure, radius = axis.figure, axis.figure.radius
     depth = figure.depth[figure.inside]
-    skull = figure.pixels[
-        np.argmax(2 * np.minimum(depth, 0.6 * figure.radius) - figure.pixels[:, 1])
-    ]
-    nose = skull + (0, 0.5 * figure.depth_at(skull))
-    neck = axis.route_to(skull)
-    face = np.linspace(skull, nose, 10)
-    return Route(
-        np.vstack([neck.points, face]), np.concatenate([neck.radii, np.full(10, neck.radii[-1])])
+    x, y = figure.pixels.T
+    top = figure.pixels[np.argmax(6 * np.minimum(depth, 0.5 * radius) - y)]
+    aside, below = (x - top[0]) / radius, (y - top[1]) / radius - 0.5
+    spots = dark_spots(figure, 1.7)
+    # A nose is dark all round; the shadow between two legs is a line.
+    roundness = np.minimum.reduce(
+        [
+            spots
+            - np.maximum(np.roll(spots, step, (0, 1)), np.roll(spots, np.negative(step), (0, 1)))
+            for step in np.rint(
+                0.25 * radius * np.array([(0, 1), (1, 0), (0.7, 0.7), (0.7, -0.7)])
+            ).astype(int)
+        ]
     )
+    merit = 8 * np.maximum(roundness, 0)[figure.inside] - np.minimum(
+        np.hypot(0.7 * aside, below), 2
+    )
+    return figure.pixels[np.argmax(merit - 3 * (depth < 0.08 * radius))]

@@ -3,8 +3,6 @@
 Lengths are in trunk radii, and y runs down.
 """
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
@@ -17,16 +15,16 @@ SKULL = 0.22  # a route thinner than this has passed the skull
 HEAD_SPAN = 1.5  # the nose is looked for this far around the skull
 
 
-@dataclass(frozen=True)
-class Head:
-    route: Route  # to the nose
-    merit: float  # how much it looks like a head
-
-
-def find_head(axis: Axis) -> Head:
+def find_head(axis: Axis) -> Route:
     merits = weigh("head", head_cues(axis))
     places, cues = nose_cues(axis, axis.branches[int(np.argmax(merits))])
-    return Head(axis.route_to(places[np.argmax(weigh("nose", cues))]), float(merits.max()))
+    odds = weigh("nose", cues)
+    likely = np.argsort(-odds, kind="stable")[:80]
+    places, chances = places[likely], np.exp(odds[likely] - odds.max())
+    # Prefer a place with likely neighbours to one that is a little likelier, but alone.
+    gaps = np.linalg.norm(places[:, None] - places, axis=2) / axis.figure.radius
+    nose = places[np.argmax(np.maximum(1 - gaps / 0.7, 0) @ chances * chances**0.3)]
+    return axis.route_to(nose)
 
 
 def head_cues(axis: Axis) -> Cues:
@@ -35,10 +33,11 @@ def head_cues(axis: Axis) -> Cues:
 
 
 def _branch_cues(axis: Axis, branch: Branch) -> dict[str, float]:
+    """Judge a branch by its thick part: one that ends in a horn carries the head as well."""
     figure, radius = axis.figure, axis.figure.radius
     ground, front = figure.pixels[-1, 1], figure.pixels[:, 0].max()
     stature = max(ground - axis.root[1], radius)
-    last = max(branch.gate(SKULL * radius), 0)
+    last = branch.gate(SKULL * radius)
     skull, neck = branch.points[last], branch.points[branch.gate(0.45 * radius)]
     rise = (axis.root[1] - skull[1]) / radius
     others = [other for other in axis.branches if other is not branch]
@@ -48,9 +47,10 @@ def _branch_cues(axis: Axis, branch: Branch) -> dict[str, float]:
         if ground - other.tip[1] < 0.35 * stature and other.fork(branch) < last - 0.3 * radius
     ]
     foremost = max(standing, default=axis.root[0])
-    ears = [o for o in others if branch.along[o.fork(branch)] - branch.along[last] + radius > 0]
-    end = branch.part(branch.index(branch.length - 1.2 * radius))
-    outer = branch.part(branch.narrows(0.6 * radius))
+    thick = branch.part(0, last + 1)
+    end = thick.part(thick.index(thick.length - 0.7 * radius))
+    outer = thick.part(thick.narrows(0.6 * radius))
+    above = figure.pixels[np.abs(figure.pixels[:, 0] - skull[0]) < 1, 1].min()
     return {
         "skull_is_foremost": max((skull[0] - front) / radius, -2.5),
         "neck_is_foremost": max((neck[0] - front) / radius, -3.0),
@@ -59,23 +59,24 @@ def _branch_cues(axis: Axis, branch: Branch) -> dict[str, float]:
         "neck_overhangs_legs": np.clip((neck[0] - foremost) / radius, -0.5, 1.2),
         "raised": np.clip(rise, 0, 2),
         "lowered": np.clip(-rise * radius / stature, 0, 1),
+        "under_the_body": np.clip((skull[1] - above) / radius - 1, 0, 1),
         "neck_raised": np.clip((axis.root[1] - neck[1]) / radius, -1, 1.5),
-        "thick_end": min(end.radii.mean() / radius, 0.4) / 0.2,
-        "thin_length": min((branch.length - branch.along[last]) / radius, 2),
-        "knob": min((outer.radii - np.minimum.accumulate(outer.radii)).max() / radius, 0.2) / 0.1,
-        "ears": min(sum(ear.tip[1] < skull[1] for ear in ears), 2),
-        "tip_falls": np.clip((branch.tip[1] - end.points[0, 1]) / radius, -1, 0.5),
-        "reach": min(branch.reach / radius, 1.5),
+        "blunt": min(end.radii.mean() / radius, 0.42) / 0.15,
+        "long_neck": min(outer.length / radius, 1.5),
+        "knob": min((outer.radii - np.minimum.accumulate(outer.radii)).max() / radius, 0.1) / 0.1,
+        "nods": np.clip((skull[1] - thick.points[:, 1].min()) / radius, 0, 0.5) * 2 * (rise > 0),
+        "runs_on_down": np.clip((branch.tip[1] - skull[1]) / radius - 0.4, 0, 0.8) / 0.8,
     }
 
 
 def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
-    """Return the places that the nose may be: along the head's outline, and on its dark spots."""
+    """Return the places that the nose may be: on the head's outline, and inside it."""
     figure, radius = axis.figure, axis.figure.radius
-    last = carrier.index(carrier.along[carrier.narrows(SKULL * radius)] - 0.3 * radius)
+    last = carrier.index(carrier.along[carrier.gate(SKULL * radius)] - 0.4 * radius)
     skull = carrier.points[last]
     spots = dark_spots(figure)
     peaks = (spots == cv2.dilate(spots, np.ones((5, 5)))) & (spots > 0.1)
+    peaks[::4, ::4] = True
     places = points_of(figure.inside & ((figure.depth < 1.1) | peaks))
     places = places[np.linalg.norm(places - skull, axis=1) < HEAD_SPAN * radius]
     tips = [b.tip for b in axis.branches if b.fork(carrier) >= last - 0.3 * radius]
@@ -86,6 +87,13 @@ def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
     heading /= max(float(np.hypot(*heading)), 1)
     close, around, wide = (_fullness(figure, size)[rows, columns] for size in (0.07, 0.2, 0.45))
     interior = figure.depth[rows, columns] > 0.12 * radius
+    # A head that looks at the camera shows no muzzle, and its nose is somewhere inside.
+    solid = places[(close > 0.36) & (down > -0.35) & ~interior]
+    ahead = (
+        solid[:, 0].max(initial=skull[0]) - carrier.at(carrier.along[last] - 0.5 * radius)[0]
+    ) / radius
+    upright = float(np.clip(-heading[1], 0, 1))
+    turned = upright * float(np.clip((1.35 - ahead) / 0.5, 0, 1))
     return places, {
         "forward": forward,
         "up": np.maximum(-down, 0),
@@ -99,26 +107,24 @@ def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
         "blunt": np.clip(around, 0.2, 0.55) * 10,
         "bulky": np.minimum(wide, 0.55) * 10,
         "interior": interior,
+        "turned_interior": turned * interior,
+        "turned_forward": turned * np.abs(forward),
         "dark_spot": cv2.dilate(spots, np.ones((5, 5)))[rows, columns],
         "interior_dark_spot": interior * spots[rows, columns],
     }
 
 
-def dark_spots(figure: Figure) -> Floats:
+def dark_spots(figure: Figure, zoom: float = 1) -> Floats:
     """Return how much darker than its surroundings each nose-sized spot is, from 0 to 1."""
-    inside = figure.inside.astype(np.float32)
-
-    def lightness(size: float) -> Floats:
-        sigma = max(size * figure.radius, 0.5)
-        total = cv2.GaussianBlur(figure.colours[..., 0] * inside, (0, 0), sigma)
-        return total / np.maximum(cv2.GaussianBlur(inside, (0, 0), sigma), 1e-3)
-
-    wide = lightness(0.22)
-    return np.clip((wide - lightness(0.06)) / (wide + 10) * 2, 0, 1) * inside
+    wide, close = (
+        figure.blurred(figure.colours[..., 0], max(zoom * size * figure.radius, 0.5))
+        for size in (0.22, 0.06)
+    )
+    return np.clip((wide - close) / (wide + 10) * 2, 0, 1) * figure.inside
 
 
 def _fullness(figure: Figure, size: float) -> Floats:
-    """Return the share of each pixel's surroundings that is inside: small at a point, half at an edge."""
+    """Return the share of each pixel's surroundings that is inside: half at a straight edge."""
     sigma = max(size * figure.radius, 0.5)
     inside = figure.inside.astype(np.float32)
     return cv2.GaussianBlur(inside, (0, 0), sigma, borderType=cv2.BORDER_CONSTANT)

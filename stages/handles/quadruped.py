@@ -15,7 +15,7 @@ KNEE = {"front": 0.6, "hind": 0.62}  # of the way from a leg's top to its foot
 
 
 def read_side(axis: Axis, head: Route | None) -> Reading:
-    head = head or find_head(axis).route
+    head = head or find_head(axis)
     parts = find_parts(axis, head)
     limbs = name_sides(axis.figure, "front", parts.front)
     limbs |= name_sides(axis.figure, "hind", parts.hind)
@@ -71,13 +71,23 @@ def _over(leg: Route, radius: float) -> Floats:
 
 
 def _frontal_spine(reading: Reading) -> tuple[Floats, Floats]:
-    root, radius = reading.axis.root, reading.axis.figure.radius
-    return root + (0, 0.35 * radius), root - (0, 0.25 * radius)
+    """The back is seen end on, so it is drawn short and upright, in the part that is not head."""
+    figure, radius = reading.axis.figure, reading.axis.figure.radius
+    middle, nose = reading.axis.root.copy(), reading.head.tip
+    if nose[1] > middle[1] + radius:  # seen from above, with its nose to the ground
+        return middle - np.array([0, 0.7 * radius]), middle
+    middle[1] = max(middle[1], nose[1] + 0.85 * radius)
+    step = np.array([0, 0.3 * radius])
+    return figure.pull_inside(middle + step, 0.3 * radius), figure.pull_inside(
+        middle - step, 0.3 * radius
+    )
 
 
 def _skull(reading: Reading, shoulder: Floats) -> Floats:
     """Return where the head turns on the neck."""
-    head, radius = reading.head, reading.axis.figure.radius
+    figure, head, radius = reading.axis.figure, reading.head, reading.axis.figure.radius
+    if reading.frontal:
+        return figure.pull_inside(head.tip - np.array([0, 0.55 * radius]), 0.3 * radius)
     neck = head.hung_from(shoulder, nearest(head.points, shoulder))
     # A trunk or a long thin muzzle is no measure of the skull.
     neck = neck.part(0, neck.index(neck.along[neck.gate(0.25 * radius)] + 0.6 * radius) + 1)

@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Iterable
 from itertools import islice
 
+MAX_COMPARED = 2000
 MAX_LISTED = 40
 MAX_SHOWN = 120
 
@@ -34,7 +35,7 @@ def nearest(name: object, known: Iterable[str], *, cutoff: float = 0.6) -> str |
     """Return the known name most like this one, ignoring case."""
     import difflib
 
-    folded = {candidate[:MAX_SHOWN].lower(): candidate for candidate in known}
+    folded = {candidate[:MAX_SHOWN].lower(): candidate for candidate in islice(known, MAX_COMPARED)}
     matches = difflib.get_close_matches(str(name)[:MAX_SHOWN].lower(), folded, 1, cutoff)
     return folded[matches[0]] if matches else None
 

@@ -215,6 +215,7 @@ def _timelines(name: str, animation: Node) -> Iterator[Timeline]:
 
 
 def _keys(node: Node, field: str) -> list[Json]:
+    node.require(field)
     keys = node.array(field)
     if field == "attachment" or not {dict}.issuperset(map(type, keys)):
         for key in node.items(field):

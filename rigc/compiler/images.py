@@ -1,6 +1,7 @@
 """The atlas of a build: a page for each image, after any atlases that came ready packed."""
 
 import os
+import re
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -60,11 +61,11 @@ class Images:
         if not is_file(path):
             raise rig.error(f"{path} is not on disk. Give its path from the rig file.", "atlas")
         text = read_text(path)
-        lines = [line if line.strip() else "" for line in text.splitlines()]
+        lines = [line if line.strip() else "" for line in re.split(r"\r\n|\r|\n", text)] + [""]
         at = 0
         for page in parse_atlas(text, str(path)).pages:
             start = next(i for i in range(at, len(lines)) if lines[i].strip() == page.name) + 1
-            at = [*lines, ""].index("", start)
+            at = lines.index("", start)
             if not is_file(file := path.parent / page.name):
                 raise rig.error(f"{path} names the page {file}, which is not on disk.", "atlas")
             self.pages.append(Page(file, "".join(line + "\n" for line in lines[start:at])))
@@ -87,7 +88,7 @@ class Images:
 
 
 def _fits_a_line(name: str) -> bool:
-    return ":" not in name and len(name.splitlines()) == 1 and name == name.strip("\r\n")
+    return ":" not in name and name.splitlines() == [name]
 
 
 def _relative_name(file: Path, out: Path) -> str:

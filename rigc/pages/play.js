@@ -61,12 +61,12 @@ function load(stage, assets, animation, controls) {
 }
 
 // Grows a box around all that a skeleton draws in these animations; null is the setup pose.
-function enclose(box, data, animations) {
+function enclose(box, data, skin, animations) {
   const corner = new spine.Vector2();
   const size = new spine.Vector2();
   for (const animation of animations) {
     const skeleton = new spine.Skeleton(data);
-    skeleton.setSkin(data.defaultSkin ?? data.skins[0] ?? null);
+    if (skin) skeleton.setSkin(skin);
     skeleton.setupPose();
     const state = new spine.AnimationState(new spine.AnimationStateData(data));
     if (animation) state.setAnimation(0, animation, false);
@@ -87,15 +87,25 @@ function enclose(box, data, animations) {
   }
 }
 
+// A rig that keeps all its art in named skins starts in the first of them.
+function dress(player) {
+  const { skeleton } = player;
+  const skin = skeleton.data.skins.find((each) => each.getAttachments().length);
+  if (!skin || skin === skeleton.data.defaultSkin) return;
+  skeleton.setSkin(skin);
+  skeleton.setupPose();
+  skeleton.updateWorldTransform(spine.Physics.reset);
+}
+
 // One viewport for all panes, so that a difference in size or place shows.
 function sharedViewport(players, only) {
   const box = { left: Infinity, bottom: Infinity, right: -Infinity, top: -Infinity };
   for (const { skeleton } of players) {
     const shown = skeleton.data.animations.filter(({ name }) => only === null || name === only);
-    enclose(box, skeleton.data, shown.length ? shown : [null]);
+    enclose(box, skeleton.data, skeleton.skin, shown.length ? shown : [null]);
   }
   const [width, height] = [box.right - box.left, box.top - box.bottom];
-  if (!(width > 0 && height > 0)) return {};
+  if (!(width > 0 && height > 0)) throw new Error("It has no region or mesh to show.");
   const pad = PADDING * Math.max(width, height);
   const pads = { padLeft: pad, padRight: pad, padTop: pad, padBottom: pad };
   return { x: box.left, y: box.bottom, width, height, ...pads };
@@ -113,6 +123,7 @@ async function playAll({ controls }) {
     const players = await Promise.all(
       candidates.map((assets, pane) => load(stages[pane], assets, animation, controls)),
     );
+    players.forEach(dress);
     const viewport = sharedViewport(players, controls ? null : animation);
     for (const player of players) {
       Object.assign(player.config.viewport, viewport);

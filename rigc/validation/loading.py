@@ -30,6 +30,8 @@ def loads(subject: Subject) -> Problems:
     for attachment in skeleton.attachments.values():
         yield from _attachment(attachment, skeleton)
     yield from missing_regions(subject)
+    for name, animation in skeleton.animations.items():
+        yield from _targets(f"animation {show(name)}", animation, skeleton)
     for timeline in skeleton.timelines:
         yield from _timeline(timeline, skeleton)
 
@@ -122,27 +124,36 @@ def _attachment(attachment: Attachment, skeleton: Outline) -> Problems:
                 yield f'{attachment}: "{field}" is {show(data.get(field))}; it must be an array'
 
 
+def _targets(owner: str, animation: Json, skeleton: Outline) -> Problems:
+    targets: dict[str, tuple[str, Collection[str]]] = {
+        "bones": ("bone", skeleton.bone_index),
+        "slots": ("slot", skeleton.slot_index),
+        **{
+            kind: (f"{kind} constraint", names) for kind, names in skeleton.constraint_names.items()
+        },
+    }
+    for group, (kind, known) in targets.items():
+        for name in animation.get(group) or ():
+            # A physics timeline with an empty name drives every physics constraint.
+            if name or group != "physics":
+                yield from missing(owner, kind, name, known)
+    for skin, slots in (animation.get("attachments") or {}).items():
+        for key in ((skin, slot, name) for slot, names in slots.items() for name in names):
+            if key not in skeleton.attachments:
+                yield f"{owner}: it keys the attachment {show('/'.join(key))}, which does not exist"
+
+
 def _timeline(timeline: Timeline, skeleton: Outline) -> Problems:
     group, keys = timeline.group, timeline.keys
     if group in ("bones", "slots"):
-        known = skeleton.bone_index if group == "bones" else skeleton.slot_index
-        yield from missing(timeline, group[:-1], timeline.target[0], known)
         yield from missing(timeline, "timeline", timeline.kind, KEY_FIELDS[group])
         for field in COLOUR_FIELDS.get(timeline.kind, ()):
             if not all(isinstance(key.get(field), str) for key in keys):
                 yield f'{timeline}: every key needs "{field}", in hex digits'
-    elif group in CONSTRAINT_TYPES:
-        # A physics timeline with an empty name drives every physics constraint.
-        if keys and (group != "physics" or timeline.target[0]):
-            names = skeleton.constraint_names[group]
-            yield from missing(timeline, f"{group} constraint", timeline.target[0], names)
-    elif group == "attachments":
-        if timeline.target not in skeleton.attachments:
-            yield f"{timeline}: that skin has no such attachment in that slot"
     elif group == "events":
         for key in keys:
             yield from missing(timeline, "event", key["name"], skeleton.events)
-    else:
+    elif group in ("drawOrder", "drawOrderFolder"):
         moved = (offset["slot"] for key in keys for offset in key.get("offsets") or ())
         for name in (*timeline.target, *moved):
             yield from missing(timeline, "slot", name, skeleton.slot_index)

@@ -21,13 +21,14 @@ from ..spine import (
 )
 from .animations import is_sound_curve
 from .loading import loads
-from .structure import ik_chains_solvable, modes_known
+from .structure import ik_chains_solvable, modes_known, names_unique, parents_resolve
 from .subject import Problems, Skip, Subject
 
 STEPS = 120
 SAFE_DIGITS = 100  # of a bone's accumulated scale
 MAX_PHYSICS_TICKS = 500_000  # in one animation
 PLAYED = ("ik", "transform", "physics")
+NEED_KEYS = ("slots", "drawOrder", "drawOrderFolder", "events")
 CONSTRAINT_NUMBERS = {
     "ik": ("mix", "softness"),
     "transform": (*BONE_NUMBERS, *TRANSFORM_MIXES),
@@ -44,7 +45,10 @@ def stays_finite(subject: Subject) -> Problems:
         yield first
         yield from faults
         return
-    if any(any(check(subject)) for check in (loads, modes_known, ik_chains_solvable)):
+    if any(
+        any(check(subject))
+        for check in (loads, parents_resolve, names_unique, modes_known, ik_chains_solvable)
+    ):
         raise Skip("it cannot be played until the other failures are mended")
     by_animation: dict[str | None, list[Timeline]] = {name: [] for name in skeleton.animations}
     for timeline in skeleton.in_group("bones", *PLAYED):
@@ -81,6 +85,8 @@ def _bad_values(skeleton: Outline) -> Problems:
 
 def _bad_keys(timeline: Timeline) -> Problems:
     keys = timeline.keys
+    if not keys and timeline.group in NEED_KEYS:
+        yield f"{timeline}: it has no keys, which makes the animation's duration NaN; remove it"
     fields = ("time", *KEY_FIELDS[timeline.group].get(timeline.kind, ()))
     colours = COLOUR_FIELDS.get(timeline.kind, ())
     if colours or not are_numbers([key.get(f, 0) for f in fields for key in keys], FLOAT32_MAX):

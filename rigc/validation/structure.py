@@ -204,11 +204,12 @@ def names_unique(subject: Subject) -> Problems:
 
 def ik_chains_solvable(subject: Subject) -> Problems:
     skeleton = subject.skeleton
+    parents = {bone["name"]: bone.get("parent") for bone in skeleton.bones}
     for name, constraint in skeleton.constraint_names["ik"].items():
         owner, chain = f"ik constraint {show(name)}", constraint.get("bones") or []
         if len(chain) not in (1, 2):
             yield f"{owner}: it has {len(chain)} bones; Spine solves only one or two"
-        elif chain[0] in skeleton.bone_index and (
-            skeleton.parents[skeleton.bone_index[chain[0]]] is None
-        ):
+        elif parents.get(chain[0], "") is None:
             yield f"{owner}: {show(chain[0])} is a root, which IK cannot turn; give it a parent"
+        elif len(chain) == 2 and parents.get(chain[1], chain[0]) != chain[0]:
+            yield f"{owner}: {show(chain[1])} must be a child of {show(chain[0])}; change the pair"

@@ -27,9 +27,9 @@ class _Build:
     lean: tuple[float, float]  # of the foot ahead of the leg's top, in leg lengths
 
 
-_FORELEG = _Build(knee=(4, 10), lean=(-0.06, 0.06))
+_FORELEG = _Build(knee=(8, 10), lean=(-0.06, 0.06))
 _HIND_LEG = _Build(knee=(12, 40), lean=(-0.2, 0.02))
-_BIPED_LEG = _Build(knee=(4, 10), lean=(-0.05, 0.02))
+_BIPED_LEG = _Build(knee=(9, 12), lean=(-0.05, 0.02))
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def _centre(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
     lean = fmean((figure.starts[p.foot] - figure.starts[p.upper]).real for p in pair)
     lean = _clamp(lean, *(share * leg_length(puppet, leg) for share in _build(puppet, leg).lean))
     middle = fmean(figure.start(other.upper).real for other in pair)
-    return (figure.start(leg.upper).real + middle) / 2 + lean
+    return 0.7 * figure.start(leg.upper).real + 0.3 * middle + lean
 
 
 def _standing_x(figure: Figure, leg: Limb, pair: list[Limb]) -> float:

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Mask
+from ..arrays import Floats, Mask
 from ..errors import Refusal
 from ..handles.anatomy import Anatomy, Handle, Leg
+from ..mesh.geometry import Mesh, interpolate
 from ..poses.figure import Figure
 from ..settings.model import Point
 from .model import Bone, Limb, Puppet
@@ -18,10 +19,14 @@ _TIPS = {"nose": "head", "tail_tip": "tail_end"}
 _RESERVED_ENDINGS = ("_skin", "_target")
 _SHORTEST_BONE = 0.5  # px
 _POINT_BONE = 0.04  # of the body's height
+_ELBOW_WEIGHT = 0.12
+_LOWEST_ELBOW = 0.5  # of the way from the top of a leg to its knee
 _LEAST_KNEE_BEND = math.radians(5)
 
 
-def build_bones(mask: Mask, anatomy: Anatomy, *, complete_legs: bool) -> Puppet:
+def build_bones(
+    mask: Mask, mesh: Mesh, anatomy: Anatomy, weights: Floats, *, complete_legs: bool
+) -> Puppet:
     """Return a puppet with no pieces yet."""
     rows = np.flatnonzero(mask.any(axis=1))
     root = [anatomy.joints[name][0] for name in anatomy.handles[0].joints]
@@ -40,6 +45,8 @@ def build_bones(mask: Mask, anatomy: Anatomy, *, complete_legs: bool) -> Puppet:
     for column, handle in enumerate(anatomy.handles):
         puppet = _with_handle(puppet, column, handle, anatomy)
     for leg in anatomy.legs:
+        if anatomy.body == "quadruped":
+            puppet = _with_elbow(puppet, puppet.index(f"{leg.name}_upper"), mesh, weights)
         puppet = _with_paw(puppet, leg, mask)
     if complete_legs and not Figure(puppet).head_on:
         for limb in puppet.legs:
@@ -84,6 +91,17 @@ def _split(puppet: Puppet, index: int, name: str, share: float) -> Puppet:
     joint = _point(_z(bone.end) + (_z(bone.start) - _z(bone.end)) * share)
     puppet = _with_bone(puppet, Bone(name, index, joint, bone.end), puppet.bone_handles[index])
     return _moved(puppet, index, end=joint)
+
+
+def _with_elbow(puppet: Puppet, upper: int, mesh: Mesh, weights: Floats) -> Puppet:
+    """Start a leg where its weight sets in. Turned from higher up, it would shear off there."""
+    bone, shares = puppet.bones[upper], np.linspace(0, _LOWEST_ELBOW, 25)
+    along = np.add(bone.start, np.outer(shares, np.subtract(bone.end, bone.start)))
+    frame_points = along * (1, -1) + puppet.anchor
+    legs = [puppet.bone_handles[i] for i, b in enumerate(puppet.bones) if "_upper" in b.name]
+    free = interpolate(mesh, weights[:, legs], frame_points).sum(axis=1) > _ELBOW_WEIGHT
+    free[-1] = True
+    return _moved(puppet, upper, start=tuple(along[free.argmax()].tolist()))
 
 
 def _with_paw(puppet: Puppet, leg: Leg, mask: Mask) -> Puppet:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Picture, Points
+from ..arrays import Floats, Mask, Picture, Points
 from ..errors import Refusal
 from ..handles.anatomy import Anatomy
 from ..mesh.geometry import Mesh, interpolate
@@ -25,6 +25,8 @@ from .settings import Budget
 
 _OUTLINE_SHARE = 0.38  # of the budget goes to outlines before any goes to bending
 _SAMPLES_PER_VERTEX = 9
+_PERCENTILE = 0.99
+_PARTED_WEIGHT = 0.02
 _COPY_IMPORTANCE = 0.5
 _COPY_SHADE = 0.7
 # Lying down bends joints far more than any standard pose, so it counts for less.
@@ -40,9 +42,10 @@ def build_puppet(
     budget: Budget,
 ) -> Puppet:
     """`picture` is the frame in RGBA, `mask` its 8-bit mask and `weights` the mesh's (n, h)."""
-    puppet = build_bones(mask >= 128, anatomy, complete_legs=budget.complete_legs)
+    puppet = build_bones(mask >= 128, mesh, anatomy, weights, complete_legs=budget.complete_legs)
     chart = make_chart(picture, mask)
-    parts = split_parts(puppet, chart, _weight_field(puppet, chart, mesh, weights))
+    field = _weight_field(puppet, chart, mesh, weights)
+    parts = split_parts(puppet, chart, field)
     outlines = enclose([part.cells for part in parts], round(_OUTLINE_SHARE * budget.max_vertices))
     if (needed := sum(map(len, outlines))) > budget.max_vertices:
         raise Refusal(
@@ -57,14 +60,18 @@ def build_puppet(
     )
     pieces = [_piece(puppet, chart, *pair) for pair in zip(parts, meshes, strict=True)]
     puppet = replace(puppet, pieces=tuple(pieces))
-    return replace(puppet, error=reduction_error(puppet, mesh.vertices, weights))
+    errors = _errors(puppet, mesh.vertices, weights)
+    parted = _parted(chart, parts, field, mesh.vertices)
+    return replace(
+        puppet,
+        error=float(np.quantile(errors, _PERCENTILE, axis=1).max()),
+        joined_error=float(np.quantile(errors[:, ~parted], _PERCENTILE, axis=1).max()),
+        parted=float(parted.mean()),
+    )
 
 
-def reduction_error(puppet: Puppet, vertices: Points, weights: Floats) -> float:
-    """How far the pieces stray from the solved mesh, as a share of the body's height.
-
-    This is the 99th percentile over the solved vertices, under the worst standard pose.
-    """
+def _errors(puppet: Puppet, vertices: Points, weights: Floats) -> Floats:
+    """How far the pieces put each solved vertex from its place: (poses, n), in body heights."""
     points, by_bone = solved_in_view(puppet, vertices, weights)
     corners, shares = seen_at(puppet, points)
     errors = []
@@ -72,8 +79,17 @@ def reduction_error(puppet: Puppet, vertices: Points, weights: Floats) -> float:
         matrices = skin_matrices(puppet, solve(puppet, pose))
         posed = skin(puppet.vertices, puppet.weights, matrices)
         misses = np.einsum("kc,kcd->kd", shares, posed[corners]) - skin(points, by_bone, matrices)
-        errors.append(np.quantile(np.hypot(*misses.T), 0.99))
-    return float(max(errors) / puppet.height)
+        errors.append(np.hypot(*misses.T))
+    return np.array(errors) / puppet.height
+
+
+def _parted(chart: Chart, parts: list[Part], field: Floats, vertices: Points) -> Mask:
+    """Which solved vertices lie where a part has let go of a neighbour that it touches."""
+    changed = np.zeros_like(chart.visible)
+    for part in (part for part in parts if not part.copied):
+        changed[part.own] = np.abs(part.weights - field)[part.own].max(axis=1) > _PARTED_WEIGHT
+    columns, rows = np.rint(chart.to_cells(vertices)).astype(int).T
+    return changed[rows, columns]
 
 
 def _weight_field(puppet: Puppet, chart: Chart, mesh: Mesh, weights: Floats) -> Floats:

@@ -40,6 +40,9 @@ class Chart:
     def to_frame(self, cells: Points) -> Points:
         return self.corner + (cells + 0.5) * self.cell * self.texel
 
+    def to_cells(self, frame_points: Points) -> Points:
+        return (frame_points - self.corner) / (self.cell * self.texel) - 0.5
+
     def enlarged(self, values: Floats) -> NDArray[np.float32]:
         """Interpolate one value a cell to one a texel."""
         return cv2.resize(values.astype(np.float32), self.texture.shape[1::-1])

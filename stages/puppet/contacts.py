@@ -1,5 +1,7 @@
 """Tell the seams where parts grow from each other from the places where they merely touch."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
@@ -12,32 +14,47 @@ TRUNK_WEIGHT = 0.1  # a place with more is part of the trunk
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _FAR_END_WEIGHT = 0.35
 _REACH = 40  # cells beyond which a contact is not felt
+# In body heights. The legs of a pair share a crotch so deep, and then part over such a length.
+_CROTCH = 0.03
+_PARTING = 0.1
 
 
-def joined_cells(
-    puppet: Puppet, visible: Mask, labels: Indices, weights: Floats, body: int
-) -> Floats:
-    """Return 1 where neighbouring parts move as one skin, falling to 0 where they only touch.
+@dataclass(frozen=True, eq=False)
+class Joins:
+    """For each cell, 1 where parts move as one skin, falling to 0 where they only touch."""
 
-    Parts touch where a boundary is cut off from the trunk, as between a tail and a hock, or
-    runs between the far ends of limbs, as between two paws.
+    to_body: Floats
+    between_limbs: Floats
+
+
+def find_joins(puppet: Puppet, regions: dict[str, Mask], weights: Floats, height: float) -> Joins:
+    """`regions` are the parts' own cells, and `height` is the body's, in cells.
+
+    Parts only touch where their boundary is cut off from the trunk, as between a tail and a
+    hock, or runs between the far ends of limbs, or down between the legs of a pair.
     """
+    visible = np.any(list(regions.values()), axis=0)
+    beside = {name: _grown(region) & visible for name, region in regions.items()}
+    boundary = np.sum(list(beside.values()), axis=0) > 1
+    by_body = boundary & beside.pop("body", np.zeros_like(visible))
     far_ends = [i for i, b in enumerate(puppet.bones) if b.name.endswith(("_lower", "_foot"))]
     trunk = sorted({0} | {b.parent for b in puppet.bones if b.name.endswith("_upper")})
     at_far_end = weights[..., far_ends].sum(axis=-1)
-    regions = [visible & (labels == label) for label in range(labels.max() + 1)]
-    beside = [(cv2.dilate(region.astype(np.uint8), SQUARE) > 0) & visible for region in regions]
-    boundary = np.sum(beside, axis=0) > 1
-    _, networks = cv2.connectedComponents(boundary.astype(np.uint8))
+    networks = _components(boundary)
     on_trunk = networks[boundary & (weights[..., trunk].sum(axis=-1) > TRUNK_WEIGHT)]
     seams = boundary & np.isin(networks, on_trunk) & (at_far_end < _FAR_END_WEIGHT)
-    for label in set(range(len(regions))) - {body}:
-        if body < len(regions):
-            seams |= _root(beside[label] & beside[body], at_far_end - weights[..., 0])
-    if not (touches := boundary & ~seams).any():
-        return np.ones(visible.shape)
-    from_touch, from_seam = (steps_from(cells, visible, _REACH) for cells in (touches, seams))
-    return np.where(from_touch > _REACH, 1, smoothstep(from_touch / (from_touch + from_seam), 0.3, 0.8))
+    below_crotch = steps_from(by_body, visible, _REACH) > _CROTCH * height
+    for name, near in beside.items():
+        if name.endswith("_near"):
+            seams &= ~(near & beside.get(name.replace("near", "far"), False) & below_crotch)
+        seams |= _root(near & by_body, at_far_end - weights[..., 0])
+    from_seam = steps_from(seams, visible, _REACH)
+    held = 1 - smoothstep(from_seam, 0, _PARTING * height)
+    to_body, between_limbs = (
+        np.maximum(held, _away_from(touches & ~seams, visible, from_seam))
+        for touches in (by_body, boundary & ~by_body)
+    )
+    return Joins(to_body, between_limbs)
 
 
 def steps_from(start: Mask, inside: Mask, most: int) -> Floats:
@@ -49,7 +66,21 @@ def steps_from(start: Mask, inside: Mask, most: int) -> Floats:
     return steps.astype(float)
 
 
+def _away_from(touches: Mask, visible: Mask, from_seam: Floats) -> Floats:
+    from_touch = steps_from(touches, visible, _REACH)
+    nearer_seam = smoothstep(from_touch / (from_touch + from_seam), 0.3, 0.8)
+    return np.where(from_touch > _REACH, 1, nearer_seam)
+
+
 def _root(contact: Mask, remoteness: Floats) -> Mask:
     """However short a limb is, the stretch of its boundary nearest the trunk holds it on."""
-    _, stretches = cv2.connectedComponents(contact.astype(np.uint8))
+    stretches = _components(contact)
     return contact & (stretches == stretches.flat[np.where(contact, remoteness, np.inf).argmin()])
+
+
+def _components(cells: Mask) -> Indices:
+    return cv2.connectedComponents(cells.astype(np.uint8))[1]
+
+
+def _grown(cells: Mask) -> Mask:
+    return cv2.dilate(cells.astype(np.uint8), SQUARE) > 0

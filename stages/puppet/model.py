@@ -82,7 +82,11 @@ class Puppet:
     handle_bones: tuple[int, ...]  # the bone that carries each solved handle
     legs: tuple[Limb, ...]
     pieces: tuple[Piece, ...] = ()  # back to front
-    error: float = 0.0  # of the reduction, as a share of `height`
+    # How far the pieces stray from the solved mesh, as a share of `height`. Limbs that touch in
+    # the picture are parted on purpose, so the second figure leaves out the `parted` share.
+    error: float = 0.0
+    joined_error: float = 0.0
+    parted: float = 0.0
 
     @property
     def forward(self) -> int:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
 from .chart import Chart
-from .contacts import SQUARE, TRUNK_WEIGHT, joined_cells, steps_from
+from .contacts import SQUARE, TRUNK_WEIGHT, find_joins, steps_from
 from .cutout import nearest
 from .model import Limb, Puppet, depth_of
 from .sampling import smoothstep
@@ -42,27 +42,30 @@ def split_parts(puppet: Puppet, chart: Chart, weights: Floats) -> list[Part]:
     names = sorted(set(slots) - set(puppet.copied_legs), key=depth_of)
     members = np.equal.outer(slots, names)  # (b, parts)
     labels = _label(chart.visible, weights @ members, names.index("body"))
-    joined = joined_cells(puppet, chart.visible, labels, weights, names.index("body"))
-    parts = []
-    for label in np.unique(labels[chart.visible]):
-        alpha = _alpha(chart, labels, label, joined * puppet.height / chart.cell / chart.texel)
-        own = chart.visible & (labels == label)
-        kept = _kept_weights(weights, members[:, label], own, joined)
-        parts.append(Part(names[label], alpha, chart.cells_with(alpha > 0), own, kept))
+    regions = {names[i]: chart.visible & (labels == i) for i in np.unique(labels[chart.visible])}
+    height = puppet.height / chart.cell / chart.texel
+    joins, parts = find_joins(puppet, regions, weights, height), []
+    for name, own in regions.items():
+        to_limbs = joins.to_body if name == "body" else joins.between_limbs
+        joined = np.where(labels == names.index("body"), joins.to_body, to_limbs)
+        alpha = _alpha(chart, labels, names.index(name), joined * height)
+        cells = chart.cells_with(alpha > 0)
+        holds = [1 if s == name else joins.to_body if s == "body" else to_limbs for s in slots]
+        kept = _kept_weights(weights, np.stack(np.broadcast_arrays(*holds, own)[:-1], -1), own)
+        parts.append(Part(name, alpha, cells, own, kept))
     twins = {part.name.replace("near", "far"): part for part in parts}
     copies = [leg for leg in puppet.legs if leg.copied and leg.name in twins]
     parts += [_completed(puppet, chart, leg, twins[leg.name]) for leg in copies]
     return sorted(parts, key=lambda part: depth_of(part.name))
 
 
-def _kept_weights(weights: Floats, members: Mask, own: Mask, joined: Floats) -> Floats:
-    """Where a part is not joined to its neighbour, it follows its own bones alone."""
-    if joined.min() == 1:
-        return weights
-    mine = weights * members
-    alone = mine[nearest(own & (mine.sum(axis=-1) > 0.2 * mine.sum(axis=-1).max()))]
-    alone /= alone.sum(axis=-1, keepdims=True)
-    return alone + (weights - alone) * joined[..., None]
+def _kept_weights(weights: Floats, holds: Floats, own: Mask) -> Floats:
+    """Drop the weights of the bones that do not hold a part, in favour of those that do."""
+    kept = weights * holds
+    total = kept.sum(axis=-1, keepdims=True)
+    # Under a neighbour that it only touches, a part may have no weight of its own left.
+    edge = (kept / np.maximum(total, 1e-9))[nearest(own & (total[..., 0] > 0))]
+    return kept + (1 - total) * edge
 
 
 def _slots_of_bones(puppet: Puppet) -> list[str]:

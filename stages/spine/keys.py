@@ -15,8 +15,9 @@ from ..puppet.model import Puppet
 from .deform import corrective_deforms
 from .rig import FLOOR, FOOTSTEP, Cast, Spec, in_parents
 
-# Of the body's height. It is small because IK magnifies it at a nearly straight knee.
-_TOLERANCE = 0.0006
+_TOLERANCE = 0.001  # of the body's height
+# IK magnifies an error in the distance from a leg's top to its target, most at a straight knee.
+_IK_LEVER = 4
 _SAMPLE_RATE = 50
 _EARLY = 1e-4  # s; key times are 32-bit, so a stepped key on a frame's time may miss that frame
 
@@ -99,13 +100,13 @@ def _channels(
         if index not in driven:
             rotation = turns[:, index] - (turns[:, bone.parent] if bone.parent >= 0 else 0)
             yield bone.name, "rotate", rotation, np.radians(lever)
-        yield bone.name, "translate", shifts[:, index], 1
+        yield bone.name, "translate", shifts[:, index], _IK_LEVER if driven else 1
         yield f"{bone.name}_skin", "scale", stretch[:, index], max(bone.length, puppet.belly)
     for leg in puppet.legs if ik else ():
         shin = puppet.bones[leg.lower]
         angles = np.radians(turns[:, leg.lower] + shin.angle)
         ankles = origins[:, leg.lower] + shin.length * np.stack([np.cos(angles), np.sin(angles)], 1)
-        yield f"{leg.name}_target", "translate", ankles - shin.end, 1
+        yield f"{leg.name}_target", "translate", ankles - shin.end, _IK_LEVER
 
 
 def _levers(puppet: Puppet) -> list[float]:

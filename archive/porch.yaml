@@ -9,9 +9,19 @@ look: {grain: 0.3, vignette: 0.45, bloom: 0.5, fade_in: 0.6, fade_out: 0.4}
 lights:
   dusk: {kind: ambient, colour: "#8c9fd6", level: 0.42}
   afterglow: {kind: opening, plane: [[-8, 0.8, -5], [-3, 4, -9]], colour: "#ffc4a3", level: 2.2}
-  room: {kind: lamp, position: [0.3, 2.1, 1.5], radius: 0.3, colour: "#ffc88a", level: 3.6}
-  hearth: {kind: opening, plane: [[1.3, 0.25, 2.4], [2.3, 1, 1.5]], colour: "#ffb564", level: 60}
-  window: {kind: opening, plane: [[-1.95, 0.95, -0.12], [-1.15, 2, -0.12]], colour: "#ffb866", level: 0.8}
+  room: {kind: lamp, position: [0.3, 2.1, 1.5], radius: 0.3, colour: "#ffc88a", level: 4.2}
+  spill:
+    kind: opening
+    plane: [[0.9, 1.2, 1.1], [1.5, 1.6, 0.8]]
+    towards: [0, 0, -1]
+    colour: "#ffb564"
+    level: 190
+  window:
+    kind: opening
+    plane: [[-1.95, 0.95, -0.12], [-1.15, 2, -0.12]]
+    towards: [-1.5, 0, -1]
+    colour: "#ffb866"
+    level: 1.2
 
 set:
   sky:
@@ -66,11 +76,11 @@ set:
     surface: {kind: panels, colour: "#56786c", grid: [2, 1], spacing: 0.13}
   room floor:
     plane: [[-2.7, 0, 0], [2.4, 0, 2.6]]
-    surface: {kind: boards, colour: "#b58a58", spacing: 0.11, wear: 0.4}
+    surface: {kind: boards, colour: "#8f6a45", spacing: 0.11, wear: 0.4}
   room wall:
-    plane: [[-2.7, 0, 2.6], [1.2, 3, 2.6]]
-    surface: {kind: stripes, colour: "#e8c9a0", spacing: 0.2}
-  skirting: {box: [[-2.7, 0, 2.57], [1.2, 0.16, 2.6]], surface: {colour: "#8a6a48"}}
+    plane: [[-2.7, 0, 2.6], [2.4, 3, 2.6]]
+    surface: {kind: stripes, colour: "#ecc9a2", spacing: 0.2}
+  skirting: {box: [[-2.7, 0, 2.57], [2.4, 0.16, 2.6]], surface: {colour: "#8a6a48"}}
 
 # To stage the film with other footage, change only this section.
 cast:
@@ -85,7 +95,7 @@ cast:
       - {handle: tail_tip, gain: 0.8, saturation: 0.7, note: quiets the white tip}
   person:
     height: 1.72
-    position: [0.5, 0.45]
+    position: [0.62, 0.45]
     facing: left
     views: {back: 0}
     silhouette: 0.84
@@ -94,7 +104,7 @@ beats:
   - {name: reach, actor: person, at: 1.0, until: 1.5, ease: sudden, slant: -25, pose: {lean: 10, reach: 0.8}}
   - {name: retreat, actor: dog, at: 1.0, until: 2.3, ease: sudden, path: [-0.85, -1.12], facing: right,
      pose: {neck: -14, tail: -55, crouch: 0.15}}
-  - {name: watch, actor: dog, at: 2.3, until: 2.9, pose: {neck: 6, crouch: 0, tail: -40}}
+  - {name: watch, actor: dog, at: 2.3, until: 3, ease: sudden, pose: {neck: 6, crouch: 0, tail: -40}}
   - {name: beckon, actor: person, at: 2.4, until: 2.9, pose: {lean: 3, reach: 0.3}}
   - {name: insist, actor: person, at: 3.25, until: 3.6, ease: sudden, pose: {lean: 14, reach: 1}}
   - {name: flinch, actor: dog, at: 3.4, until: 3.65, ease: sudden, pose: {neck: -18, crouch: 0.3, tail: -70}}
@@ -103,29 +113,29 @@ beats:
   - {name: give up, actor: person, at: 4.6, until: 5.6, slant: 0, pose: {lean: 0, reach: 0}}
   - {name: lie down, actor: dog, at: 4.95, until: 5.75, floor_clip: true, pose: {fold: 1, neck: -10, tail: -50}}
   - {name: chin down, actor: dog, at: 5.9, until: 6.7, pose: {neck: -42, head: 30}}
-  - {name: door opens, piece: lower leaf, at: 6.2, until: 7.6, swing: -160}
-  - {name: step aside, actor: person, at: 6.2, until: 7.5, path: [[0.35, 0.85], [0.62, 0.9]], facing: left, slant: 0}
-  - {name: turn back, actor: dog, at: 7.55, until: 8.47, turn: about, reverse: true, pose: {neck: 0, head: 0}}
-  - {name: rise, actor: dog, at: 7.8, until: 8.8, pose: {fold: 0.9}}
-  - {name: sit, actor: person, at: 8.1, until: 9.4, floor_clip: true, pose: {sit: 1, rise: -0.22}}
-  - {name: offer a hand, actor: person, at: 9.6, until: 10.8, pose: {lean: 6, reach: 0.6}}
-  - {name: prick up, actor: dog, at: 10.1, until: 10.6, pose: {neck: 14, head: 4, tail: -20}}
+  - {name: door opens, piece: lower leaf, at: 6.2, until: 7.6, swing: -170}
+  - {name: step aside, actor: person, at: 6.2, until: 7.5, path: [[0.55, 0.8], [0.76, 0.72]], facing: left, slant: 0}
+  - {name: lift the head, actor: dog, at: 7.5, until: 7.8, pose: {neck: 0, head: 0}}
+  - {name: turn back, actor: dog, at: 7.8, until: 8.72, turn: about, reverse: true, pose: {fold: 0.92}}
+  - {name: sit, actor: person, at: 8.2, until: 9.4, floor_clip: true, pose: {sit: 1, rise: -0.3}}
+  - {name: offer a hand, actor: person, at: 9.8, until: 11, pose: {lean: 6, reach: 0.4}}
+  - {name: prick up, actor: dog, at: 10.3, until: 10.9, ease: sudden, pose: {neck: 14, head: 4, tail: -20}}
   - {name: stand, actor: dog, at: 11.9, until: 13, pose: {fold: 0, neck: -4, head: 0}}
   - {name: lower the head, actor: dog, at: 13.6, until: 14.5, floor_clip: false,
      pose: {neck: -58, head: 28, tail: -45}}
   - {name: approach, actor: dog, at: 14.7, until: 17.6, path: [-0.55, -0.85]}
   - {name: hesitate, actor: dog, at: 18.3, until: 19, pose: {neck: -20, head: 12, push: 0.6}}
-  - {name: come on, actor: dog, at: 20.1, until: 23.2, path: [0.08, -0.14], slant: 14,
+  - {name: come on, actor: dog, at: 20.1, until: 23.2, path: [-0.02, -0.17], slant: 14,
      pose: {neck: -48, head: 24, push: 0.3, tail: -25}}
-  - {name: close in, camera: {position: [1.3, 0.9, -3.25], target: [0.3, 0.55, 0], fov: 43}, at: 21.5, until: 25}
+  - {name: close in, camera: {position: [1.0, 0.9, -3.3], target: [0.25, 0.55, 0], fov: 43}, at: 21.5, until: 25}
   - {name: lie across the sill, actor: dog, at: 23.8, until: 25, floor_clip: true, legs: front,
      pose: {fold: 1, neck: -22, head: 8, push: 0, tail: -45}}
   - {name: look in, actor: dog, at: 26.4, until: 27.1, pose: {neck: 8, head: 8, push: 0.5, tail: -10}}
-  - {name: reach out, actor: person, at: 26.8, until: 28.0, pose: {lean: 12, reach: 0.7}}
+  - {name: reach out, actor: person, at: 26.8, until: 28.0, pose: {lean: 12, reach: 0.5}}
   - {name: settle, actor: dog, at: 28, until: 29, pose: {neck: -42, head: 30, push: 0.2, tail: -50}}
 
 titles:
-  - {text: The Porch, at: 0.2, until: 2.8, position: [0.14, 0.1], size: 0.06, colour: "#f4e8d0"}
+  - {text: The Porch, at: 0.2, until: 2.8, position: [0.115, 0.1], size: 0.055, colour: "#f4e8d0"}
 
 card:
   at: 29.4

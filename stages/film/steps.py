@@ -218,7 +218,7 @@ def _changes(beat: Beat) -> tuple[Change, ...]:
         (beat.light, ("light",)),
         (beat.visible is not None, ("entrance",)),
         (beat.path or beat.position, ("travel",)),
-        (beat.turn, ("view",)),
+        (beat.turn, ("view", "slant")),
         (beat.view or beat.facing or beat.fit, ("view", "pose")),
         (beat.slant is not None and not (beat.pose or beat.clip), ("slant",)),
     ]

@@ -13,7 +13,7 @@ from .motion import posture_at
 from .role import Role
 
 EARLY = 1e-4  # key times are 32-bit, so a stepped key on a frame might fall just after it
-TOLERANCE = 0.002  # pixels: the film's proof looks for very small changes of pace
+TOLERANCE = 0.0002  # pixels: the film's proof looks for very small changes of pace
 
 Json = dict[str, Any]
 

@@ -38,7 +38,7 @@ def stance_at(
     slant = math.radians(walk.slant_at(time, PATH_SLANT))
     axis = math.cos(slant) * camera.right + math.sin(slant) * camera.away
     wide, tall = role.unit * stretch**SIDEWAYS, role.unit * stretch ** (1 - SIDEWAYS)
-    place = camera.affine(spot, axis * wide, UP * tall)
+    place = camera.affine(spot, axis * wide * show.width, UP * tall)
     place[1] = [0, 0, timeline.size[1]] - place[1]
     flip = show.side * role.puppet(show.like).forward
     return Stance(role.label(show.view), flip, switches, spot, axis, place)

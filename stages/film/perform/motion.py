@@ -109,9 +109,11 @@ def _stepped(start: Pose, end: Pose, share: float) -> Pose:
 
 def _scored_pose(part: Part, time: float) -> Pose:
     channels: dict[str, Any] = {}
-    for name, track in part.pose.items():
+    for name in part.pose | part.trim:
         channel, _, limb = name.partition(".")
-        (value,) = value_at(track, time)
+        value = part.trim.get(name, 0) + (
+            value_at(part.pose[name], time)[0] if name in part.pose else 0
+        )
         channels[channel] = {**channels.get(channel, {}), limb: value} if limb else value
     return Pose(**channels)
 

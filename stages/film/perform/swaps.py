@@ -49,13 +49,15 @@ def _easing_left(role: Role, part: Part, time: float) -> float:
     """From 1 at a swap to 0 when it has been eased."""
     index = index_at(part.shows, time)
     show, before = part.shows[index], part.shows[max(index - 1, 0)]
-    swapped = role.label(show.view) != role.label(before.view) or show.at - before.at < EASING / 2
+    same = (role.label(show.view), show.width) == (role.label(before.view), before.width)
+    swapped = not same or show.at - before.at < EASING / 2
     return 1 - progress(time, show.at, show.at + EASING / 2) if index and show.at and swapped else 0
 
 
 def _log_area(role: Role, part: Part, time: float, textures: dict[str, Texture]) -> float:
     """Of the posed silhouette, found by drawing it small."""
-    label = role.label(active(part.shows, time).view)
+    show = active(part.shows, time)
+    label = role.label(show.view)
     puppet = role.puppet(label)
     matrices = skin_matrices(puppet, posture_at(role, part, label, time))
     draws = []
@@ -68,5 +70,5 @@ def _log_area(role: Role, part: Part, time: float, textures: dict[str, Texture])
     scale = MEASURED_HEIGHT * role.scales[label] * role.unit / role.height
     side = 32 * MEASURED_HEIGHT
     floor = side - MEASURED_HEIGHT * (FLOOR_DEPTH if active(part.switches, time).floor_clip else 8)
-    to_pixels = [[scale, 0, side / 2], [0, -scale, floor]]
+    to_pixels = [[scale * show.width, 0, side / 2], [0, -scale, floor]]
     return math.log(1 + draw_layer(draws, textures, to_pixels, (side, side)).pixels[..., 3].sum())

@@ -29,7 +29,7 @@ class Source:
     def __init__(self, light: Light) -> None:
         self.light = light
         self.casts_shadows = light.kind in ("opening", "lamp")
-        self._points = _sources(light) if self.casts_shadows else np.zeros((0, 8))
+        self._points = _sources(light) if self.casts_shadows else np.zeros((0, 9))
 
     def shine(
         self, points: Floats, normals: Floats, blocks: Floats, wrap: float = 0.0
@@ -67,11 +67,13 @@ def _sources(light: Light) -> Floats:
         normal = np.cross(across, down)
         area = np.linalg.norm(normal)
         strength = area / np.pi / OPENING_SOURCES
-        rest = [*normal / area, strength, strength]
+        if light.towards and normal @ (light.towards - origin) < 0:
+            normal = -normal
+        rest = [*normal / area, strength, strength, light.towards is None]
         positions = origin + shares @ [across, down]
     else:
         heights = (2 * np.arange(LAMP_SOURCES) + 1) / LAMP_SOURCES - 1
         ring = np.sqrt(1 - heights**2) * np.exp(2.39996j * np.arange(LAMP_SOURCES))
         positions = light.position + light.radius * np.column_stack([ring.real, heights, ring.imag])
-        rest = [0, 0, 0, 1 / LAMP_SOURCES, light.radius**2]
+        rest = [0, 0, 0, 1 / LAMP_SOURCES, light.radius**2, 1]
     return np.column_stack([positions, np.tile(rest, (len(positions), 1))])

@@ -13,7 +13,9 @@ from .shapes import motion_of
 from .stage import Stage
 
 BODY_WRAP = 1.6
-BRIGHTEST = 1.5  # what a surface's colour is multiplied by, at most
+# Light multiplies a colour in full up to the first number, and never by more than the second.
+SURFACE_RANGE = (1.0, 1.4)
+BODY_RANGE = (0.85, 1.15)  # found pixels were exposed once already
 
 
 class LitSet:
@@ -66,7 +68,7 @@ class LitSet:
         amounts = [
             each.shine(points, normals, self._blocks, BODY_WRAP)[0] for each in self._sources
         ]
-        return _exposed(np.transpose(amounts) @ self._powers)
+        return _exposed(np.transpose(amounts) @ self._powers, BODY_RANGE)
 
     def _move(self, motions: dict[str, Floats]) -> None:
         self._motions = {
@@ -100,8 +102,11 @@ class LitSet:
         return amounts
 
 
-def _exposed(light: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Unchanged up to 1, then rolling off as film does."""
+def _exposed(
+    light: NDArray[np.float32], limits: tuple[float, float] = SURFACE_RANGE
+) -> NDArray[np.float32]:
+    """Gamma-encode light, rolling off the brightest as film does."""
+    knee, brightest = limits
     encoded = light ** np.float32(1 / GAMMA)
-    excess = np.maximum(encoded - 1, 0)
-    return encoded - excess * excess / (excess + np.float32(BRIGHTEST - 1))
+    excess = np.maximum(encoded - knee, 0)
+    return encoded - excess * excess / (excess + (brightest - knee))

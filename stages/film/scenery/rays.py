@@ -1,7 +1,8 @@
 """Kernels that carry light to points, past blocks.
 
-A block is (3, 4): the map from space into the unit cube. A source is 8 numbers: its position,
-the way it faces (zero for all ways), its strength, and the square of its size.
+A block is (3, 4): the map from space into the unit cube. A source is 9 numbers: its position,
+the way it faces (zero for all ways), its strength, the square of its size, and 1 if it also
+shines backwards.
 """
 
 import numpy as np
@@ -85,7 +86,7 @@ def _shine(
             amounts[s] = (facing + wrap) * sources[s, 6] / ((1 + wrap) * (square + sources[s, 7]))
             if sources[s, 3] != 0 or sources[s, 4] != 0 or sources[s, 5] != 0:
                 towards = sources[s, 3] * dx + sources[s, 4] * dy + sources[s, 5] * dz
-                amounts[s] *= abs(towards) * shrink
+                amounts[s] *= max(-towards, towards * sources[s, 8]) * shrink
             if amounts[s] < FAINT:
                 bits &= ~(1 << s)
     return bits

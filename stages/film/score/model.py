@@ -31,6 +31,7 @@ BEAT_KEYS = {
 class TurnFrame(Model):
     frame: Frame
     mirrored: bool = False
+    width: float = Field(1, ge=0.1, le=1)  # foreshortens a profile, where the footage has no turn
 
     @model_validator(mode="before")
     @classmethod
@@ -66,7 +67,7 @@ class Actor(Model):
     )
     position: Spot = (0, 0)
     facing: Heading = "right"
-    pose: PoseSettings = PoseSettings()
+    trim: PoseSettings | None = None  # added to every pose, to level the picture's own
     visible: bool = True
     silhouette: Share = 0
     shadow: Share = 0.6

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 from ...paths import frame_label
 from ...poses.settings import PoseSettings
@@ -57,8 +56,7 @@ def frame_count(score: Score) -> int:
 
 def pose_channels(pose: PoseSettings | None) -> Iterator[tuple[str, float]]:
     """The channels that a pose names, with those that go by limb as "swing.front"."""
-    stated: dict[str, Any] = pose.model_dump(exclude_unset=True, exclude_none=True) if pose else {}
-    for channel, value in stated.items():
+    for channel, value in pose.channels().items() if pose else ():
         if isinstance(value, dict):
             yield from ((f"{channel}.{limb}", amount) for limb, amount in value.items())
         else:
@@ -85,7 +83,7 @@ class _PartWriter:
         self.shows = [Show(at=0, view=MAIN_VIEW, like=MAIN_VIEW, side=self.side)]
         self.plays = [Play(at=0)]
         self.switches = [Switches(at=0, visible=actor.visible)]
-        self.pose = {channel: [holding(value)] for channel, value in pose_channels(actor.pose)}
+        self.pose: dict[str, list[Move]] = {}
 
     def part(self) -> Part:
         return Part(
@@ -94,6 +92,7 @@ class _PartWriter:
             plays=tuple(self.plays),
             switches=tuple(self.switches),
             pose={channel: tuple(moves) for channel, moves in self.pose.items()},
+            trim=dict(pose_channels(self.actor.trim)),
             silhouette=self.actor.silhouette,
             shadow=self.actor.shadow,
         )
@@ -163,20 +162,18 @@ class _PartWriter:
             hold = (beat.end - beat.at) / (len(frames) - 1)
             for index, item in enumerate(frames[1:-1]):
                 way = self.side if item.mirrored == frames[0].mirrored else -self.side
-                self._swap(beat.at + index * hold, frame_label(item.frame), lead, way)
+                at, view = beat.at + index * hold, frame_label(item.frame)
+                self.shows.append(Show(at=at, view=view, like=lead, side=way, width=item.width))
             view = frame_label(frames[-1].frame)
-            self._swap(beat.end - hold, view, view, side)
+            self.shows.append(Show(at=beat.end - hold, view=view, like=view, side=side))
         elif beat.view or beat.fit or side != self.side:
             view = self.shows[-1].view
             if beat.view:
                 view = frame_label(self.actor.views[beat.view])
             if beat.fit:
                 view = fit_view(beat.fit)
-            self._swap(beat.at, view, view, side)
+            self.shows.append(Show(at=beat.at, view=view, like=view, side=side))
         self.side = side
-
-    def _swap(self, at: float, view: str, like: str, side: int) -> None:
-        self.shows.append(Show(at=at, view=view, like=like, side=side))
 
     def _play(self, beat: Beat, walk: Walk | None) -> None:
         clip = beat.fit or beat.clip or "walk"

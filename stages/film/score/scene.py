@@ -76,6 +76,7 @@ class Light(Model):
     level: Level = 1
     plane: tuple[Place, ...] | None = Field(None, min_length=2, max_length=3)
     position: Place | None = None
+    towards: Place | None = None  # an opening shines both ways without it
     radius: Length = 0.2
 
     @model_validator(mode="after")
@@ -87,6 +88,8 @@ class Light(Model):
                 raise ValueError(f"a light of kind {self.kind} {verb} `{key}`")
         if self.plane:
             plane_edges(self.plane)
+        elif self.towards:
+            raise ValueError("only an opening takes `towards`")
         return self
 
 

@@ -21,6 +21,7 @@ class Show(Model):
     # It is mirrored if that makes `like` face `side`: a turn's frames all follow its first.
     like: str
     side: int
+    width: float = 1
 
 
 class Play(Model):
@@ -48,6 +49,7 @@ class Part(Model):
     plays: tuple[Play, ...]
     switches: tuple[Switches, ...]
     pose: dict[str, Track]  # by channel, such as "neck" or "swing.front"
+    trim: dict[str, float]  # added to those channels throughout
     silhouette: float
     shadow: float
 

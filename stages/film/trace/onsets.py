@@ -9,7 +9,7 @@ import numpy as np
 from rigc.runtime import Draw
 
 from ...arrays import Floats
-from ..camera import Pinhole
+from ..camera import UP, Pinhole
 from ..cue import Mark, Moment
 from .settings import Scored
 
@@ -17,7 +17,7 @@ PAIRING = 0.5  # seconds either side of a beat in which its change is looked for
 MEMORY = 5  # frames of earlier motion that a change must stand out from
 JOLT_FRAMES = 3
 SURGE = 2.5
-SMALLEST_JOLT = 1e-4  # actor heights per frame³
+SMALLEST_JOLT = 2.5e-5  # actor heights per frame³
 MOVED_SHARE = 0.06  # of the vertices
 STILL = 1e-7
 
@@ -25,7 +25,8 @@ STILL = 1e-7
 class Jolts:
     """Watches points for a sudden change of acceleration, which is how a move begins or ends."""
 
-    def __init__(self, points: Floats, smallest: float) -> None:
+    def __init__(self, points: Floats, smallest: float, from_rest: bool) -> None:
+        self._unsure = 0 if from_rest else 3 + JOLT_FRAMES  # frames to learn what is usual
         self._points = deque([points] * 4, maxlen=4)
         self._earlier: deque[Floats] = deque([np.zeros(len(points))] * 2, maxlen=MEMORY + 1)
         self._smallest = smallest
@@ -34,6 +35,11 @@ class Jolts:
     def begins(self, points: Floats) -> bool:
         self._points.append(points)
         jerk = np.linalg.norm(np.diff(self._points, 3, axis=0)[0], axis=1)
+        if self._unsure:
+            self._unsure -= 1
+            if self._unsure < JOLT_FRAMES:
+                self._earlier.append(jerk)
+            return False
         # The last frame is left out: a move that starts between frames shows over two.
         usual = np.max(list(self._earlier)[:-1], axis=0)
         stands_out = np.mean(jerk > SURGE * usual + self._smallest) >= MOVED_SHARE
@@ -66,16 +72,16 @@ class Changes:
             if name not in before or before[name].view != mark.view:
                 self._jolts.pop(("pose", name), None)
                 self.frames["view", name].append(moment.frame)
-            ground = _ground(mark, Pinhole.aimed(moment.camera, self._size), self._size[1])
+            ground, span = _placed(mark, Pinhole.aimed(moment.camera, self._size), self._size[1])
             self._watch(("travel", name), moment.frame, ground, SMALLEST_JOLT)
-            self._watch(("slant", name), moment.frame, np.array([mark.axis]), STILL)
+            self._watch(("slant", name), moment.frame, span, SMALLEST_JOLT)
             if draws[name]:
                 self._watch(("pose", name), moment.frame, _body(mark, draws[name]), SMALLEST_JOLT)
         self._marks = moment.actors
 
     def _watch(self, key: tuple[str, str], frame: int, points: Floats, smallest: float) -> None:
         if key not in self._jolts:
-            self._jolts[key] = Jolts(points, smallest)
+            self._jolts[key] = Jolts(points, smallest, from_rest=frame == 0)
         if self._jolts[key].begins(points):
             self.frames[key].append(frame)
 
@@ -97,11 +103,13 @@ def onsets(
         }
 
 
-def _ground(mark: Mark, camera: Pinhole, rows: int) -> Floats:
-    """The played `place` bone, carried back through the camera to the actor's depth."""
-    x, y = np.array(mark.place)[:, 2]
-    offset = np.linalg.solve(camera.matrix, [x, rows - y, 1]) * camera.depth(np.array(mark.spot))
-    return (camera.position + offset)[None] / mark.height
+def _placed(mark: Mark, camera: Pinhole, rows: int) -> tuple[Floats, Floats]:
+    """The played bone's origin and width, carried back through the camera. In actor heights."""
+    (across_x, _, x), (across_y, _, y) = mark.place
+    spot, axis = np.array(mark.spot), np.array(mark.axis)
+    ground = camera.position + np.linalg.solve(camera.matrix, [x, rows - y, 1]) * camera.depth(spot)
+    width = np.hypot(across_x, across_y) / np.hypot(*camera.affine(spot, axis, UP)[:, 0])
+    return ground[None] / mark.height, axis[None] * width / mark.height
 
 
 def _body(mark: Mark, draws: Sequence[Draw]) -> Floats:

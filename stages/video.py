@@ -17,6 +17,9 @@ from .arrays import Picture
 BT709 = 1  # FFmpeg's number for the primaries, the transfer and the matrix alike
 REORDER_DELAY = 2  # frames; the most that x264 uses
 SOUND_BIT_RATE = 160_000
+# The first gives every segment the same headers, so that they can be joined. Without the second,
+# x264's AVX-512 code gives other bytes from run to run.
+_X264_PARAMETERS = "stitchable=1:cpu-independent=1"
 _MP4_OPTIONS = {"movflags": "+faststart", "fflags": "+bitexact"}
 
 
@@ -33,8 +36,7 @@ class VideoWriter:
         preset: str = "veryfast",
     ) -> None:
         self._container = av.open(str(path), "w", format="mp4", options=_MP4_OPTIONS)
-        # `stitchable` gives every segment the same headers, so that they can be joined.
-        options = {"crf": str(crf), "preset": preset, "x264-params": "stitchable=1"}
+        options = {"crf": str(crf), "preset": preset, "x264-params": _X264_PARAMETERS}
         self._stream = self._container.add_stream("libx264", _rate(fps), options)
         codec = self._stream.codec_context
         codec.width, codec.height = width + width % 2, height + height % 2

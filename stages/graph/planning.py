@@ -66,8 +66,6 @@ def read_project(
 
 def declare_steps(project: Project) -> Iterator[Step]:
     for stage in STAGES:
-        if not (Path(__file__).parent.parent / stage / "steps.py").exists():  # TEMPORARY
-            continue
         yield from importlib.import_module(f"{PACKAGE}.{stage}.steps").steps(project)
 
 

@@ -21,9 +21,18 @@ def test_colours_survive_and_an_odd_size_is_padded(tmp_path):
     assert np.abs(np.array([frame[20, 20] for frame in frames], int) - colours).max() <= 4
 
 
-def test_bytes_are_reproducible(tmp_path):
-    first, second = (write(tmp_path / name, range(0, 90, 9)) for name in ("a.mp4", "b.mp4"))
-    assert first.read_bytes() == second.read_bytes()
+def test_bytes_do_not_depend_on_what_was_in_memory(tmp_path):
+    rng = np.random.default_rng(0)
+    texture = rng.integers(0, 255, (30, 60, 3), np.uint8).repeat(3, 0).repeat(3, 1)
+    files = set()
+    for _ in range(30):
+        litter = [rng.bytes(rng.integers(100, 100_000)) for _ in range(100)]
+        del litter
+        with VideoWriter(tmp_path / "a.mp4", 160, 90, 8) as writer:
+            for shift in range(8):
+                writer.write(texture[:, shift : shift + 160])
+        files.add((tmp_path / "a.mp4").read_bytes())
+    assert len(files) == 1
 
 
 @pytest.mark.parametrize("fps", [24, 30000 / 1001])

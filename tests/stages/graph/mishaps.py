@@ -62,7 +62,8 @@ class Mishaps:
         if kind != "edit during run":
             assert not again.built & interrupted.built
         made, clean = self.project.outputs(), self.clean_build()
-        assert not [name for name in made | clean if made.get(name) != clean.get(name)]
+        differing = [name for name in made | clean if made.get(name) != clean.get(name)]
+        assert not differing, differing
         assert not self.project.doit().built
 
     def edit(self, rng, kind):

@@ -65,7 +65,7 @@ def test_clean_and_removed_frames_take_only_what_the_build_wrote(built):
     assert built.doit().built == set()
 
     built.configure(kennel_settings(frames=[0, 1]))
-    built.doit("mask")
+    built.doit("decode")
     assert [name for name in built.outputs() if "f002" in name and "spine" not in name] == mine[:1]
 
     before = built.outputs()

@@ -84,3 +84,28 @@ def footage_joints(data, name):
     """Return {frame: {joint: [x, y] or None}}, as people labelled them for BADJA."""
     joints = json.loads((data / "footage" / name / "joints.json").read_bytes())
     return {entry["frame"]: entry["joints"] for entry in joints["frames"]}
+
+
+def near_legs(data):
+    """Yield (still, facing, pair, whether the pair's near foot is ahead of its far foot).
+
+    The camel's come from BADJA's joints, interpolated; the rest are model-labelled.
+    """
+    labels = json.loads(Path(__file__).with_name("near_legs.json").read_bytes())
+    for each in stills(data):
+        for pair, place in labels["stills"].get(each.name, {}).items():
+            yield each, each.facing, pair, place == "ahead"
+    hiker = footage(data, "davis-hike")
+    for place, ranges in labels["davis-hike"].items():
+        for first, last in ranges:
+            yield from (
+                (each, "right", "leg", place == "ahead") for each in hiker[first : last + 1]
+            )
+    camel, joints = footage(data, "davis-camel")[:45], footage_joints(data, "davis-camel")
+    for pair in ("front", "hind"):
+        feet = {n: (at[f"{pair}_right_foot"], at[f"{pair}_left_foot"]) for n, at in joints.items()}
+        leads = {n: near[0] - far[0] for n, (near, far) in feet.items() if near and far}
+        for number, each in enumerate(camel):
+            lead = np.interp(number, list(leads), list(leads.values()))
+            if abs(lead) > 15:  # px; closer feet may pass between two labelled frames
+                yield each, "right", pair, bool(lead > 0)

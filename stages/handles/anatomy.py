@@ -13,7 +13,9 @@ crown), leg_SIDE_upper and _lower (from hips), arm_SIDE_upper and _lower (from c
 A generic shape has the root bone body, and bones branchK_J along each branch.
 """
 
-from dataclasses import asdict, dataclass, field
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from ..settings.model import Point
@@ -45,6 +47,36 @@ class Anatomy:
     handles: tuple[Handle, ...]  # in the order of the weights' columns
     roles: dict[str, str] = field(default_factory=dict)  # each limb: found, merged or absent
     warnings: tuple[str, ...] = ()
+    # For each pair with both limbs found, such as "front": the chance that near is the near one.
+    side_confidence: dict[str, float] = field(default_factory=dict)
+
+    def renamed(self, limbs: Mapping[str, str]) -> "Anatomy":
+        """Exchange limbs' names, as limbs.json asks. Handles keep their places in the order."""
+
+        def rename(name: str) -> str:
+            return re.sub(r"^[a-z]+_(near|far)", lambda limb: limbs.get(limb[0], limb[0]), name)
+
+        return replace(
+            self,
+            joints={rename(name): point for name, point in self.joints.items()},
+            legs=tuple(
+                replace(
+                    leg,
+                    name=(name := rename(leg.name)),
+                    side="far" if name.endswith("far") else "near",
+                )
+                for leg in self.legs
+            ),
+            handles=tuple(
+                Handle(
+                    rename(h.name),
+                    h.kind,
+                    tuple(map(rename, h.joints)),
+                    h.parent and rename(h.parent),
+                )
+                for h in self.handles
+            ),
+        )
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -60,4 +92,5 @@ class Anatomy:
             handles=tuple(Handle(**{**h, "joints": tuple(h["joints"])}) for h in data["handles"]),
             roles=data["roles"],
             warnings=tuple(data["warnings"]),
+            side_confidence=data.get("side_confidence", {}),
         )

@@ -159,6 +159,10 @@ class Axis:
         return Route(points, self.figure.depth[rows, columns])
 
 
+def unit(vector: Floats) -> Floats:
+    return vector / max(float(np.hypot(*vector)), 1e-9)
+
+
 def trunk_centre(figure: Figure) -> Floats:
     """Return the deep point nearest the middle of the figure's bulk."""
     bulk = figure.depth[figure.inside] ** 2

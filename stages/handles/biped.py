@@ -41,23 +41,36 @@ def place_joints(reading: Reading, given: dict[str, Floats]) -> dict[str, Floats
         half_width = (0.5 if leg else 0.85) * figure.depth_at(anchor)
         aside = np.clip(limb.points[start, 0] - anchor[0], -half_width, half_width)
         aside *= 1 if reading.frontal else 0.3
-        joints.setdefault(top, figure.pull_inside(anchor + (aside, 0.1 * radius * leg), 2))
+        joints.setdefault(
+            top, figure.pull_inside(anchor + np.array([aside, 0.1 * radius * leg]), 2)
+        )
         hung = limb.hung_from(joints[top], start)
-        joints.setdefault(end, hung.inset(min(0.15 * radius, 0.1 * hung.length)))
+        joints.setdefault(end, hung.inset(0.09 * hung.length))
         shank = hung.part(0, hung.index(0.85 * hung.length) + 1)  # without the foot or hand
         joints.setdefault(middle, figure.pull_inside(shank.bend(0.52, 0.07), 2))
     return joints
 
 
-def facing_odds(reading: Reading) -> tuple[float, float]:
-    """Return the log odds of facing right against left, and of front against either."""
+def rightward_odds(reading: Reading) -> float:
+    """Return the log odds of facing right: toes point that way, and the head is carried that way."""
     figure = reading.axis.figure
     height = float(np.ptp(figure.pixels[:, 1]))
     toes = [_toe(figure, leg, height) for name, leg in reading.limbs.items() if name in BIPED_LEGS]
     skull = reading.head.points[_neck(figure, reading.head) :].mean(axis=0)
     lean = (skull[0] - reading.axis.root[0]) / figure.radius
-    right = 110 * float(np.mean(toes or [0])) + 3 * float(lean)
-    return right, 25 * (_symmetry(figure) - 0.8) - 0.5 * abs(right)
+    return 110 * float(np.mean(toes or [0])) + 3 * float(lean)
+
+
+def frontal_odds(reading: Reading) -> float:
+    """Return the log odds of being seen from the front or from behind."""
+    return 25 * (_symmetry(reading.axis.figure) - 0.8)
+
+
+def neck_pinch(reading: Reading) -> float:
+    """Return how much thinner the neck is than the skull, in trunk radii."""
+    figure = reading.axis.figure
+    radii = reading.head.radii[_neck(figure, reading.head) :]
+    return float(radii.max() - radii[0]) / figure.radius
 
 
 def _head(axis: Axis) -> Route:
@@ -122,6 +135,10 @@ def _pelvis(reading: Reading, neck: Floats, crown: Floats) -> Floats:
     legs = [route for name, route in reading.limbs.items() if name in BIPED_LEGS]
     if legs:
         level = neck[1] + PELVIS * (bottom - neck[1])
+        if len(legs) == 2 and figure.cut_below > 0.5 * figure.radius:  # the ground may be far below
+            fork = legs[0].fork(legs[1])
+            crotch = legs[0].points[fork, 1] + 0.6 * legs[0].radii[fork]
+            level = max(level, min(crotch, neck[1] + TRUNK_HEADS * (neck[1] - crown[1])))
         middle = np.mean(
             [leg.points[np.argmin(np.abs(leg.points[:, 1] - level))] for leg in legs], 0
         )
@@ -132,7 +149,7 @@ def _pelvis(reading: Reading, neck: Floats, crown: Floats) -> Floats:
 
 
 def _clear_of_trunk(figure: Figure, limb: Route, anchor: Floats, leg: bool) -> int:
-    start = nearest(limb.points, anchor + (0, 0.8 * figure.radius * leg))
+    start = nearest(limb.points, anchor + np.array([0, 0.8 * figure.radius * leg]))
     return start if leg else max(start, limb.gate(0.4 * figure.radius))
 
 

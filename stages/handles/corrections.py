@@ -1,6 +1,5 @@
 """Applying a person's override to what was found."""
 
-import difflib
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,10 +10,12 @@ import numpy as np
 from ..arrays import Mask
 from ..errors import Refusal
 from ..settings.model import Point
-from .anatomy import Handle
+from ..settings.wording import suggest
+from .anatomy import Anatomy, Handle
 from .axis import Route
+from .bones import nearest_bone
 from .figure import nearest, points_of
-from .layout import LIMBS, limb_joints, nearest_bone, twin
+from .layout import HANDLES, JOINTS, LIMBS, limb_joints, twin
 from .reading import Reading
 from .settings import AddedHandle, Override
 
@@ -56,15 +57,17 @@ class Corrector:
     def check_names(self, names: Collection[str], known: Collection[str], key: str) -> None:
         for name in names:
             if name not in known:
-                raise self.refuse(f"{unknown_name(name, known)}. Correct it", key)
+                raise self.refuse(
+                    f'There is no "{name}" here. {suggest(name, known)} Correct it', key
+                )
 
     def correct_limbs(self, reading: Reading, body: str, given: Mapping[str, Point]) -> Reading:
         """Set sides, drop what is absent, and run a limb to each tip that is given."""
         axis, figure = reading.axis, reading.axis.figure
         limbs = dict(reading.limbs)
+        named = set()
         for side, points in (("near", self.override.near), ("far", self.override.far)):
-            for point in points:
-                self._set_side(reading, limbs, side, point)
+            named |= {self._set_side(reading, limbs, side, point) for point in points}
         limbs = {name: route for name, route in limbs.items() if name not in self.override.absent}
         claimed = {
             limb: axis.route_to(figure.from_frame(given[tip]))
@@ -78,9 +81,11 @@ class Corrector:
                 raise self.refuse(
                     f'Joint "{orphans[0]}" is given, but {limb} was not found. Add {tip}', ".joints"
                 )
-        return replace(reading, limbs=limbs, merged=reading.merged - set(self.override.absent))
+        pairs = frozenset(limb.split("_")[0] for limb in named | claimed.keys() - {"tail"})
+        return replace(reading, limbs=limbs, absent=frozenset(self.override.absent), named=pairs)
 
-    def _set_side(self, reading: Reading, limbs: dict[str, Route], side: str, point: Point) -> None:
+    def _set_side(self, reading: Reading, limbs: dict[str, Route], side: str, point: Point) -> str:
+        """Put the limb under a point on the given side, and return its name as it was."""
         figure = reading.axis.figure
         at = figure.from_frame(self.snapped(f"The {side} point", point, f".{side}"))
         gaps = {
@@ -97,16 +102,21 @@ class Corrector:
         if not name.endswith(side):
             route, other = limbs.pop(name), limbs.pop(twin(name), None)
             limbs |= {twin(name): route} | ({name: other} if other else {})
+        return name
 
-    def add_handles(self, joints: dict[str, Point], handles: list[Handle], taken: set[str]) -> None:
-        """Append the added handles and their joints, parents first."""
+    def finish(self, anatomy: Anatomy) -> Anatomy:
+        """Append the added handles and their joints, parents first, and the warnings so far."""
+        joints, handles = dict(anatomy.joints), list(anatomy.handles)
+        taken = {
+            *JOINTS.get(anatomy.body, ()),
+            *(each.name for each in HANDLES.get(anatomy.body, ())),
+        }
         waiting = dict(self.override.handles)
         self.check_names(
             [added.parent for added in waiting.values() if added.parent],
             [*(handle.name for handle in handles), *waiting],
             ".handles",
         )
-        found = list(handles)
         while waiting:
             name = next((name for name in waiting if waiting[name].parent not in waiting), None)
             if name is None:
@@ -121,10 +131,12 @@ class Corrector:
                     ".handles",
                 )
             base = np.mean(list(own.values()), axis=0) if added.cage else next(iter(own.values()))
-            parent = added.parent or nearest_bone(found, joints, base).name
+            parent = added.parent or nearest_bone(anatomy.handles, joints, base).name
             joints |= own
-            kind = "cage" if added.cage else "bone" if added.bone else "point"
-            handles.append(Handle(name, kind, tuple(own), parent))  # type: ignore[arg-type]
+            handles.append(Handle(name, added.kind, tuple(own), parent))
+        return replace(
+            anatomy, joints=joints, handles=tuple(handles), warnings=tuple(self.warnings)
+        )
 
     def _added_joints(self, name: str, added: AddedHandle) -> dict[str, Point]:
         if added.cage:
@@ -138,12 +150,6 @@ class Corrector:
         if added.bone:
             points = {f"{name}_start": added.bone[0], f"{name}_end": added.bone[1]}
         return {key: self.snapped(f'Handle "{name}"', at, ".handles") for key, at in points.items()}
-
-
-def unknown_name(name: str, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(name, known, n=1)
-    guess = f' Did you mean "{close[0]}"?' if close else ""
-    return f'"{name}" is not known here.{guess} Known: {", ".join(known) or "none"}'
 
 
 def onto_mask(mask: Mask, point: Point) -> Point:

@@ -4,6 +4,7 @@ The weights are in cues.json. tests/benchmarks/handles_cues.py fits them and tes
 """
 
 import json
+import math
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,10 @@ Cues = Mapping[str, Any]  # each is a number, or an array with one for each cand
 @cache
 def weights() -> dict[str, dict[str, float]]:
     return json.loads(WEIGHTS_PATH.read_bytes())
+
+
+def probability(log_odds: float) -> float:
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)
 
 
 def weigh(question: str, cues: Cues) -> Floats:

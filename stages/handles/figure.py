@@ -15,6 +15,7 @@ from ..settings.model import Point
 AREA = 18_000  # px² that the subject is scaled to
 LONGEST_SIDE = 700  # px: a wiry subject gets less area instead
 BORDER = 3  # empty px on each side
+SHADE = 8.0  # added to lightness before dividing by it, so that noise in black counts for little
 SPECK = 0.002  # of the area: smaller islands are dropped
 PINHOLE = 0.0008  # of the area: smaller holes are filled wherever they are
 FLAW = 0.02  # of the area: smaller holes are filled if they lie deep in the body
@@ -28,6 +29,10 @@ class Figure:
     colours: NDArray[np.float32]  # (height, width, 3) lightness and two opponent colours
     scale: Floats  # (2,) frame px per own px; x is negative if the figure is mirrored
     origin: Floats  # (2,) the frame position of its pixel (0, 0)
+    # How much of it lies along the frame's edges, which may have cut it there.
+    cut_left: float
+    cut_right: float
+    cut_below: float
 
     @cached_property
     def depth(self) -> Floats:
@@ -42,6 +47,17 @@ class Figure:
     @cached_property
     def pixels(self) -> Points:
         return points_of(self.inside)
+
+    @cached_property
+    def tone(self) -> Floats:
+        """The logarithm of lightness, so that an edge is as strong in shade as in sun."""
+        return np.log(self.blurred(self.colours[..., 0], 0.8) + SHADE)
+
+    @cached_property
+    def hue(self) -> Floats:
+        """(height, width, 2) colour, whatever the light."""
+        smooth = np.dstack([self.blurred(self.colours[..., k], 1.5) for k in range(3)])
+        return smooth[..., 1:] / (smooth[..., :1] + SHADE)
 
     def to_frame(self, point: Floats) -> Point:
         x, y = self.origin + point * self.scale
@@ -94,7 +110,9 @@ def make_figure(
     for cut in cuts:
         line = np.clip((np.array(cut) - origin) / scale, -1e6, 1e6)
         cv2.polylines(solid, [np.rint(line).astype(np.int32)], False, 0, lineType=cv2.LINE_4)
-    return Figure(_in_one_piece(solid if solid.any() else cover), colours, scale, origin)
+    edges = (*(mask[:, 0], mask[:, -1])[::way], mask[-1])
+    inside = _in_one_piece(solid if solid.any() else cover)
+    return Figure(inside, colours, scale, origin, *(zoom * np.count_nonzero(e) for e in edges))
 
 
 def distances(inside: Mask) -> Floats:

@@ -1,29 +1,23 @@
 """From a mask and its picture to named joints and handles."""
 
-import math
-from dataclasses import replace
-from functools import cache
-
-import cv2
 import numpy as np
 
-from ..arrays import Floats, Mask, Picture
+from ..arrays import Mask, Picture
 from ..errors import Refusal
 from ..settings.model import Point
 from . import biped, quadruped
 from .anatomy import Anatomy, Handle, Leg
-from .axis import Axis, Route, trunk_centre
-from .corrections import Corrector, onto_mask
-from .facing import facing_odds, frontal_odds
-from .figure import Figure, make_figure
-from .frontal import read_front
+from .corrections import Corrector
+from .cues import probability
+from .doubts import check_bones, check_facing, check_shape
+from .finder import Finder
 from .generic import find_chains
-from .layout import BIPED_LEGS, HANDLES, LIMBS, QUADRUPED_LEGS, limb_joints, twin
+from .layout import BIPED_LEGS, HANDLES, JOINTS, LIMBS, PAIRS, QUADRUPED_LEGS, limb_joints, twin
 from .reading import Reading
 from .settings import Override
+from .sides import nearness
 
 MIN_AREA = 60  # px²
-DOUBTFUL = 0.75  # a facing less sure than this gets a warning
 
 
 def find_anatomy(
@@ -37,7 +31,8 @@ def find_anatomy(
 ) -> Anatomy:
     """Find the joints and handles of the subject in a mask, in the mask's pixels.
 
-    Raises a Refusal, with the fix, where the shape is not that of `body`.
+    Raises a Refusal, with the fix, where the shape is not that of `body`. `place` says where in
+    pipeline.yaml that fix goes.
     """
     if (area := np.count_nonzero(mask)) < MIN_AREA:
         raise Refusal(
@@ -47,157 +42,86 @@ def find_anatomy(
         )
     if picture is None:
         picture = np.zeros((*mask.shape, 3), np.uint8)
-    corrector = Corrector(mask, override or Override(), place)
-    return _Finder(picture, body, corrector).find(corrector.override.facing or facing)
+    override = override or Override()
+    corrector = Corrector(mask, override, place)
+    finder = Finder(mask, picture, body, override.cuts, corrector.given_joints())
+    corrector.check_names(override.absent, LIMBS[body], ".absent")
+    find = _find_shape if body == "generic" else _find_creature
+    anatomy = corrector.finish(find(finder, corrector, override.facing or facing))
+    check_bones(anatomy, corrector)
+    return anatomy
 
 
-class _Finder:
-    """Every rule is written for a subject that faces right. One that faces left is mirrored."""
+def _find_shape(finder: Finder, corrector: Corrector, facing: str) -> Anatomy:
+    axis = finder.axis(finder.leans_left)
+    joints, handles = find_chains(axis)
+    corrector.check_names(finder.given, joints, ".joints")
+    return Anatomy(
+        body="generic",
+        facing="front" if facing == "auto" else facing,
+        facing_confidence=1.0,
+        joints=finder.in_frame(axis.figure, joints),
+        legs=(),
+        handles=tuple(handles),
+    )
 
-    def __init__(self, picture: Picture, body: str, corrector: Corrector) -> None:
-        self.picture, self.body, self.corrector = picture, body, corrector
-        self.mask = corrector.mask
-        self.given = corrector.given_joints()
-        self.axis = cache(self._axis)
-        self.read = cache(self._read)
 
-    def find(self, facing: str) -> Anatomy:
-        override = self.corrector.override
-        self.corrector.check_names(override.absent, LIMBS[self.body], ".absent")
-        roles: dict[str, str] = {}
-        if self.body == "generic":
-            facing, confidence = "front" if facing == "auto" else facing, 1.0
-            figure = self.axis(self._leans_left()).figure
-            found, handles = find_chains(self.axis(self._leans_left()))
-            self.corrector.check_names(self.given, found, ".joints")
-        else:
-            names = dict.fromkeys(joint for each in HANDLES[self.body] for joint in each.joints)
-            self.corrector.check_names(self.given, names, ".joints")
-            facing, confidence = self._guess_facing() if facing == "auto" else (facing, 1.0)
-            reading = self.corrector.correct_limbs(self.read(facing), self.body, self.given)
-            figure, roles = reading.axis.figure, self._roles(reading)
-            self._check_shape(reading, facing)
-            rules = quadruped if self.body == "quadruped" else biped
-            placed = rules.place_joints(reading, self._given_in(figure))
-            found = {name: placed[name] for name in names if name in placed}
-            handles = [each for each in HANDLES[self.body] if set(each.joints) <= found.keys()]
-        joints = self._in_frame(figure, found) | self.given
-        taken = {handle.name for handle in HANDLES.get(self.body, ())}
-        self.corrector.add_handles(joints, handles, taken)
-        self._check_bones(joints, handles)
-        if confidence < DOUBTFUL:
-            self.corrector.warnings.append(
-                f"Facing {facing} is a guess ({confidence:.0%} sure). "
-                f"If it is wrong, set facing under {self.corrector.place}."
+def _find_creature(finder: Finder, corrector: Corrector, facing: str) -> Anatomy:
+    body = finder.body
+    corrector.check_names(finder.given, JOINTS[body], ".joints")
+    facing, confidence = finder.guess_facing() if facing == "auto" else (facing, 1.0)
+    reading = corrector.correct_limbs(finder.read(facing), body, finder.given)
+    check_shape(reading, body, corrector)
+    check_facing(facing, confidence, body, corrector)
+    figure = reading.axis.figure
+    placed = (biped if body == "biped" else quadruped).place_joints(
+        reading, finder.given_in(figure)
+    )
+    joints = finder.in_frame(
+        figure, {name: placed[name] for name in JOINTS[body] if name in placed}
+    )
+    handles: list[Handle] = [each for each in HANDLES[body] if set(each.joints) <= joints.keys()]
+    return Anatomy(
+        body=body,
+        facing=facing,
+        facing_confidence=round(confidence, 3),
+        joints=joints,
+        legs=_legs(joints),
+        handles=tuple(handles),
+        roles={"head": "found"} | {limb: _role(reading, limb) for limb in LIMBS[body]},
+        side_confidence=_side_confidence(reading),
+    )
+
+
+def _role(reading: Reading, limb: str) -> str:
+    if limb in reading.limbs:
+        return "found"
+    if limb in reading.absent:
+        return "absent"
+    hidden = limb in reading.merged or (limb != "tail" and twin(limb) in reading.limbs)
+    return "merged" if hidden else "absent"
+
+
+def _side_confidence(reading: Reading) -> dict[str, float]:
+    found = {}
+    for pair in PAIRS:
+        near, far = reading.limbs.get(f"{pair}_near"), reading.limbs.get(f"{pair}_far")
+        if near and far:
+            odds = 0 if reading.frontal else nearness(reading.axis.figure, near, far)
+            found[pair] = (
+                1 if pair in reading.named else min(round(probability(abs(odds)), 2), 0.99)
             )
-        return Anatomy(
-            body=self.body,
-            facing=facing,
-            facing_confidence=round(confidence, 3),
-            joints=joints,
-            legs=_legs(joints, handles),
-            handles=tuple(handles),
-            roles=roles,
-            warnings=tuple(self.corrector.warnings),
-        )
-
-    def _axis(self, mirrored: bool) -> Axis:
-        cuts = self.corrector.override.cuts
-        figure = make_figure(self.mask, self.picture, cuts, mirrored=mirrored)
-        return Axis(figure, trunk_centre(figure))
-
-    def _read(self, facing: str) -> Reading:
-        frontal = facing == "front"
-        axis = self.axis(self._leans_left() if frontal else facing == "left")
-        tip = self._given_in(axis.figure).get("crown" if self.body == "biped" else "nose")
-        head: Route | None = None if tip is None else axis.route_to(tip)
-        if self.body == "biped":
-            return replace(biped.read_person(axis, head), frontal=frontal)
-        return read_front(axis, head) if frontal else quadruped.read_side(axis, head)
-
-    def _guess_facing(self) -> tuple[str, float]:
-        right, left = self.read("right"), self.read("left")
-        if self.body == "biped":
-            (ahead, front), (behind, other) = biped.facing_odds(right), biped.facing_odds(left)
-            sideways, frontal = (ahead - behind) / 2, (front + other) / 2
-        else:
-            sideways = facing_odds(right, left)
-            frontal = (frontal_odds(right) + frontal_odds(left)) / 2
-        if "nose" in self.given:
-            ahead = (right.head.tip[0] - right.axis.root[0]) / right.axis.figure.radius
-            if abs(ahead) > 1:
-                return "right" if ahead > 0 else "left", 1.0
-        if frontal > 0 or not sideways:
-            return "front", _probability(frontal)
-        side = "right" if sideways > 0 else "left"
-        return side, _probability(-frontal) * _probability(abs(sideways))
-
-    def _leans_left(self) -> bool:
-        """Choose between a frame and its mirror image by a measure that mirroring negates."""
-        left, top, width, height = cv2.boundingRect(self.mask.astype(np.uint8))
-        crop = np.s_[top : top + height, left : left + width]
-        offsets = 2 * np.arange(width) - (width - 1)
-        shape = self.mask[crop].sum(axis=0) @ offsets
-        return bool((shape or self.picture[crop].sum(axis=(0, 2), dtype=np.int64) @ offsets) < 0)
-
-    def _given_in(self, figure: Figure) -> dict[str, Floats]:
-        return {name: figure.from_frame(point) for name, point in self.given.items()}
-
-    def _in_frame(self, figure: Figure, joints: dict[str, Floats]) -> dict[str, Point]:
-        """Round to 1/64 px, which a mirrored frame's coordinates hold exactly too."""
-        mask, last = self.mask, self.mask.shape[1] - 1
-        mirrored = figure.scale[0] < 0
-        result = {}
-        for name, point in joints.items():
-            x, y = (round(64 * value) / 64 for value in figure.to_frame(figure.pull_inside(point)))
-            x, y = onto_mask(mask[:, ::-1] if mirrored else mask, (last - x if mirrored else x, y))
-            result[name] = (last - x if mirrored else x, y)
-        return result
-
-    def _roles(self, reading: Reading) -> dict[str, str]:
-        def role(limb: str) -> str:
-            if limb in reading.limbs:
-                return "found"
-            if limb in self.corrector.override.absent:
-                return "absent"
-            hidden = limb in reading.merged or (limb != "tail" and twin(limb) in reading.limbs)
-            return "merged" if hidden else "absent"
-
-        return {"head": "found"} | {limb: role(limb) for limb in LIMBS[self.body]}
-
-    def _check_shape(self, reading: Reading, facing: str) -> None:
-        legs = [name for name in reading.limbs if name in QUADRUPED_LEGS]
-        if self.body == "quadruped" and len(legs) < 2 and not self.given:
-            raise self.corrector.refuse(
-                f"Found {len(legs)} legs; a quadruped needs at least 2. Use body: generic, or "
-                "place nose, front_near_foot and hind_near_foot yourself",
-                ".joints",
-            )
-
-    def _check_bones(self, joints: dict[str, Point], handles: list[Handle]) -> None:
-        for bone in (handle for handle in handles if handle.kind == "bone"):
-            start, end = bone.joints
-            if math.dist(joints[start], joints[end]) < 0.5:
-                raise self.corrector.refuse(
-                    f'Bone "{bone.name}" has no length: "{start}" and "{end}" are at one point. '
-                    "Place them apart",
-                    ".joints",
-                )
+    return found
 
 
-def _probability(log_odds: float) -> float:
-    return 0.5 + 0.5 * math.tanh(log_odds / 2)
-
-
-def _legs(joints: dict[str, Point], handles: list[Handle]) -> tuple[Leg, ...]:
-    names = {handle.name for handle in handles}
+def _legs(joints: dict[str, Point]) -> tuple[Leg, ...]:
     return tuple(
         Leg(
             name,
             "front" if name.startswith("front") else "hind",
             "near" if name.endswith("near") else "far",
-            joints[limb_joints(name)[-1]],
+            joints[foot],
         )
         for name in (*QUADRUPED_LEGS, *BIPED_LEGS)
-        if f"{name}_lower" in names and limb_joints(name)[-1] in joints
+        if (foot := limb_joints(name)[-1]) in joints
     )

@@ -7,8 +7,8 @@ import numpy as np
 from ..arrays import Floats
 from .anatomy import Handle
 from .axis import Axis, Branch, Route
+from .bones import nearest_bone
 from .figure import nearest
-from .layout import nearest_bone
 
 MAX_CHAINS = 8
 MAX_BONES = 28

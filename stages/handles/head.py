@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Points
 from .axis import Axis, Branch, Route
 from .cues import Cues, weigh
-from .figure import Figure, points_of
+from .figure import Figure, nearest, points_of
 
 SKULL = 0.22  # a route thinner than this has passed the skull
 HEAD_SPAN = 1.5  # the nose is looked for this far around the skull
@@ -24,7 +24,22 @@ def find_head(axis: Axis) -> Route:
     # Prefer a place with likely neighbours to one that is a little likelier, but alone.
     gaps = np.linalg.norm(places[:, None] - places, axis=2) / axis.figure.radius
     nose = places[np.argmax(np.maximum(1 - gaps / 0.7, 0) @ chances * chances**0.3)]
-    return axis.route_to(nose)
+    return _with_trunk(axis, axis.route_to(nose))
+
+
+def _with_trunk(axis: Axis, head: Route) -> Route:
+    """Follow a muzzle that goes on down, long and of even thickness, to its tip."""
+    radius = axis.figure.radius
+    for branch in axis.branches:
+        rest = branch.part(nearest(branch.points, head.tip))
+        joined = head.length - head.along[head.fork(branch)] < 0.8 * radius
+        if (
+            joined
+            and rest.tip[1] - head.tip[1] > 0.6 * radius
+            and 0.08 < np.median(rest.radii) / radius < 0.2
+        ):
+            return branch
+    return head
 
 
 def head_cues(axis: Axis) -> Cues:
@@ -94,7 +109,12 @@ def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
     ) / radius
     upright = float(np.clip(-heading[1], 0, 1))
     turned = upright * float(np.clip((1.35 - ahead) / 0.5, 0, 1))
+    # An ear sticks out level with the brow, so it has a whole face below it.
+    face = places[~interior & (close > 0.4)]
+    across, lower = np.moveaxis(face - places[:, None], -1, 0) / radius
+    face_below = np.where((np.abs(across) < 0.55) & (lower < 1), lower, 0).max(axis=1, initial=0)
     return places, {
+        "face_below": face_below * 2 * ~interior,
         "forward": forward,
         "up": np.maximum(-down, 0),
         "down": np.maximum(down, 0),

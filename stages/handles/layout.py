@@ -1,13 +1,9 @@
 """The names of each body's joints, and the handles that join them."""
 
-from collections.abc import Iterable, Mapping
-
-import numpy as np
-from numpy.typing import ArrayLike
-
 from .anatomy import Handle
 
 SIDES = ("near", "far")
+PAIRS = ("front", "hind", "leg", "arm")
 QUADRUPED_LEGS = tuple(f"{end}_{side}" for end in ("front", "hind") for side in SIDES)
 BIPED_LEGS = tuple(f"leg_{side}" for side in SIDES)
 ARMS = tuple(f"arm_{side}" for side in SIDES)
@@ -24,16 +20,6 @@ def limb_joints(limb: str) -> tuple[str, ...]:
 def twin(limb: str) -> str:
     pair, side = limb.split("_")
     return f"{pair}_{'far' if side == 'near' else 'near'}"
-
-
-def nearest_bone(
-    handles: Iterable[Handle], joints: Mapping[str, ArrayLike], point: ArrayLike
-) -> Handle:
-    def distance(bone: Handle) -> float:
-        start, end = (np.asarray(joints[joint]) for joint in bone.joints)
-        return float(np.linalg.norm(np.linspace(start, end, 50) - np.asarray(point), axis=1).min())
-
-    return min((handle for handle in handles if handle.kind == "bone"), key=distance)
 
 
 def _limb_bones(limbs: tuple[str, ...], parent: str) -> list[Handle]:
@@ -65,5 +51,9 @@ HANDLES = {
         *_limb_bones(BIPED_LEGS, "hips"),
         *_limb_bones(ARMS, "chest"),
     ),
+}
+JOINTS = {
+    body: tuple(dict.fromkeys(joint for handle in handles for joint in handle.joints))
+    for body, handles in HANDLES.items()
 }
 LIMBS = {"quadruped": (*QUADRUPED_LEGS, "tail"), "biped": (*BIPED_LEGS, *ARMS), "generic": ()}

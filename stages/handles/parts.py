@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from ..arrays import Floats
-from .axis import Axis, Branch, Route
+from .axis import Axis, Branch, Route, unit
 from .figure import nearest
 
 TRUNK = 0.55  # a limb starts where its route gets thinner than this for good
@@ -84,7 +84,7 @@ def uncross(pair: list[Route], loops: Sequence[Branch], radius: float) -> list[R
         )
         heading = crossing - thigh.inset(0.5 * radius)
         moved = max(
-            pair, key=lambda leg: _unit(leg.at(leg.along[fork] + 0.6 * radius) - crossing) @ heading
+            pair, key=lambda leg: unit(leg.at(leg.along[fork] + 0.6 * radius) - crossing) @ heading
         )
         shank = moved.part(fork).hung_from(thigh.tip, 0)
         joined = Route(
@@ -92,10 +92,6 @@ def uncross(pair: list[Route], loops: Sequence[Branch], radius: float) -> list[R
         )
         return [joined if leg is moved else leg for leg in pair]
     return pair
-
-
-def _unit(vector: Floats) -> Floats:
-    return vector / max(float(np.hypot(*vector)), 1e-9)
 
 
 def _on_head(branch: Route, head: Route, radius: float) -> bool:

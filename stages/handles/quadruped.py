@@ -56,7 +56,7 @@ def spine(reading: Reading) -> tuple[Floats, Floats]:
     if front := legs_at(reading, "front"):
         shoulder = np.mean([_over(leg, radius) for leg in front], axis=0)
     if shoulder[0] - hip[0] < 0.5 * radius:
-        hip, shoulder = axis.root - (0.3 * radius, 0), axis.root + (0.3 * radius, 0)
+        hip, shoulder = axis.root + np.outer((-0.3, 0.3), (radius, 0))
     # The axis ends a whole radius short of the rump, and the hip joint is nearer than that.
     return hip - axis.figure.depth_at(hip) * np.array([0.22, 0.25]), shoulder
 
@@ -109,7 +109,7 @@ def _leg_top(reading: Reading, leg: Route, anchor: Floats) -> Floats:
     depth = figure.depth_at(anchor)
     gate = leg.points[leg.gate(TRUNK * figure.radius)]
     lean = (0.8 if reading.frontal else 0.35) * (gate[0] - anchor[0])
-    return figure.pull_inside(anchor + (lean, 0.35 * depth), 0.4 * depth)
+    return figure.pull_inside(anchor + np.array([lean, 0.35 * depth]), 0.4 * depth)
 
 
 def _below(figure: Figure, leg: Route, top: Floats) -> int:

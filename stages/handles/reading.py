@@ -1,6 +1,6 @@
 """A figure sorted into named routes, before any joint is placed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from .axis import Axis, Route
 
@@ -11,4 +11,6 @@ class Reading:
     head: Route
     limbs: dict[str, Route]
     frontal: bool = False
-    merged: frozenset[str] = field(default_factory=frozenset)  # present, but with no route
+    merged: frozenset[str] = frozenset()  # limbs that are there, but have no route
+    absent: frozenset[str] = frozenset()  # limbs that a person said are not there
+    named: frozenset[str] = frozenset()  # pairs whose sides a person gave

@@ -1,6 +1,6 @@
 """A person's corrections to one frame."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -18,6 +18,10 @@ class AddedHandle(Model):
     bone: tuple[Point, Point] | None = None
     cage: tuple[Point, ...] | None = Field(None, min_length=3, max_length=MAX_POINTS)
     parent: str | None = None
+
+    @property
+    def kind(self) -> Literal["point", "bone", "cage"]:
+        return "cage" if self.cage else "bone" if self.bone else "point"
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -49,6 +53,10 @@ class Override(Model):
     @classmethod
     def _one_name_or_several(cls, value: object) -> object:
         return [value] if isinstance(value, str) else value
+
+
+class SequenceSettings(Model):
+    frames: tuple[int, ...]
 
 
 class HandleSettings(Model):

@@ -1,16 +1,24 @@
-"""The handles step of each rigged frame."""
+"""The handles step of each rigged frame, and the step that follows limbs across them."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
-from ..project import Project
+from ..project import Project, Subject
+from ..settings.document import suggest
 from ..step import Step
-from .settings import HandleSettings, Override
+from .layout import JOINTS, LIMBS
+from .settings import HandleSettings, Override, SequenceSettings
+
+
+def limbs_path(subject: Subject) -> Path:
+    return subject.folder / "limbs.json"
 
 
 def steps(project: Project) -> Iterable[Step]:
     untouched = Override()
     for subject in project.subjects.values():
         settings = subject.settings
+        _check_names(project, subject)
         for view in subject.views:
             yield Step(
                 name=view.task("handles"),
@@ -28,3 +36,25 @@ def steps(project: Project) -> Iterable[Step]:
                     place=f"subjects.{subject.name}.overrides.{view.label}",
                 ),
             )
+        yield Step(
+            name=f"limbs:{subject.name}",
+            action="handles.limbs_action:write_limbs",
+            inputs={"handles": [view.handles_path for view in subject.views]},
+            outputs={"limbs": limbs_path(subject)},
+            settings=SequenceSettings(frames=subject.rigged),
+        )
+
+
+def _check_names(project: Project, subject: Subject) -> None:
+    """Stop at a misspelt name before any work. A generic shape's joints depend on its mask."""
+    body = subject.settings.body
+    for frame, override in subject.settings.overrides.items():
+        named = [("absent", name, "limb", LIMBS[body]) for name in override.absent]
+        if body in JOINTS:
+            named += [("joints", name, "joint", JOINTS[body]) for name in override.joints]
+        for key, name, kind, known in named:
+            if name not in known:
+                raise project.document.error(
+                    ("subjects", subject.name, "overrides", frame, key, name),
+                    f'a {body} body has no {kind} "{name}". {suggest(name, known)}',
+                )

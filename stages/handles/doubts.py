@@ -1,0 +1,95 @@
+"""When to refuse a reading or warn of it. A confident wrong rig is worse than none."""
+
+import math
+
+import numpy as np
+
+from .anatomy import Anatomy
+from .axis import Route
+from .biped import neck_pinch
+from .corrections import Corrector
+from .layout import BIPED_LEGS
+from .quadruped import legs_at
+from .reading import Reading
+
+DOUBTFUL = 0.75  # a facing less sure than this gets a warning
+HOPELESS = 0.2  # and one less sure than this is refused
+SLENDER = 2.1  # a leg's length over its half width; a square's corner has 1.4
+CUT = 1.1  # trunk radii along the frame's edge: more than a foot or a nose that touches it
+
+
+def check_shape(reading: Reading, body: str, corrector: Corrector) -> None:
+    """Refuse a shape that is not this body. A person who has placed joints is believed."""
+    (_check_person if body == "biped" else _check_animal)(reading, corrector)
+
+
+def check_facing(facing: str, confidence: float, body: str, corrector: Corrector) -> None:
+    if confidence < HOPELESS and body == "quadruped":
+        raise corrector.refuse("Neither end looks more like a head. Set facing to left or right")
+    if confidence < DOUBTFUL:
+        corrector.warnings.append(
+            f"Facing {facing} is a guess ({confidence:.0%} sure). "
+            f"If it is wrong, set facing under {corrector.place}."
+        )
+
+
+def check_bones(anatomy: Anatomy, corrector: Corrector) -> None:
+    for bone in (handle for handle in anatomy.handles if handle.kind == "bone"):
+        start, end = bone.joints
+        if math.dist(anatomy.joints[start], anatomy.joints[end]) < 0.25:
+            raise corrector.refuse(
+                f'Bone "{bone.name}" has no length: "{start}" and "{end}" are at one point. '
+                "Place them apart",
+                ".joints",
+            )
+
+
+def _check_animal(reading: Reading, corrector: Corrector) -> None:
+    figure = reading.axis.figure
+    front, hind = legs_at(reading, "front"), legs_at(reading, "hind")
+    legs = front + hind
+    cropped = max(figure.cut_left, figure.cut_right) > CUT * figure.radius
+    if legs and (reading.named or reading.absent):
+        return
+    if len(legs) < (1 if cropped else 2):
+        problem = f"Found {len(legs)} leg{'s' * (len(legs) != 1)}; a quadruped needs at least 2."
+    elif not any(_is_slender(leg, figure.radius) for leg in legs):
+        problem = "Found only corners of the outline, and nothing as slender as a leg."
+    elif not (reading.frontal or cropped or (front and hind)):
+        problem = f"Found no {'hind' if front else 'front'} legs; a side view needs both ends."
+    else:
+        if cropped:
+            corrector.warnings.append(
+                "The frame's edge may cut the body; what is outside has no rig."
+            )
+        return
+    raise corrector.refuse(
+        f"{problem} If this is no quadruped, use body: generic. If it is, "
+        "place nose, front_near_foot and hind_near_foot yourself",
+        ".joints",
+    )
+
+
+def _is_slender(leg: Route, radius: float) -> bool:
+    """A corner thins at one rate from the trunk to its tip. A leg keeps its width for a while."""
+    free = leg.part(leg.gate(0.55 * radius))
+    return bool(free.length - free.radii[0] > SLENDER * np.median(free.radii))
+
+
+def _check_person(reading: Reading, corrector: Corrector) -> None:
+    figure = reading.axis.figure
+    width, height = np.ptp(figure.pixels, axis=0)
+    legs = [name for name in reading.limbs if name in BIPED_LEGS]
+    if corrector.override.joints:
+        return
+    if width > 1.05 * height and reading.head.tip[1] > reading.axis.root[1] - 1.6 * figure.radius:
+        problem = "The shape is wider than it is tall, with no head over its middle."
+    elif len(legs) < 2 and neck_pinch(reading) < 0.02 and height < 5 * figure.radius:
+        problem = "Found neither a neck nor two legs."
+    else:
+        return
+    raise corrector.refuse(
+        f"{problem} If this is no upright person, use body: generic. If it is, "
+        "place crown, neck and pelvis yourself",
+        ".joints",
+    )

@@ -1,0 +1,25 @@
+"""Write a subject's limbs.json: where a frame's names disagree with the frames around it."""
+
+from contextlib import suppress
+
+from ..errors import Refusal
+from ..files import read_json, write_json
+from ..paths import frame_label
+from ..step import Job
+from .anatomy import Anatomy
+from .sequence import follow_limbs, odd_facings
+from .settings import SequenceSettings
+
+
+def write_limbs(job: Job[SequenceSettings]) -> None:
+    anatomies = {}
+    for frame, path in zip(job.settings.frames, job.input_list("handles"), strict=True):
+        with suppress(Refusal):
+            anatomies[frame] = Anatomy.from_json(read_json(path))
+    for frame in odd_facings(anatomies):
+        job.warn(
+            f"{frame_label(frame)} faces {anatomies[frame].facing}, and the frames on both sides "
+            "of it face the other way. If it is wrong, set facing in its overrides."
+        )
+    renames = {frame_label(frame): names for frame, names in follow_limbs(anatomies).items()}
+    write_json(job.output("limbs"), {"renames": renames})

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,9 +12,9 @@ from .glimpse import (
     BOX_START,
     EXCLUDE,
     INCLUDE,
+    NATIVE_SIDE,
     Clicks,
     Effort,
-    Glimpse,
     Memory,
     Recall,
     Segmenter,
@@ -24,6 +24,8 @@ from .window import Box, Framing, Window, bounds, enclosing
 
 RECENT_POINTERS = 15  # as many as SAM was trained with
 MAX_LOOKS = 3
+# SAM reads a box best with the scene around it, as it was trained. A share of the box's long side.
+PROMPT_MARGIN = 0.6
 # A mask this near the window's edge, in px, may go on past it.
 EDGE = 2
 # A subject found in a window this many times too large is looked at again, closer.
@@ -50,23 +52,47 @@ class Follower:
 
     def find(self, segmenter: Segmenter, picture: Picture, prompts: Sequence[Prompt]) -> Sighting:
         """Segment the next frame. The state is unchanged until the sighting is accepted."""
-        clicks, recall = _clicks(prompts), self._recall()
-        better = self._first_window(clicks)
+        clicks = _clicks(prompts)
+        box = bounds(self.last.mask) if self.last else None
+        if clicks and not box:
+            return self._introduce(segmenter, picture, clicks)
+        better = self.framing.whole
+        if self.last and box:
+            better = self.framing.following(self.last.window, _with_clicks(box, clicks))
+        recall = self._recall()
         for _ in range(MAX_LOOKS):
             window = better
             features = segmenter.look(window.crop(picture, self.side))
-            # A correction refines what tracking alone would have found.
-            tracked = segmenter.segment(features, recall, None, None) if self.last else None
+            glimpse = segmenter.segment(features, recall, None, None)
+            if clicks and not glimpse.present:
+                return self._introduce(segmenter, picture, clicks)
             if clicks:
-                placed = Clicks(window.place(clicks.points, self.side), clicks.labels)
-                glimpse = self._obey(segmenter, features, recall, placed, tracked)
-            elif tracked:
-                glimpse = tracked
+                # A correction refines what tracking alone would have found.
+                glimpse = segmenter.segment(features, recall, _placed(clicks, window), glimpse)
             mask = window.uncrop(glimpse.logits, self.framing.shape)
             better = self._better_window(window, mask, clicks)
             if better == window:
                 break
         return Sighting(mask, window, segmenter.remember(features, glimpse, bool(clicks)))
+
+    def _introduce(self, segmenter: Segmenter, picture: Picture, clicks: Clicks) -> Sighting:
+        """Segment from a prompt alone, at SAM's native size whatever the effort.
+
+        Every later frame copies this mask's faults: a paw missed here stays missed.
+        """
+        wide = self.framing.whole
+        if BOX_START in clicks.labels:
+            wide = self.framing.around(enclosing(clicks.points), PROMPT_MARGIN)
+        features = segmenter.look(wide.crop(picture, NATIVE_SIDE))
+        glimpse = segmenter.segment(features, Recall(), _placed(clicks, wide), None)
+        mask = wide.uncrop(glimpse.logits, self.framing.shape)
+        box = bounds(mask)
+        window = self.framing.around(box) if box else wide
+        if (window, self.side) != (wide, NATIVE_SIDE):
+            features = segmenter.look(window.crop(picture, self.side))
+            levels = window.crop(mask * np.uint8(255), self.side // 4)
+            glimpse = replace(glimpse, logits=levels - np.float32(127.5))
+        return Sighting(mask, window, segmenter.remember(features, glimpse, True))
 
     def accept(self, sighting: Sighting, prompted: bool) -> None:
         entry = (self.steps, sighting.memory)
@@ -79,32 +105,11 @@ class Follower:
             self.recent.appendleft(entry)
         self.last, self.steps = sighting, self.steps + 1
 
-    @staticmethod
-    def _obey(
-        segmenter: Segmenter,
-        features: object,
-        recall: Recall,
-        clicks: Clicks,
-        tracked: Glimpse | None,
-    ) -> Glimpse:
-        if tracked and tracked.present:
-            return segmenter.segment(features, recall, clicks, tracked)
-        # Memory has nothing to refine, and after a loss it insists that the subject is absent.
-        return segmenter.segment(features, Recall(), clicks, None)
-
     def _recall(self) -> Recall:
         return Recall(
             prompted=[(self.steps - step, memory) for step, memory in self.prompted],
             recent=[(self.steps - step, memory) for step, memory in self.recent],
         )
-
-    def _first_window(self, clicks: Clicks | None) -> Window:
-        if clicks and BOX_START in clicks.labels:
-            return self.framing.around(enclosing(clicks.points))
-        box = self.last and bounds(self.last.mask)
-        if not (self.last and box):
-            return self.framing.whole
-        return self.framing.following(self.last.window, _with_clicks(box, clicks))
 
     def _better_window(self, window: Window, mask: Mask, clicks: Clicks | None) -> Window:
         box = bounds(mask)
@@ -128,6 +133,10 @@ def _clicks(prompts: Sequence[Prompt]) -> Clicks | None:
         return None
     points, labels = zip(*pairs, strict=True)
     return Clicks(np.array(points, float), labels)
+
+
+def _placed(clicks: Clicks, window: Window) -> Clicks:
+    return Clicks(window.place(clicks.points), clicks.labels)
 
 
 def _with_clicks(box: Box, clicks: Clicks | None) -> Box:

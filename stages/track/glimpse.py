@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Picture, Points
 
+NATIVE_SIDE = 1024
 # SAM's labels for the points of a prompt.
 EXCLUDE, INCLUDE, BOX_START, BOX_END = 0, 1, 2, 3
 
@@ -24,14 +25,16 @@ class Effort:
 
 
 EFFORTS = {
-    "fast": Effort(side=640, recent_frames=2, least_window=96, half_precision=True),
-    "full": Effort(side=1024, recent_frames=6, least_window=1024, half_precision=False),
+    "fast": Effort(side=512, recent_frames=2, least_window=96, half_precision=True),
+    "full": Effort(
+        side=NATIVE_SIDE, recent_frames=6, least_window=NATIVE_SIDE, half_precision=False
+    ),
 }
 
 
 @dataclass(frozen=True)
 class Clicks:
-    points: Points  # (k, 2)
+    points: Points  # (k, 2); in the frame's px, or for the network from 0 to 1 across its view
     labels: tuple[int, ...]
 
 
@@ -39,7 +42,7 @@ class Clicks:
 class Memory:
     """What SAM keeps of one frame."""
 
-    features: NDArray[np.float16]  # (cells, 64)
+    features: NDArray[np.float16]  # (64, side / 16, side / 16)
     pointer: NDArray[np.float32]  # (256,)
 
 
@@ -53,7 +56,7 @@ class Recall:
 
 @dataclass(frozen=True)
 class Glimpse:
-    """SAM's answer for one square."""
+    """SAM's answer for one view."""
 
     logits: NDArray[np.float32]  # (side / 4, side / 4); the subject is above 0
     present: bool
@@ -61,8 +64,8 @@ class Glimpse:
 
 
 class Segmenter(Protocol):
-    def look(self, square: Picture) -> Any:
-        """Return the square's features, for the other two methods."""
+    def look(self, view: Picture) -> Any:
+        """Return the view's features, for the other two methods."""
 
     def segment(
         self, features: Any, recall: Recall, clicks: Clicks | None, prior: Glimpse | None

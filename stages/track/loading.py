@@ -1,4 +1,4 @@
-"""Fetches SAM's weights and puts them on a device, at the size that a quality setting asks for."""
+"""Fetches SAM's weights and puts them on a device."""
 
 import torch
 from transformers import Sam2VideoConfig, Sam2VideoModel
@@ -15,7 +15,7 @@ MODEL_TYPE = "sam2_video"
 
 def load_network(settings: SamSettings) -> Network:
     effort, device = EFFORTS[settings.quality], choose_device(settings.device)
-    model = _load_model(settings.model, effort.side).to(device).eval()
+    model = _load_model(settings.model).to(device).eval()
     return Network(model, effort, effort.half_precision and _has_bfloat16(device))
 
 
@@ -38,17 +38,14 @@ def _has_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _load_model(name: str, side: int) -> Sam2VideoModel:
+def _load_model(name: str) -> Sam2VideoModel:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
         stored, _ = Sam2VideoConfig.get_config_dict(name)
         if stored.get("model_type") != MODEL_TYPE:
             raise ValueError("it is not a SAM 2 video model")
-        config = Sam2VideoConfig.from_dict(stored)
-        config.image_size = config.prompt_encoder_config.image_size = side
-        config.memory_attention_rope_feat_sizes = [side // 16] * 2
-        return Sam2VideoModel.from_pretrained(name, config=config, dtype=torch.float32)
+        return Sam2VideoModel.from_pretrained(name, dtype=torch.float32)
     except (OSError, ValueError) as error:
         raise InputError(
             f'The SAM model "{name}" could not be loaded: {str(error).splitlines()[0]}\n'

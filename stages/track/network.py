@@ -3,6 +3,7 @@
 Transformers' own video session keeps every frame and is tied to one window of 1024 px.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ MAX_PRIOR_LOGIT = 32.0
 
 @dataclass(frozen=True)
 class Features:
-    fine: list[Tensor]  # (1, channels, side / 4, side / 4), and the same at side / 8
+    fine: list[Tensor]  # (1, channels, side / 4, side / 4), and the same at an eighth
     coarse: Tensor  # (1, 256, side / 16, side / 16)
     places: Tensor  # (cells, 1, 256)
 
@@ -35,16 +36,10 @@ class Network:
     def __init__(self, model: Sam2VideoModel, effort: Effort, half_precision: bool) -> None:
         self.model, self.effort, self.half_precision = model, effort, half_precision
         self.device = model.device
-        cells = effort.side // 16
-        with torch.inference_mode():
-            self.decoder_places = model.get_image_wide_positional_embeddings()
-            shape = torch.Size((1, model.mem_dim, cells, cells))
-            places = model.memory_encoder.position_encoding(shape, self.device, torch.float32)
-            self.memory_places = _tokens(places)
 
     @torch.inference_mode()
-    def look(self, square: Picture) -> Features:
-        pixels = (self._tensor(square) / 255 - self._tensor(MEAN)) / self._tensor(DEVIATION)
+    def look(self, view: Picture) -> Features:
+        pixels = (self._tensor(view) / 255 - self._tensor(MEAN)) / self._tensor(DEVIATION)
         with self._precision():
             levels = self.model.get_image_features(pixels.permute(2, 0, 1)[None], return_dict=True)
         *fine, coarse = (_grid(level.float()) for level in levels.fpn_hidden_states)
@@ -56,7 +51,9 @@ class Network:
     ) -> Glimpse:
         model = self.model
         labels = clicks.labels if clicks else (NO_POINT,)
-        points = self._tensor(clicks.points if clicks else [[0, 0]])
+        # The encoder takes pixels of its native square, and reads its grid from an attribute.
+        points = self._tensor(clicks.points if clicks else [[0, 0]]) * model.image_size - 0.5
+        model.prompt_encoder.image_embedding_size = features.coarse.shape[2:]
         hint = prior.logits.clip(-MAX_PRIOR_LOGIT, MAX_PRIOR_LOGIT) if prior else None
         sparse, dense = model.prompt_encoder(
             input_points=points[None, None],
@@ -66,7 +63,7 @@ class Network:
         )
         masks, qualities, tokens, presence = model.mask_decoder(
             image_embeddings=self._condition(features, recall),
-            image_positional_embeddings=self.decoder_places,
+            image_positional_embeddings=model.get_image_wide_positional_embeddings(),
             sparse_prompt_embeddings=sparse,
             dense_prompt_embeddings=dense,
             multimask_output=len(labels) <= model.config.multimask_max_pt_num,
@@ -88,9 +85,9 @@ class Network:
         mask = mask * config.sigmoid_scale_for_mem_enc + config.sigmoid_bias_for_mem_enc
         with self._precision():
             encoded, _ = model.memory_encoder(features.coarse, mask)
-        cells = _tokens(encoded.float())[:, 0]
+        cells = encoded[0].float()
         if not glimpse.present and model.occlusion_spatial_embedding_parameter is not None:
-            cells = cells + model.occlusion_spatial_embedding_parameter
+            cells = cells + model.occlusion_spatial_embedding_parameter.view(-1, 1, 1)
         return Memory(_array(cells).astype(np.float16), glimpse.pointer)
 
     def _condition(self, features: Features, recall: Recall) -> Tensor:
@@ -106,13 +103,17 @@ class Network:
             if age <= self.effort.recent_frames
         ]
         pointers, pointer_places = self._pointers([*recall.prompted, *recall.recent])
-        memories = [self._tensor(memory.features)[:, None] for _, memory in frames]
-        places = [self.memory_places + age for age, _ in frames]
+        # The rotary positions, x and y for each cell, are built for the native size only.
+        cells = np.indices(features.coarse.shape[2:])[::-1]
+        model.memory_attention.position_ids = self._tensor(cells).flatten(1).T
+        memories = [self._tensor(memory.features)[None] for _, memory in frames]
+        place = model.memory_encoder.position_encoding(memories[0].shape, self.device, torch.float)
+        places = [_tokens(place) + age for age, _ in frames]
         with self._precision():
             attended = model.memory_attention(
                 current_vision_features=queries,
                 current_vision_position_embeddings=features.places,
-                memory=torch.cat([*memories, pointers]),
+                memory=torch.cat([*map(_tokens, memories), pointers]),
                 memory_posision_embeddings=torch.cat([*places, pointer_places]),
                 num_object_pointer_tokens=len(pointers),
             )
@@ -141,7 +142,7 @@ def _tokens(grid: Tensor) -> Tensor:
 
 
 def _grid(tokens: Tensor) -> Tensor:
-    side = round(len(tokens) ** 0.5)
+    side = math.isqrt(len(tokens))
     return tokens.permute(1, 2, 0).reshape(1, -1, side, side)
 
 

@@ -11,8 +11,8 @@ from ..arrays import Mask, Picture, Points
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 # Margins are shares of the subject's long side.
-MARGIN = 0.14
-MIN_MARGIN = 0.06
+MARGIN = 0.11
+MIN_MARGIN = 0.05
 MAX_ASPECT = 2.0
 # A window this many times the area that the subject needs wastes SAM's resolution.
 MAX_LOOSENESS = 1.4
@@ -42,14 +42,13 @@ class Window:
     def crop(self, picture: Picture, side: int) -> Picture:
         """Return the window stretched to a square, as SAM was trained to see a frame."""
         part = picture[self.top : self.bottom, self.left : self.right]
-        width, height = self.size
-        if max(width, height) > side:
-            shrunk = (min(width, side), min(height, side))
-            part = cv2.resize(part, shrunk, interpolation=cv2.INTER_AREA)
+        shrunk = [min(length, side) for length in self.size]
+        part = cv2.resize(part, shrunk, interpolation=cv2.INTER_AREA)
         return cv2.resize(part, (side, side), interpolation=cv2.INTER_LINEAR)
 
-    def place(self, points: Points, side: int) -> Points:
-        return (points + 0.5 - (self.left, self.top)) * side / np.array(self.size) - 0.5
+    def place(self, points: Points) -> Points:
+        """Return points of the frame as shares of the window's width and height."""
+        return (points + 0.5 - (self.left, self.top)) / self.size
 
     def uncrop(self, logits: NDArray[np.float32], shape: tuple[int, int]) -> Mask:
         mask = np.zeros(shape, bool)
@@ -69,8 +68,8 @@ class Framing:
     def whole(self) -> Window:
         return Window(0, 0, self.shape[1], self.shape[0])
 
-    def around(self, box: Box) -> Window:
-        margin = MARGIN * _long_side(box)
+    def around(self, box: Box, share: float = MARGIN) -> Window:
+        margin = share * _long_side(box)
         least = max(self.least_side, (_long_side(box) + 2 * margin) / MAX_ASPECT)
         left, right = _span(box[0] - margin, box[2] + margin, least, self.shape[1])
         top, bottom = _span(box[1] - margin, box[3] + margin, least, self.shape[0])

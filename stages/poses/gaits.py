@@ -6,7 +6,7 @@ from statistics import fmean
 
 from ..puppet.model import Puppet
 from .pose import Pose
-from .stance import leg_length, stance_of
+from .stance import leg_length, neck_raise, stance_of
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ GAITS = {
     },
     "generic": {},
 }
+_WALKING_NECK = -22  # degrees above level, at least: an animal stops grazing to walk
 _ARM_SWING = 16
 _TAIL_SWING = 5
 _MAX_LEG_TO_TRUNK = 1.4  # longer legs take shorter steps, or hind feet would pass the forefeet
@@ -87,7 +88,7 @@ def gait_pose(puppet: Puppet, gait: Gait, phase: float) -> Pose:
         step=step,
         lift=lift,
         rise=gait.bob * length / puppet.height * (1 + bounce) / 2,
-        neck=-gait.nod * bounce,
+        neck=neck_raise(puppet, _WALKING_NECK) - gait.nod * bounce,
         head=gait.nod * bounce / 2,
         tail=_TAIL_SWING * math.sin(math.tau * phase),
         arms={"near": -arms, "far": arms},

@@ -10,10 +10,11 @@ from .legs import lerp, place_leg
 from .lying import lying_of
 from .pose import Pose, of_limb
 from .posture import Posture
-from .stance import leg_length, place_trunk, stance_of
+from .stance import leg_length, neck_raise, place_trunk, stance_of
 
 _FULL_CROUCH = 0.3  # of a leg's length
 _BREATH = 0.02  # of the trunk's thickness
+_LYING_NECK = 22  # degrees above level, at least
 _PUSH_DEGREES = 22
 _PUSH_STRETCH = 0.1
 _FLOOR_MARGIN = 0.05  # body heights that a nose or tail keeps from the floor
@@ -58,8 +59,9 @@ def _carry_head(figure: Figure, pose: Pose) -> None:
     towards_level = -math.degrees(cmath.phase(figure.setup(neck)))
     push = pose.push * min(max(towards_level, -_PUSH_DEGREES), _PUSH_DEGREES)
     figure.stretch[neck] = (1 + _PUSH_STRETCH * pose.push, 1)
-    figure.rotate_named("neck", pose.neck + push - math.degrees(figure.turn(0)) / 2)
-    figure.rotate_named("head", pose.head - push)
+    held_up = pose.fold * neck_raise(puppet, _LYING_NECK)
+    figure.rotate_named("neck", pose.neck + push + held_up - math.degrees(figure.turn(0)) / 2)
+    figure.rotate_named("head", pose.head - push - held_up / 4)
     _lift_off_floor(figure, neck, head, 1)
     _lift_off_floor(figure, head, head, 1)
 

@@ -17,6 +17,7 @@ _PERSPECTIVE = 0.06
 _SPREAD = 0.14
 _MAX_DRAW_DOWN = 0.12
 _MAX_LEVELLING = math.radians(50)
+_MAX_NECK_RAISE = 45
 _PLANTED_TILT = math.radians(40)
 _PAW_FORWARD = cmath.rect(1, math.radians(-75))
 
@@ -87,6 +88,15 @@ def leg_length(puppet: Puppet, leg: Limb) -> float:
     return puppet.bones[leg.upper].length + puppet.bones[leg.lower].length
 
 
+def neck_raise(puppet: Puppet, least: float) -> float:
+    """Return the degrees that bring a low neck up towards `least` degrees above level."""
+    figure = Figure(puppet)
+    if not puppet.has("neck") or figure.head_on:
+        return 0
+    pictured = math.degrees(cmath.phase(figure.setup(puppet.index("neck"))))
+    return _clamp(least - pictured, 0, _MAX_NECK_RAISE)
+
+
 def _as_pictured(figure: Figure, leg: Limb) -> Footing:
     ankle = figure.starts[leg.foot]
     return Footing(ankle, abs(ankle - figure.starts[leg.upper]), 0, 0, ankle.real)
@@ -137,8 +147,7 @@ def _centre(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
 
 def _standing_x(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
     centre, spread = _centre(figure, leg, pair), _SPREAD * leg_length(figure.puppet, leg)
-    if leg.copied:  # out from behind its twin
-        twin = next(other for other in pair if not other.copied)
+    if leg.copied and (twin := figure.puppet.twin(leg)):  # it steps out from behind
         x = _standing_x(figure, twin, pair)
         return x + (spread if leg.end == "hind" else -spread)
     return _clamp(figure.starts[leg.foot].real, centre - spread, centre + spread)

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Mask, Points
 from ..errors import Refusal
 from ..handles.anatomy import Anatomy, Handle, Leg
 from ..mesh.geometry import Mesh, interpolate
 from ..poses.figure import Figure
 from ..settings.model import Point
 from .model import Bone, Limb, Puppet
+from .sampling import progress
 
 # These points only sharpen the weights at the tip of a bone, so they share that bone.
 _TIPS = {"nose": "head", "tail_tip": "tail_end"}
@@ -44,6 +45,8 @@ def build_bones(
     )
     for column, handle in enumerate(anatomy.handles):
         puppet = _with_handle(puppet, column, handle, anatomy)
+        if handle.name == "tail" and anatomy.body == "quadruped":
+            puppet = _with_tail_end(puppet, puppet.to_view(mesh.vertices), weights[:, column])
     for leg in anatomy.legs:
         if anatomy.body == "quadruped":
             puppet = _with_elbow(puppet, puppet.index(f"{leg.name}_upper"), mesh, weights)
@@ -79,18 +82,23 @@ def _with_handle(puppet: Puppet, column: int, handle: Handle, anatomy: Anatomy) 
     end = joints[1] if handle.kind == "bone" else np.add(start, (0, _POINT_BONE * puppet.height))
     bone = Bone(handle.name, parent, tuple(start.tolist()), tuple(end.tolist()))
     puppet = replace(puppet, handle_bones=(*puppet.handle_bones, len(puppet.bones)))
-    puppet = _with_bone(puppet, bone, column)
-    if handle.name == "tail" and puppet.body == "quadruped":
-        return _split(puppet, len(puppet.bones) - 1, "tail_end", 0.5)
-    return puppet
+    return _with_bone(puppet, bone, column)
 
 
-def _split(puppet: Puppet, index: int, name: str, share: float) -> Puppet:
-    """Give the last `share` of a bone to a new child."""
-    bone = puppet.bones[index]
-    joint = _point(_z(bone.end) + (_z(bone.start) - _z(bone.end)) * share)
-    puppet = _with_bone(puppet, Bone(name, index, joint, bone.end), puppet.bone_handles[index])
-    return _moved(puppet, index, end=joint)
+def _split(puppet: Puppet, index: int, name: str, joint: Point) -> Puppet:
+    """End a bone at `joint`, and give the rest of it to a new child."""
+    child = Bone(name, index, joint, puppet.bones[index].end)
+    return _moved(_with_bone(puppet, child, puppet.bone_handles[index]), index, end=joint)
+
+
+def _with_tail_end(puppet: Puppet, points: Points, weights: Floats) -> Puppet:
+    """Add a joint half way along the tail itself, which may curve far from its bone."""
+    tail = puppet.index("tail")
+    bone = puppet.bones[tail]
+    halfway = np.abs(progress(points, bone.start, bone.end) - 0.5) < 0.1
+    on_tail = points[halfway & (weights > 0.5)]
+    joint = (on_tail if len(on_tail) else np.array([bone.start, bone.end])).mean(axis=0)
+    return _split(puppet, tail, "tail_end", tuple(joint.tolist()))
 
 
 def _with_elbow(puppet: Puppet, upper: int, mesh: Mesh, weights: Floats) -> Puppet:
@@ -113,7 +121,8 @@ def _with_paw(puppet: Puppet, leg: Leg, mask: Mask) -> Puppet:
     width = sum(_run(puppet, mask, middle, side * across) for side in (1, -1))
     radius = min(max(width / 2, 0.03 * length), 0.2 * length)
     paw = min(max(1.5 * radius, 0.11 * length) / shin.length, 0.4)
-    puppet = _split(puppet, lower, f"{leg.name}_foot", paw)
+    ankle = _point(_z(shin.end) + (_z(shin.start) - _z(shin.end)) * paw)
+    puppet = _split(puppet, lower, f"{leg.name}_foot", ankle)
     # A hock points back. A carpus and a person's knee point forward.
     bend = puppet.forward * (1 if puppet.body == "quadruped" and leg.end == "hind" else -1)
     limb = Limb(leg.name, leg.end, leg.side, upper, lower, len(puppet.bones) - 1, bend, radius)
@@ -139,11 +148,11 @@ def _with_true_knee(puppet: Puppet, leg: Limb) -> Puppet:
 def _with_twin(puppet: Puppet, leg: Limb) -> Puppet:
     """Add the far leg of a pair that shows only its near one."""
     name = leg.name.replace("near", "far")
-    if puppet.has(f"{name}_upper"):
+    if puppet.twin(leg) or leg.side == "far":
         return puppet
     first = len(puppet.bones)
     parents = (puppet.bones[leg.upper].parent, first, first + 1)
-    for index, parent in zip((leg.upper, leg.lower, leg.foot), parents, strict=True):
+    for index, parent in zip(leg.bones, parents, strict=True):
         bone = puppet.bones[index]
         twin = replace(bone, name=bone.name.replace("near", "far"), parent=parent)
         puppet = _with_bone(puppet, twin, -1)

@@ -87,7 +87,8 @@ def _parted(chart: Chart, parts: list[Part], field: Floats, vertices: Points) ->
     """Which solved vertices lie where a part has let go of a neighbour that it touches."""
     changed = np.zeros_like(chart.visible)
     for part in (part for part in parts if not part.copied):
-        changed[part.own] = np.abs(part.weights - field)[part.own].max(axis=1) > _PARTED_WEIGHT
+        seen = part.own | chart.cells_with(part.alpha >= 128)
+        changed[seen] = np.abs(part.weights - field)[seen].max(axis=1) > _PARTED_WEIGHT
     columns, rows = np.rint(chart.to_cells(vertices)).astype(int).T
     return changed[rows, columns]
 

@@ -17,6 +17,7 @@ _REACH = 40  # cells beyond which a contact is not felt
 # In body heights. The legs of a pair share a crotch so deep, and then part over such a length.
 _CROTCH = 0.03
 _PARTING = 0.1
+_DEEPEST_CROTCH = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class Joins:
 
     to_body: Floats
     between_limbs: Floats
+    layered: set[str]  # the ends whose two legs overlap too far down to share a crotch
 
 
 def find_joins(puppet: Puppet, regions: dict[str, Mask], weights: Floats, height: float) -> Joins:
@@ -40,13 +42,23 @@ def find_joins(puppet: Puppet, regions: dict[str, Mask], weights: Floats, height
     far_ends = [i for i, b in enumerate(puppet.bones) if b.name.endswith(("_lower", "_foot"))]
     trunk = sorted({0} | {b.parent for b in puppet.bones if b.name.endswith("_upper")})
     at_far_end = weights[..., far_ends].sum(axis=-1)
-    networks = _components(boundary)
+    networks = components(boundary)
     on_trunk = networks[boundary & (weights[..., trunk].sum(axis=-1) > TRUNK_WEIGHT)]
     seams = boundary & np.isin(networks, on_trunk) & (at_far_end < _FAR_END_WEIGHT)
-    below_crotch = steps_from(by_body, visible, _REACH) > _CROTCH * height
-    for name, near in beside.items():
-        if name.endswith("_near"):
-            seams &= ~(near & beside.get(name.replace("near", "far"), False) & below_crotch)
+    from_body, layered = steps_from(by_body, visible, _REACH), set()
+    for leg in puppet.legs:
+        if (
+            leg.side == "near"
+            and (twin := puppet.twin(leg))
+            and {leg.name, twin.name} <= set(beside)
+        ):
+            shared = beside[leg.name] & beside[twin.name]
+            seams &= ~(shared & (from_body > _CROTCH * height))
+            rootless = not all((beside[each.name] & by_body).any() for each in (leg, twin))
+            crotch = np.isin(networks, networks[by_body]) & shared
+            if rootless or (from_body[crotch] > _DEEPEST_CROTCH * height).any():
+                layered.add(leg.end)
+    for near in beside.values():
         seams |= _root(near & by_body, at_far_end - weights[..., 0])
     from_seam = steps_from(seams, visible, _REACH)
     held = 1 - smoothstep(from_seam, 0, _PARTING * height)
@@ -54,7 +66,7 @@ def find_joins(puppet: Puppet, regions: dict[str, Mask], weights: Floats, height
         np.maximum(held, _away_from(touches & ~seams, visible, from_seam))
         for touches in (by_body, boundary & ~by_body)
     )
-    return Joins(to_body, between_limbs)
+    return Joins(to_body, between_limbs, layered)
 
 
 def steps_from(start: Mask, inside: Mask, most: int) -> Floats:
@@ -74,11 +86,11 @@ def _away_from(touches: Mask, visible: Mask, from_seam: Floats) -> Floats:
 
 def _root(contact: Mask, remoteness: Floats) -> Mask:
     """However short a limb is, the stretch of its boundary nearest the trunk holds it on."""
-    stretches = _components(contact)
+    stretches = components(contact)
     return contact & (stretches == stretches.flat[np.where(contact, remoteness, np.inf).argmin()])
 
 
-def _components(cells: Mask) -> Indices:
+def components(cells: Mask) -> Indices:
     return cv2.connectedComponents(cells.astype(np.uint8))[1]
 
 

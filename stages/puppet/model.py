@@ -54,6 +54,10 @@ class Limb:
     radius: float  # half the thickness of the lower leg
     copied: bool = False  # hidden in the picture, and completed from the other leg of its pair
 
+    @property
+    def bones(self) -> list[int]:
+        return [self.upper, self.lower, self.foot]
+
 
 @dataclass(frozen=True, eq=False)
 class Piece:
@@ -109,6 +113,10 @@ class Puppet:
     @property
     def copied_legs(self) -> list[str]:
         return [leg.name for leg in self.legs if leg.copied]
+
+    def twin(self, leg: Limb) -> Limb | None:
+        """The other leg of the pair."""
+        return next((o for o in self.legs if o.end == leg.end and o.name != leg.name), None)
 
     @cached_property
     def _indices(self) -> dict[str, int]:

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
+from ..mesh.geometry import segment_distances
 from .chart import Chart
-from .contacts import SQUARE, TRUNK_WEIGHT, find_joins, steps_from
+from .contacts import SQUARE, TRUNK_WEIGHT, components, find_joins, steps_from
 from .cutout import nearest
 from .model import Limb, Puppet, depth_of
 from .sampling import smoothstep
@@ -23,7 +24,8 @@ _UNDERLAP = 0.04
 _FEATHER = 0.025
 _LEAST_UNDERLAP = 1.5  # cells, so that filtering shows no line where limbs touch
 _LEAST_CELLS = 12  # a smaller part stays with its neighbour
-_TWIN_WEIGHT = (0.04, 0.15)  # a completed leg fades in over this range of its twin's weight
+_THIGH_FLARE = 0.9
+_TWIN_WEIGHT = (0.08, 0.22)  # a completed leg fades in over this range of its twin's weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,34 +40,110 @@ class Part:
 
 def split_parts(puppet: Puppet, chart: Chart, weights: Floats) -> list[Part]:
     """Return the parts, back to front. `weights` is (rows, columns, b) over the chart's cells."""
-    slots = _slots_of_bones(puppet)
-    names = sorted(set(slots) - set(puppet.copied_legs), key=depth_of)
-    members = np.equal.outer(slots, names)  # (b, parts)
-    labels = _label(chart.visible, weights @ members, names.index("body"))
-    regions = {names[i]: chart.visible & (labels == i) for i in np.unique(labels[chart.visible])}
-    height = puppet.height / chart.cell / chart.texel
-    joins, parts = find_joins(puppet, regions, weights, height), []
-    for name, own in regions.items():
-        to_limbs = joins.to_body if name == "body" else joins.between_limbs
-        joined = np.where(labels == names.index("body"), joins.to_body, to_limbs)
-        alpha = _alpha(chart, labels, names.index(name), joined * height)
-        cells = chart.cells_with(alpha > 0)
-        holds = [1 if s == name else joins.to_body if s == "body" else to_limbs for s in slots]
-        kept = _kept_weights(weights, np.stack(np.broadcast_arrays(*holds, own)[:-1], -1), own)
-        parts.append(Part(name, alpha, cells, own, kept))
-    twins = {part.name.replace("near", "far"): part for part in parts}
-    copies = [leg for leg in puppet.legs if leg.copied and leg.name in twins]
-    parts += [_completed(puppet, chart, leg, twins[leg.name]) for leg in copies]
-    return sorted(parts, key=lambda part: depth_of(part.name))
+    splitter = _Splitter(puppet, chart, weights)
+    parts = {name: splitter.part(name) for name in splitter.regions}
+    for leg in puppet.legs:
+        twin = puppet.twin(leg)
+        if leg.copied and twin and twin.name in parts:
+            parts[leg.name] = _completed(puppet, chart, leg, twin, parts[twin.name])
+    return sorted(parts.values(), key=lambda part: depth_of(part.name))
 
 
-def _kept_weights(weights: Floats, holds: Floats, own: Mask) -> Floats:
-    """Drop the weights of the bones that do not hold a part, in favour of those that do."""
-    kept = weights * holds
-    total = kept.sum(axis=-1, keepdims=True)
-    # Under a neighbour that it only touches, a part may have no weight of its own left.
-    edge = (kept / np.maximum(total, 1e-9))[nearest(own & (total[..., 0] > 0))]
-    return kept + (1 - total) * edge
+class _Splitter:
+    def __init__(self, puppet: Puppet, chart: Chart, weights: Floats) -> None:
+        self._puppet, self._chart, self._weights = puppet, chart, weights
+        self._slots = _slots_of_bones(puppet)
+        self._names = sorted(set(self._slots) - set(puppet.copied_legs), key=depth_of)
+        self._legs = {leg.name: leg for leg in puppet.legs}
+        self._height = puppet.height / chart.cell / chart.texel
+        self._labels = _grow(chart.visible, self._seeds())
+        self._in_body = self._labels == self._names.index("body")
+        self.regions = {
+            self._names[label]: chart.visible & (self._labels == label)
+            for label in np.unique(self._labels)
+        }
+        self._joins = find_joins(puppet, self.regions, weights, self._height)
+
+    def part(self, name: str) -> Part:
+        own, leg = self.regions[name], self._legs.get(name)
+        to_limbs = self._joins.to_body if name == "body" else self._joins.between_limbs
+        joined = np.where(self._in_body, self._joins.to_body, to_limbs)
+        twin = self._puppet.twin(leg) if leg else None
+        if leg and twin and leg.end in self._joins.layered:
+            joined[self.regions[twin.name]] = 0
+        cover = own * 1.0
+        if leg:
+            hidden = leg.side == "far" and leg.end in self._joins.layered
+            loose = np.where(self._in_body, hidden, 1 - joined)
+            cover = np.maximum(cover, self._around_bones(leg) * smoothstep(loose, 0.3, 0.8))
+        start = own | ((cover == 1) & self._chart.visible & ~self._in_body)
+        cover = np.maximum(cover, self._overlap(name, start, joined))
+        mine = self._labels == self._names.index(name)
+        mine = np.kron(mine, np.ones((self._chart.cell,) * 2, bool))
+        alpha = np.where(mine, self._chart.texture[..., 3], _borrowed(self._chart, cover))
+        cells = self._chart.cells_with(alpha > 0)
+        return Part(name, alpha, cells, own, self._kept_weights(name, to_limbs))
+
+    def _seeds(self) -> Indices:
+        """Label each part's main patch, and leave -1 elsewhere. A leg's is the one with its paw."""
+        members = np.equal.outer(self._slots, self._names)  # (b, parts)
+        strongest = (self._weights @ members).argmax(axis=-1)
+        seeds = np.full(strongest.shape, -1)
+        for label, name in enumerate(self._names):
+            leg = self._legs.get(name)
+            worth = self._weights[..., leg.foot] + 1e-3 if leg else None
+            patch = _best_patch(self._chart.visible & (strongest == label), worth)
+            if patch.sum() >= _LEAST_CELLS:
+                seeds[patch] = label
+        if (seeds < 0).all():
+            seeds[self._chart.visible] = self._names.index("body")
+        return seeds
+
+    def _overlap(self, name: str, start: Mask, joined: Floats) -> Floats:
+        """How much of each cell the part covers: under those in front, and over those behind."""
+        reach = joined * self._height
+        steps = steps_from(start, self._chart.visible, int(_UNDERLAP * reach.max()) + 3)
+        under = np.maximum(_UNDERLAP * reach, _LEAST_UNDERLAP) + 1 - steps
+        over = 1 - steps / (_FEATHER * reach + 1)
+        return np.where(self._labels > self._names.index(name), under, over).clip(0, 1)
+
+    def _around_bones(self, leg: Limb) -> Floats:
+        """The least that a leg must cover, so that it is whole where another limb crossed it."""
+        puppet, chart = self._puppet, self._chart
+        radius = min(leg.radius, 1.3 * min(other.radius for other in puppet.legs))
+        cells = np.stack(np.indices(chart.visible.shape)[::-1], axis=-1).astype(float)
+        points, unit = puppet.to_view(chart.to_frame(cells)), chart.cell * chart.texel
+        margins = []
+        for bone, flare in ((puppet.bones[leg.upper], _THIGH_FLARE), (puppet.bones[leg.lower], 0)):
+            distances, along = segment_distances(points, np.array(bone.start), np.array(bone.end))
+            widths = radius / unit * (1 + flare * (1 - along))
+            steps = steps_from(chart.visible & (distances < unit), chart.visible, int(widths.max()))
+            margins.append(widths - np.maximum(distances / unit, steps))
+        return np.max(margins, axis=0).clip(0, 1)
+
+    def _kept_weights(self, name: str, to_limbs: Floats) -> Floats:
+        """Drop the weights of the bones that do not hold a part, in favour of its own."""
+        weights = self._weights.copy()
+        for far in self._puppet.legs:
+            if (
+                far.side == "far"
+                and far.end in self._joins.layered
+                and (near := self._puppet.twin(far))
+            ):
+                to, away = (far, near) if name == far.name else (near, far)
+                weights[..., to.bones] += weights[..., away.bones]
+                weights[..., away.bones] = 0
+        kept = weights.copy()
+        for bone, slot in enumerate(self._slots):
+            if slot != name:
+                kept[..., bone] *= self._joins.to_body if slot == "body" else to_limbs
+        leg = self._legs.get(name)
+        if leg and (twin := self._puppet.twin(leg)):
+            kept[..., leg.bones] += (weights - kept)[..., twin.bones]
+        total = kept.sum(axis=-1, keepdims=True)
+        # Under a neighbour that it only touches, a part may have no weight of its own left.
+        edge = (kept / np.maximum(total, 1e-9))[nearest(self.regions[name] & (total[..., 0] > 0))]
+        return kept + (1 - total) * edge
 
 
 def _slots_of_bones(puppet: Puppet) -> list[str]:
@@ -80,52 +158,34 @@ def _slots_of_bones(puppet: Puppet) -> list[str]:
     return slots
 
 
-def _label(visible: Mask, strengths: Floats, body: int) -> Indices:
-    """Give each cell to the strongest part that can reach it, so that each is in one piece."""
-    strongest = strengths.argmax(axis=-1)
-    labels = np.full(visible.shape, -1)
-    for label in range(strengths.shape[-1]):
-        region = _largest(visible & (strongest == label))
-        if region.sum() >= _LEAST_CELLS:
-            labels[region] = label
-    if (labels < 0).all():
-        labels[visible] = body
+def _grow(visible: Mask, labels: Indices) -> Indices:
+    """Give each unlabelled cell to a part that reaches it from inside, so each is one patch."""
     while True:
-        grown = cv2.dilate(labels.astype(np.int16), SQUARE)
-        reached = visible & (labels < 0) & (grown >= 0)
+        spread = cv2.dilate(labels.astype(np.int16), SQUARE)
+        reached = visible & (labels < 0) & (spread >= 0)
         if not reached.any():
             return labels[nearest(labels >= 0)]
-        labels[reached] = grown[reached]
+        labels = np.where(reached, spread, labels)
 
 
-def _largest(region: Mask) -> Mask:
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(region.astype(np.uint8))
-    return labels == 1 + stats[1:, cv2.CC_STAT_AREA].argmax() if count > 1 else region
+def _best_patch(region: Mask, worth: Floats | None = None) -> Mask:
+    patches = components(region)
+    totals = np.bincount(patches[region], None if worth is None else worth[region], minlength=1)
+    return region & (patches == totals.argmax())
 
 
-def _alpha(chart: Chart, labels: Indices, label: int, reach: Floats) -> NDArray[np.uint8]:
-    """`reach` is the body's height in cells where parts are joined, and 0 where they only touch."""
-    own = labels == label
-    steps = steps_from(own & chart.visible, chart.visible, int(_UNDERLAP * reach.max()) + 3)
-    under = np.maximum(_UNDERLAP * reach, _LEAST_UNDERLAP) + 1 - steps
-    over = 1 - steps / (_FEATHER * reach + 1)
-    cover = chart.enlarged(np.where(labels > label, under, over).clip(0, 1)[nearest(chart.visible)])
-    mine = np.kron(own, np.ones((chart.cell, chart.cell), bool))
-    alpha = chart.texture[..., 3]
-    # Where two parts show one soft edge, it would be drawn twice.
-    borrowed = cover * 255 * (alpha / np.float32(255)) ** 4
-    return np.where(mine, alpha, np.rint(borrowed).astype(np.uint8))
+def _borrowed(chart: Chart, cover: Floats) -> NDArray[np.uint8]:
+    """The alpha of a part over another's texels. A soft edge is left to its owner to draw."""
+    solidity = (chart.texture[..., 3] / np.float32(255)) ** 4
+    return np.rint(chart.enlarged(cover[nearest(chart.visible)]) * 255 * solidity).astype(np.uint8)
 
 
-def _completed(puppet: Puppet, chart: Chart, leg: Limb, twin: Part) -> Part:
+def _completed(puppet: Puppet, chart: Chart, leg: Limb, near: Limb, original: Part) -> Part:
     """The near leg again, on the far leg's bones, reaching well up behind the trunk."""
-    near = next(other for other in puppet.legs if other.name == twin.name)
-    source, target = [near.upper, near.lower, near.foot], [leg.upper, leg.lower, leg.foot]
-    weights = twin.weights.copy()
-    weights[..., target], weights[..., source] = twin.weights[..., source], 0
-    cover = smoothstep(weights[..., target].sum(axis=-1), *_TWIN_WEIGHT)
+    weights = original.weights.copy()
+    weights[..., leg.bones], weights[..., near.bones] = original.weights[..., near.bones], 0
+    cover = smoothstep(weights[..., leg.bones].sum(axis=-1), *_TWIN_WEIGHT)
     by_trunk = weights[..., puppet.bones[leg.upper].parent] > TRUNK_WEIGHT
-    region = _largest(twin.own | (chart.visible & by_trunk & (cover > 0)))
-    cover = chart.enlarged((cover * region)[nearest(chart.visible)])
-    alpha = np.rint(cover * 255 * (chart.texture[..., 3] / np.float32(255)) ** 2).astype(np.uint8)
-    return Part(leg.name, alpha, chart.cells_with(alpha > 0), region, weights, copied=True)
+    region = _best_patch(original.own | (chart.visible & by_trunk & (cover > 0)))
+    alpha = _borrowed(chart, cover * region)
+    return Part(leg.name, alpha, chart.cells_with(alpha > 0) | region, region, weights, copied=True)

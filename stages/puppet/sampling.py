@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Indices, Points, Triangles
+from ..settings.model import Point
 from .model import Piece, Puppet
 
 _BATCH = 20_000  # points located at once, which bounds the memory used
@@ -17,8 +18,14 @@ def solved_in_view(puppet: Puppet, vertices: Points, weights: Floats) -> tuple[P
     by_bone = weights @ np.eye(len(puppet.bones))[list(puppet.handle_bones)]
     for index, bone in enumerate(puppet.bones[1:], 1):
         if puppet.bone_handles[index] == puppet.bone_handles[bone.parent] >= 0:
-            along = (points - bone.start) @ np.subtract(bone.end, bone.start) / bone.length**2
-            passed = by_bone[:, bone.parent] * smoothstep(along, -0.9, 0.5)
+            if bone.name == "tail_end":
+                passing = smoothstep(
+                    progress(points, puppet.bones[bone.parent].start, bone.end), 0.2, 0.8
+                )
+            else:
+                along = (points - bone.start) @ np.subtract(bone.end, bone.start) / bone.length**2
+                passing = smoothstep(along, -0.9, 0.5)
+            passed = by_bone[:, bone.parent] * passing
             by_bone[:, index] += passed
             by_bone[:, bone.parent] -= passed
     return points, by_bone
@@ -76,6 +83,12 @@ def locate(vertices: Points, triangles: Triangles, points: Points) -> tuple[Indi
         a, b, c = (lifted[first : first + _BATCH] @ inverses[:, :, i].T for i in range(3))
         found[first : first + _BATCH] = np.minimum(np.minimum(a, b), c).argmax(axis=1)
     return triangles[found], np.einsum("ki,kij->kj", lifted, inverses[found])
+
+
+def progress(points: Points, start: Point, end: Point) -> Floats:
+    """Return 0 at `start` rising to 1 at `end`, along any gentle curve between them."""
+    behind, ahead = np.hypot(*(points - start).T), np.hypot(*(points - end).T)
+    return behind / (behind + ahead)
 
 
 def smoothstep(value: Floats, start: float, end: float) -> Floats:

@@ -11,7 +11,8 @@ from ..puppet.model import Puppet
 from .rig import Spec, to_bone_spaces
 from .untangle import untangler
 
-_ALLOWED_FLIPS = 0.002  # of the mesh's area
+_ALLOWED_FLIPS = 0.003  # of the mesh's area
+_UNSEEN = 0.0015  # of the body's height; a smaller offset is not worth its bytes
 _DECIMALS = 2
 
 
@@ -67,6 +68,7 @@ class _Corrections:
         posed = self._skinned[index]
         clean = self._flips[index] <= _ALLOWED_FLIPS / 2
         moved = np.zeros_like(posed) if clean else untangler(self._puppet)(posed) - posed
+        moved[np.hypot(*moved.T) < _UNSEEN * self._puppet.height] = 0
         return np.einsum("bij,nj->nbi", np.linalg.inv(self._matrices[index][:, :, :2]), moved)
 
     def _played(self, keys: dict[int, Floats], start: int, index: int, end: int) -> float:

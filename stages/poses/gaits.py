@@ -53,7 +53,7 @@ GAITS = {
             duty=0.6,
             sweep=0.68,
             lift=0.1,
-            bob=-0.035,
+            bob=-0.025,
             high_at=0.05,
             nod=1,
         )

@@ -21,7 +21,10 @@ _GIVE = 0.1
 _PAW_CURL = {"front": math.radians(55), "hind": math.radians(30)}
 _FULL_CURL_LIFT = 0.15
 _LEAST_KNEE_BEND = math.radians(2)  # a dead straight leg leaves IK to guess at rounding errors
-_LEAST_FORESHORTENING = 0.12
+# Shares of their pictured length.
+_LEAST_FORESHORTENING = 0.15
+_SHORTEST_SITTING = 0.5
+_SHORTEST_THIGH = 0.35
 
 
 def place_leg(figure: Figure, leg: Limb, footing: Footing, pose: Pose) -> None:
@@ -29,8 +32,8 @@ def place_leg(figure: Figure, leg: Limb, footing: Footing, pose: Pose) -> None:
     length = leg_length(puppet, leg)
     lift = of_limb(pose.lift, leg.name) * puppet.height
     ankle = lerp(figure.starts[leg.foot], footing.ankle, pose.stand) + lift * 1j
-    if figure.head_on:
-        _foreshorten(figure, leg, ankle, pose)
+    if figure.head_on:  # lift is all that shows of a step, so it is drawn larger
+        _foreshorten(figure, leg, ankle + 0.5j * lift, pose)
         return
     step = of_limb(pose.step, leg.name) * puppet.height
     slide = _BIPED_HIP_SLIDE if puppet.body == "biped" else _SHOULDER_SLIDE
@@ -73,11 +76,11 @@ def _reach(figure: Figure, leg: Limb, ankle: complex) -> None:
 def _fold(
     figure: Figure, leg: Limb, ankle: complex, paw: float, fold: float
 ) -> tuple[complex, float]:
-    """A forefoot goes out ahead of the sinking chest. A hind foot stays until the last."""
+    """The feet go forward as the trunk sinks, the forefeet well ahead of it."""
     tuck, late = lying_of(figure.puppet).legs[leg.name], fold**2
     figure.shifts[leg.upper] = lerp(figure.shifts[leg.upper], tuck.shift, late)
     figure.stretch[leg.upper] = (lerp(1, tuck.shorten, fold), 1)
-    x = lerp(ankle.real, tuck.ankle.real, fold * (2 - fold) if leg.end == "front" else late)
+    x = lerp(ankle.real, tuck.ankle.real, fold * (2 - fold) if leg.end == "front" else fold)
     turned = paw + math.remainder(tuck.paw - paw, math.tau) * fold
     return complex(x, lerp(ankle.imag, tuck.ankle.imag, fold)), turned
 
@@ -86,14 +89,12 @@ def _foreshorten(figure: Figure, leg: Limb, ankle: complex, pose: Pose) -> None:
     """Seen end on, a leg that bends only looks shorter. A sitter's thigh shortens first."""
     chord = figure.starts[leg.foot] - figure.starts[leg.upper]
     top = figure.start(leg.upper)
-    # A leg stands on its own side of the trunk, so the picture's offset is kept.
-    drop = max(top.imag - ankle.imag, -_LEAST_FORESHORTENING * chord.imag, 1)
-    share = min(drop / max(-chord.imag, 1), 1.1)
-    upper, lower = share, share
+    share = min((top.imag - ankle.imag) / max(-chord.imag, 1), 1.1)
+    upper = lower = max(share, _LEAST_FORESHORTENING)
     if figure.puppet.body == "biped":
         thigh = abs(figure.setup(leg.upper)) / leg_length(figure.puppet, leg)
-        upper = max(1 - (1 - share) / thigh, 2 * _LEAST_FORESHORTENING)
-        lower = max((share - upper * thigh) / (1 - thigh), _LEAST_FORESHORTENING)
+        shown = max(share, _SHORTEST_SITTING)  # lower still, the floor clip hides the rest
+        upper = max(1 - (1 - shown) / thigh, _SHORTEST_THIGH)
+        lower = (shown - upper * thigh) / (1 - thigh)
     figure.stretch[leg.upper], figure.stretch[leg.lower] = (upper, 1), (lower, 1)
-    swing = math.radians(of_limb(pose.swing, leg.name))
-    figure.rotate(leg.upper, swing - figure.turn(leg.upper))
+    figure.rotate(leg.upper, math.radians(of_limb(pose.swing, leg.name)) - figure.turn(leg.upper))

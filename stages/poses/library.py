@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ..puppet.model import Puppet
+from .figure import Figure
 from .gaits import GAITS, Gait, gait_pose, stride_length
 from .pose import Pose, blend
 from .settings import BUILT_IN_CLIPS, MIN_KEY_GAP, ClipSettings
@@ -85,7 +86,7 @@ def _gait_clip(puppet: Puppet, gait: Gait) -> Clip:
         loop=True,
         pose_at=lambda time: gait_pose(puppet, gait, time / gait.period),
         footsteps=tuple((phase * gait.period, leg) for phase, leg in landings),
-        speed=stride_length(puppet, gait) / gait.period,
+        speed=0 if Figure(puppet).head_on else stride_length(puppet, gait) / gait.period,
         corners=tuple(
             (phase + after) % 1 * gait.period for phase, _ in landings for after in (0, gait.duty)
         ),

@@ -9,14 +9,14 @@ from ..puppet.model import Limb, Puppet
 from .figure import Figure
 from .stance import place_trunk, stance_of
 
-_SINK = 0.95  # of the belly's depth is left between the spine and the floor
-_CHEST_UP = math.radians(4)
+_SINK = 0.92  # of the belly's depth is left between the spine and the floor
+_CHEST_UP = math.radians(6)
 _FORELEG = cmath.rect(1, math.radians(-6))
 _FORELEG_EXTENSION = 0.997
 _FLAT_PAW = cmath.rect(1, math.radians(-10))
 # One bone runs from hip to hock. The stifle between them folds, so that bone shortens.
-_HAUNCH = cmath.rect(0.5, math.radians(-130))
-_HOCK_BEHIND = 0.3  # of that bone's length
+_HAUNCH = cmath.rect(0.4, math.radians(-95))
+_THICKEST = 0.05  # body heights; a leg's radius past this is fur, or its twin
 _FAR_AHEAD = 0.12  # of the lower leg's length, so that a far paw shows past the near one
 
 
@@ -40,22 +40,23 @@ def lying_of(puppet: Puppet) -> Lying:
     figure = Figure(puppet)
     pitch = 0 if figure.head_on else stance_of(puppet).pitch + _CHEST_UP
     middle = (figure.starts[0] + figure.ends[0]).imag / 2
-    rise = min(_SINK * puppet.belly - middle, 0)
+    # The chest stays on the floor as the trunk tips back, so the hindquarters sink.
+    rise = min(_SINK * puppet.belly - middle - _CHEST_UP * figure.setup(0).real / 4, 0)
     place_trunk(figure, pitch, complex(0, rise))
     return Lying(pitch, rise, {leg.name: _tuck(figure, leg) for leg in puppet.legs})
 
 
 def _tuck(figure: Figure, leg: Limb) -> Tuck:
     upper, lower = abs(figure.setup(leg.upper)), abs(figure.setup(leg.lower))
-    top = figure.start(leg.upper)
+    top, radius = figure.start(leg.upper), min(leg.radius, _THICKEST * figure.puppet.height)
     x = top.real + _FAR_AHEAD * lower * (leg.side == "far")
     if leg.end == "front":
         # The leg turns at the elbow, which is where it meets the floor.
-        inside = min(max(top.imag - leg.radius, 0), 0.6 * upper)
+        inside = min(max(top.imag - radius, 0), 0.6 * upper)
         length = _FORELEG_EXTENSION * (upper + lower)
-        ankle = complex(x + length - 0.6 * inside, leg.radius)
+        ankle = complex(x + length - 0.6 * inside, radius)
         moved, shorten = ankle - length * _FORELEG, 1.0
     else:
-        hock = complex(x - _HOCK_BEHIND * upper, 1.2 * leg.radius)
+        hock = complex(x + upper * _HAUNCH.real, 0.6 * radius)
         ankle, moved, shorten = hock + lower, hock - upper * _HAUNCH, abs(_HAUNCH)
     return Tuck(moved - top, shorten, ankle, cmath.phase(_FLAT_PAW / figure.setup(leg.foot)))

@@ -53,7 +53,8 @@ class Repertoire:
             key = {"t": 0, "v": [1 / round(scale, 6)] * 2}
             track = {"bone": f"{view}/view", "property": "scale", "keys": [key]}
             animation = animation | {"tracks": [*animation["tracks"], track]}
-        self.add(name, view, animation, clip.get("speed", 0), root_motion=True)
+        travels = any(track.get("bone") == "place" for track in animation["tracks"])
+        self.add(name, view, animation, clip.get("speed", 0), root_motion=travels)
 
     def add_flip_book(self) -> None:
         """Show every view in turn, as it was filmed."""

@@ -66,8 +66,8 @@ def animate_clip(label: str, puppet: Puppet, clip: Clip) -> Spec:
     times = np.unique(np.round(np.concatenate([corners, even[apart]]), 6))
     poses = [clip.pose_at(time) for time in times]
     animation = animate(label, puppet, times, [solve(puppet, pose) for pose in poses])
-    if puppet.body == "quadruped" and any(pose.fold for pose in poses):
-        # A belly spreads on the floor, which the clip draws as a flat edge.
+    if any(pose.fold or (pose.sit and pose.rise < 0) for pose in poses):
+        # A body spreads on the floor, which the clip draws as a flat edge.
         on = [{"t": 0, "v": FLOOR}]
         animation["tracks"].append({"slot": FLOOR, "property": "attachment", "keys": on})
     events = [

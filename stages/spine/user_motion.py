@@ -1,10 +1,9 @@
 """Take one animation out of a motion spec that the user wrote for the emitted rig."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from rigc.building import build
+from rigc.compiler.specs import Specs
 from rigc.files import read_json
 
 from ..errors import InputError
@@ -24,8 +23,7 @@ def take_animation(
     motion: Spec, clip: str, path: Path, wanted: str | None, rig: Path
 ) -> tuple[Spec, list[str]]:
     """Return the animation and rigc's warnings, and add what it may refer to into `motion`."""
-    with TemporaryDirectory() as scratch:  # compiled alone, so that an error names the user's file
-        warnings = build(rig, path, Path(scratch), copy_images=True).warnings
+    warnings = Specs(rig, path).compile().warnings  # alone, so that an error names the user's file
     spec = read_json(path)
     animations = spec["animations"]
     name = wanted or (next(iter(animations)) if len(animations) == 1 else clip)
@@ -41,7 +39,7 @@ def take_animation(
                     f'{path.as_posix()}: {table} has "{key}", and another clip\'s motion spec '
                     "defines it differently. Rename one."
                 )
-    return animations[name], [str(warning) for warning in warnings]
+    return animations[name], warnings
 
 
 def _field(holder: Any, key: str, kind: type) -> Any:

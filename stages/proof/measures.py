@@ -23,10 +23,16 @@ class RiggedFrame:
     label: str
     solved: Rig
     puppet: Puppet
+    renames: dict[str, str]  # the limbs whose names the sequence exchanges
+
+    @cached_property
+    def followed(self) -> Rig:
+        """The solved weights, under names that keep to one limb from frame to frame."""
+        return replace(self.solved, anatomy=self.solved.anatomy.renamed(self.renames))
 
     @cached_property
     def emitted(self) -> Rig:
-        """The puppet's weights at the solve mesh's vertices, so that the figures compare."""
+        """The puppet's weights, under the names it ships with, at the solve mesh's vertices."""
         return replace(self.solved, weights=weights_at(self.puppet, self.solved.mesh.vertices))
 
 
@@ -48,6 +54,7 @@ def measure_frame(
         "facing_confidence": rig.anatomy.facing_confidence,
         "legs": len(rig.anatomy.legs),
         "roles": rig.anatomy.roles,
+        "renames": frame.renames,
         "warnings": list(rig.anatomy.warnings),
         "neighbour": neighbour.label if neighbour else None,
         "baseline": measure_leak(sites, baseline),
@@ -56,9 +63,11 @@ def measure_frame(
             "residual": float(solution["residual"]),
             "raw_sum": {"min": float(sums.min()), "max": float(sums.max())},
             **measure_leak(sites, rig.weights),
-            "stability": measure_stability(rig, neighbour.solved) if neighbour else None,
+            "stability": measure_stability(frame.followed, neighbour.followed)
+            if neighbour
+            else None,
             "flipped": _flips(view_vertices, rig.mesh.triangles, bone_weights, poses),
-            "handles": spread_and_mass(rig),
+            "handles": spread_and_mass(frame.followed),
         },
         "emitted": {
             **_soundness(puppet.weights, puppet.triangles),

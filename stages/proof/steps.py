@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ..film.layout import TRACE_PATH
 from ..fit.paths import overlay_path, report_path
+from ..handles.steps import limbs_path
 from ..heat.steps import rig_files
 from ..paths import View
 from ..project import Project, Subject
@@ -46,7 +47,7 @@ def steps(project: Project) -> Iterable[Step]:
 
 
 def _measure_step(subject: Subject, view: View, neighbour: View | None) -> Step:
-    inputs = {**rig_files(view), "puppet": view.puppet_path}
+    inputs = {**rig_files(view), "puppet": view.puppet_path, "limbs": limbs_path(subject)}
     if neighbour:
         inputs |= {
             "neighbour_mesh": neighbour.mesh_path,

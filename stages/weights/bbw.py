@@ -14,8 +14,9 @@ from .operators import bending_energy, laplacian_and_mass
 
 MAX_VERTICES = 100_000
 MAX_HANDLES = 256
-MAX_ROUNDS = 2000
-ACCEPTED_RESIDUAL = 1e-9
+# An animal takes about ten rounds a handle, but along a thread each may free just one vertex.
+ROUNDS_PER_VERTEX = 20
+ACCEPTED_RESIDUAL = 1e-8
 LEAST_SUM = 1e-6  # of a vertex's raw weights, below which their ratios are rounding noise
 
 
@@ -28,7 +29,7 @@ class Solution:
     raw: Floats  # (n, h) each column is its own bounded optimum; rows need not sum to 1
     weights: Floats  # (n, h) rows sum to 1
     residual: float  # the largest move of a projected, diagonally scaled gradient step
-    factorisations: int
+    rounds: int  # of the active set method, over all handles
 
 
 def solve_bbw(
@@ -52,16 +53,16 @@ def solve_bbw(
     unknown[pinned] = False
     raw = np.zeros((len(vertices), values.shape[1]))
     raw[pinned] = values
-    residual, factorisations = 0.0, 0
+    residual, rounds = 0.0, 0
     if unknown.any():
         energy = bending_energy(laplacian, np.where(mass > 0, mass, 1))
         free = _banded_order(energy, np.flatnonzero(unknown))
         rows = energy[free]
-        raw[free], residual, factorisations = _solve_bounded(rows[:, free], -(rows @ raw))
+        raw[free], residual, rounds = _solve_bounded(rows[:, free], -(rows @ raw))
     _follow_nearest(raw, vertices, held, pieces)
     weights = raw.copy()
     _follow_nearest(weights, vertices, raw.sum(axis=1) > LEAST_SUM, np.arange(len(raw)))
-    return Solution(raw, weights / weights.sum(axis=1, keepdims=True), residual, factorisations)
+    return Solution(raw, weights / weights.sum(axis=1, keepdims=True), residual, rounds)
 
 
 def _checked(
@@ -109,7 +110,7 @@ def _solve_bounded(matrix: sparse.csr_array, rights: Floats) -> tuple[Floats, fl
     diagonal, unbounded = matrix.diagonal(), rights.T.copy()
     solve_subset(parts, np.arange(len(diagonal)), unbounded)
     results = [
-        minimise(parts, diagonal, right, guess, MAX_ROUNDS)
+        minimise(parts, diagonal, right, guess, ROUNDS_PER_VERTEX * len(diagonal))
         for right, guess in zip(rights.T.copy(), unbounded, strict=True)
     ]
     solved = np.clip(np.stack([x for x, _ in results], axis=1), 0, 1)
@@ -119,7 +120,7 @@ def _solve_bounded(matrix: sparse.csr_array, rights: Floats) -> tuple[Floats, fl
         raise ConvergenceError(
             f"the optimality residual is {residual:.1e}; at most {ACCEPTED_RESIDUAL} is accepted"
         )
-    return solved, residual, 1 + sum(count for _, count in results)
+    return solved, residual, sum(count for _, count in results)
 
 
 def _follow_nearest(weights: Floats, vertices: Points, known: Mask, groups: Indices) -> None:

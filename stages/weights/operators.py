@@ -6,7 +6,7 @@ from scipy import sparse
 from ..arrays import Floats, Points, Triangles
 from ..mesh.geometry import signed_areas
 
-FLATTEST = 1e-4  # a triangle's area over its longest edge squared, below which it is degenerate
+FLATTEST = 1e-5  # a triangle's area over its longest edge squared, below which it is degenerate
 SLACK = 0.05  # the stiffness that holds a degenerate triangle's corners together
 
 

@@ -2,8 +2,8 @@
 
 import os
 import time
-from statistics import median
 
+import cv2
 import numpy as np
 
 from foundrig.handles.find import find_anatomy
@@ -13,8 +13,14 @@ from foundrig.weights.pins import pin_handles
 from tests.silhouettes import footage, stills
 
 LIBIGL_ITERATIONS = 10_000  # it stops as soon as it converges
-# Vertices, every how many subjects, and timed runs of each solver.
-SIZES = ((2300, 1, 3), (17_000, 3, 1))
+POINTS = 12
+# Vertices, the kind of pins, every how many subjects, and timed runs of each solver.
+CASES = (
+    (2300, "rig", 1, 2),
+    (2300, "points", 2, 2),
+    (17_000, "rig", 4, 1),
+    (17_000, "points", 8, 1),
+)
 
 
 def timed(runs, solver, *problem, **options):
@@ -27,25 +33,47 @@ def timed(runs, solver, *problem, **options):
     return min(seconds), result
 
 
-def run(data):
-    os.environ["IGL_NUM_THREADS"] = "1"
+def main_piece(mask):
+    """libigl has no answer on an island without pins."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
+    return labels == 1 + stats[1:, cv2.CC_STAT_AREA].argmax()
+
+
+def spread_points(mesh):
+    """A dozen point handles, far apart: few pins, so the most work for either solver."""
+    pinned = [0]
+    while len(pinned) < POINTS:
+        gaps = np.linalg.norm(mesh.vertices[:, None] - mesh.vertices[pinned], axis=2)
+        pinned.append(gaps.min(axis=1).argmax())
+    return np.array(pinned), np.eye(POINTS)
+
+
+def compare(mesh, pins, runs):
+    """Return libigl's time, ours, the largest difference in raw weight, and our residual."""
     import igl
 
+    problem = mesh.vertices, mesh.triangles, *pins
+    theirs, expected = timed(runs, igl.bbw, *problem, max_iter=LIBIGL_ITERATIONS)
+    ours, solution = timed(runs, solve_bbw, *problem)
+    return theirs, ours, np.abs(solution.raw - expected).max(), solution.residual
+
+
+def run(data):
+    os.environ["IGL_NUM_THREADS"] = "1"
     solve_bbw(np.eye(3, 2), [[0, 1, 2]], [0, 1], np.eye(2))  # loads the compiled kernels
     subjects = [footage(data, "davis-camel")[20], *stills(data, "side")[::8]]
-    yield "subject            vertices handles  pins  libigl s    ours s  ratio  difference  residual"
-    for vertices, every, runs in SIZES:
-        ratios = []
+    yield "vertices pins    meshes  libigl s  ours s  median ratio  least  difference  residual"
+    for vertices, kind, every, runs in CASES:
+        rows = []
         for subject in subjects[::every]:
-            mesh = build_mesh(subject.mask, vertices=vertices)
-            pinned, values = pin_handles(mesh, find_anatomy(subject.mask, subject.picture))
-            problem = mesh.vertices, mesh.triangles, pinned, values
-            theirs, expected = timed(runs, igl.bbw, *problem, max_iter=LIBIGL_ITERATIONS)
-            ours, solution = timed(runs, solve_bbw, *problem)
-            ratios.append(theirs / ours)
-            yield (
-                f"{subject.name:18} {len(mesh.vertices):8} {values.shape[1]:7} {len(pinned):5} "
-                f"{theirs:9.3f} {ours:9.3f} {ratios[-1]:6.1f} "
-                f"{np.abs(solution.raw - expected).max():11.1e} {solution.residual:9.1e}"
-            )
-        yield f"{vertices:,} vertices: median {median(ratios):.1f}x, least {min(ratios):.1f}x"
+            mask = main_piece(subject.mask)
+            mesh = build_mesh(mask, vertices=vertices)
+            anatomy = find_anatomy(mask, subject.picture)
+            pins = pin_handles(mesh, anatomy) if kind == "rig" else spread_points(mesh)
+            rows.append(compare(mesh, pins, runs))
+        theirs, ours, differences, residuals = np.array(rows).T
+        yield (
+            f"{vertices:8} {kind:7} {len(rows):6} {np.median(theirs):9.3f} {np.median(ours):7.3f} "
+            f"{np.median(theirs / ours):13.1f} {min(theirs / ours):6.1f} "
+            f"{max(differences):11.1e} {max(residuals):9.1e}"
+        )

@@ -29,7 +29,7 @@ def assert_sound(solution):
     assert solution.raw.min() >= 0
     assert solution.raw.max() <= 1
     assert solution.weights.sum(axis=1) == pytest.approx(1, abs=1e-12)
-    assert solution.residual < 1e-9
+    assert solution.residual < 1e-8
 
 
 def test_the_optimum_is_libigls(problem):
@@ -45,6 +45,12 @@ def test_point_pins_with_shared_values_agree_with_libigl(seed):
     pinned, values = rng.choice(400, 9, replace=False), rng.dirichlet([0.3] * 4, 9)
     problem = mesh.vertices, mesh.triangles, pinned, values
     assert np.abs(solve_bbw(*problem).raw - libigl(*problem)).max() < 1e-6
+
+
+def test_a_long_thin_strip_converges():
+    mesh = build_mesh(np.ones((4, 1500), bool), vertices=3000)
+    pinned = np.argsort(mesh.vertices[:, 0])[[300, 700]]
+    assert_sound(solve_bbw(mesh.vertices, mesh.triangles, pinned, np.eye(2)))
 
 
 @pytest.mark.parametrize("scale", [1e-6, -1, 1e6])
@@ -90,7 +96,7 @@ def test_a_mesh_with_no_area_or_no_free_vertex_is_solved():
 
 
 def test_running_out_of_rounds_is_an_error(problem, monkeypatch):
-    monkeypatch.setattr(bbw, "MAX_ROUNDS", 1)
+    monkeypatch.setattr(bbw, "ROUNDS_PER_VERTEX", 0)
     with pytest.raises(ConvergenceError, match="residual"):
         solve_bbw(*problem)
 

@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from foundrig.mesh.geometry import Mesh, nearest_vertex
+from foundrig.mesh.triangulate import build_mesh
+from foundrig.proof.invariants import broken_invariant
+from foundrig.proof.leak import leak_sites, measure_leak, shepard_weights
+from foundrig.proof.measures import spread_and_mass
+from foundrig.proof.rig import Rig
+from foundrig.proof.stability import measure_stability
+from foundrig.proof.summary import summarise
+from foundrig.weights import solve_bbw
+from foundrig.weights.pins import pin_handles
+from tests.shapes import table, table_anatomy
+
+
+@pytest.fixture(scope="module")
+def rig():
+    mesh, anatomy = build_mesh(table()), table_anatomy()
+    solution = solve_bbw(mesh.vertices, mesh.triangles, *pin_handles(mesh, anatomy))
+    return Rig(mesh, anatomy, solution.weights)
+
+
+def planted_leak(rig, point):
+    weights = np.zeros_like(rig.weights)
+    columns = [rig.names.index(f"hind_far_{part}") for part in ("upper", "lower")]
+    weights[nearest_vertex(rig.mesh.vertices, np.array(point)), columns] = 0.1, 0.2
+    return measure_leak(leak_sites(rig), weights)
+
+
+@pytest.mark.parametrize(
+    ("point", "leak", "seam_leak"),
+    [
+        ((30, 110), 0.3, 0.3),
+        ((150, 80), 0.3, 0.3),
+        ((30, 73), 0, 0),  # above the lower 60%
+        ((50, 110), 0, 0),  # the leg itself
+    ],
+)
+def test_leak_is_another_legs_weight_low_on_a_leg(rig, point, leak, seam_leak):
+    figures = planted_leak(rig, point)
+    assert (figures["leak"]["max"], figures["seam_leak"]["max"]) == pytest.approx((leak, seam_leak))
+
+
+def test_a_merged_seam_counts_only_in_seam_leak(rig):
+    mask = table()
+    mask[60:120, 36:44] = True
+    merged = replace(rig, mesh=build_mesh(mask))
+    merged = replace(merged, weights=np.zeros((len(merged.mesh.vertices), len(rig.names))))
+    figures = planted_leak(merged, (37, 100))
+    assert (figures["leak"]["max"], figures["seam_leak"]["max"]) == pytest.approx((0, 0.3))
+
+
+def test_the_baseline_leaks_across_a_gap_and_the_solved_weights_do_not(rig):
+    sites = leak_sites(rig)
+    assert measure_leak(sites, shepard_weights(rig))["leak"]["max"] > 0.05
+    assert measure_leak(sites, rig.weights)["seam_leak"]["max"] < 1e-3
+
+
+def test_one_leg_has_no_leak(rig):
+    lame = replace(rig, anatomy=replace(rig.anatomy, legs=rig.anatomy.legs[:1]))
+    assert measure_leak(leak_sites(lame), rig.weights) == {"leak": None, "seam_leak": None}
+
+
+def test_stability_ignores_an_affine_move_and_the_order_of_handles(rig):
+    def move(points):
+        return np.array(points) @ [[-1.5, 0.2], [0.1, 0.9]] + (300, 7)
+
+    joints = {name: tuple(move(point)) for name, point in rig.anatomy.joints.items()}
+    anatomy = replace(rig.anatomy, joints=joints, handles=rig.anatomy.handles[::-1])
+    moved = Rig(Mesh(move(rig.mesh.vertices), rig.mesh.triangles), anatomy, rig.weights[:, ::-1])
+    assert measure_stability(rig, moved)["mean"] < 1e-9
+
+
+def test_stability_counts_a_handle_that_the_neighbour_lacks(rig):
+    handles = (replace(rig.anatomy.handles[0], name="other"), *rig.anatomy.handles[1:])
+    figures = measure_stability(rig, replace(rig, anatomy=replace(rig.anatomy, handles=handles)))
+    lost = rig.weights[:, 0].mean()
+    assert (figures["moved"], figures["mean"]) == pytest.approx((lost, 2 * lost / 10))
+    assert figures["p95"] > 0.9
+
+
+def test_spread_and_mass_of_a_rectangle(rig):
+    mesh = build_mesh(np.ones((60, 80), bool))
+    even = Rig(mesh, rig.anatomy, np.full((len(mesh.vertices), 9), 1 / 9))
+    expected = {"spread": np.sqrt((60**2 + 80**2) / 12) / 60, "mass": 1 / 9}
+    assert spread_and_mass(even)["back"] == pytest.approx(expected, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("row", "fault"),
+    [
+        ([np.nan, 1], "not all numbers"),
+        ([-0.1, 1.1], "outside 0 to 1"),
+        ([0.5, 0.4999], "sum of 1"),
+    ],
+)
+def test_broken_invariants_are_named(row, fault):
+    assert fault in broken_invariant(np.array([[0.5, 0.5], row]))
+
+
+def test_the_summary_averages_means_and_keeps_the_worst_of_the_rest():
+    def frame(number, leak, mass):
+        weights = {
+            "leak": {"mean": leak / 10, "max": leak},
+            "seam_leak": None,
+            "raw_sum": {"min": 1 - leak},
+            "handles": {"min": {"mass": mass}},
+        }
+        baseline = {"leak": {"mean": 0.1, "max": 0.25}, "seam_leak": None}
+        return {
+            "subject": "dog",
+            "frame": number,
+            "baseline": baseline,
+            "solved": weights,
+            "emitted": weights,
+        }
+
+    refused = {"subject": "dog", "frame": 7, "refusal": {}}
+    dog = summarise([frame(0, 0.1, 0.2), frame(1, 0.3, 0.4), refused])["dog"]
+    assert (dog["rigged"], dog["refused"]) == (2, ["f007"])
+    solved = dog["solved"]
+    assert solved["leak"] == pytest.approx({"mean": 0.02, "max": 0.3, "max_below_baseline": 0.5})
+    assert solved["raw_sum"]["min"] == pytest.approx(0.7)
+    assert solved["handles"]["min"]["mass"] == pytest.approx(
+        {"mean": 0.3, "deviation": 0.1, "frames": 2}
+    )

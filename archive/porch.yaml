@@ -9,13 +9,13 @@ look: {grain: 0.3, vignette: 0.45, bloom: 0.5, fade_in: 0.6, fade_out: 0.4}
 lights:
   dusk: {kind: ambient, colour: "#8c9fd6", level: 0.42}
   afterglow: {kind: opening, plane: [[-8, 0.8, -5], [-3, 4, -9]], colour: "#ffc4a3", level: 2.2}
-  room: {kind: lamp, position: [0.3, 2.1, 1.5], radius: 0.3, colour: "#ffc88a", level: 4.2}
+  room: {kind: lamp, position: [0.3, 2.1, 1.5], radius: 0.3, colour: "#ffc88a", level: 4.6}
   spill:
     kind: opening
     plane: [[0.9, 1.2, 1.1], [1.5, 1.6, 0.8]]
     towards: [0, 0, -1]
     colour: "#ffb564"
-    level: 190
+    level: 160
   window:
     kind: opening
     plane: [[-1.95, 0.95, -0.12], [-1.15, 2, -0.12]]
@@ -52,7 +52,6 @@ set:
   lintel: {box: [[-0.16, 2.095, -0.05], [1.36, 2.25, 0.1]], surface: *trim}
   sill:
     box: [[0, -0.01, -0.09], [1.2, 0.014, 0.12]]
-    hides: false
     surface: {colour: "#8a6a48", wear: 1}
   glass:
     plane: [[-1.98, 0.92, -0.02], [-1.12, 2.03, -0.02]]
@@ -79,7 +78,7 @@ set:
     surface: {kind: boards, colour: "#8f6a45", spacing: 0.11, wear: 0.4}
   room wall:
     plane: [[-2.7, 0, 2.6], [2.4, 3, 2.6]]
-    surface: {kind: stripes, colour: "#ecc9a2", spacing: 0.2}
+    surface: {kind: stripes, colour: "#efd2a6", spacing: 0.2}
   skirting: {box: [[-2.7, 0, 2.57], [2.4, 0.16, 2.6]], surface: {colour: "#8a6a48"}}
 
 # To stage the film with other footage, change only this section.
@@ -87,6 +86,7 @@ cast:
   dog:
     height: 0.78
     position: [-0.1, -0.72]
+    shadow: 0.8
     views: {side: 0}
     turns:
       about: [0, 62, 66, 69, 72, 75, 78, 81, 83, 86, 90, 0 mirrored]
@@ -108,30 +108,31 @@ beats:
   - {name: beckon, actor: person, at: 2.4, until: 2.9, pose: {lean: 3, reach: 0.3}}
   - {name: insist, actor: person, at: 3.25, until: 3.6, ease: sudden, pose: {lean: 14, reach: 1}}
   - {name: flinch, actor: dog, at: 3.4, until: 3.65, ease: sudden, pose: {neck: -18, crouch: 0.3, tail: -70}}
-  - {name: turn away, actor: dog, at: 3.75, until: 4.67, turn: about, path: [-1.15, -1.32], clip: idle,
+  - {name: turn away, actor: dog, at: 3.75, until: 4.67, turn: about, path: [-1.15, -1.32],
      slant: 0, pose: {neck: -8, crouch: 0}}
   - {name: give up, actor: person, at: 4.6, until: 5.6, slant: 0, pose: {lean: 0, reach: 0}}
   - {name: lie down, actor: dog, at: 4.95, until: 5.75, floor_clip: true, pose: {fold: 1, neck: -10, tail: -50}}
   - {name: chin down, actor: dog, at: 5.9, until: 6.7, pose: {neck: -42, head: 30}}
-  - {name: door opens, piece: lower leaf, at: 6.2, until: 7.6, swing: -170}
-  - {name: step aside, actor: person, at: 6.2, until: 7.5, path: [[0.55, 0.8], [0.76, 0.72]], facing: left, slant: 0}
+  - {name: door opens, piece: lower leaf, at: 6.2, until: 8, swing: -170}
+  - {name: step aside, actor: person, at: 5.8, until: 7, path: [0.15, 1.05], slant: 0}
+  - {name: step back in, actor: person, at: 7.6, until: 8.7, path: [0.78, 0.68], facing: left, slant: 0}
   - {name: lift the head, actor: dog, at: 7.5, until: 7.8, pose: {neck: 0, head: 0}}
   - {name: turn back, actor: dog, at: 7.8, until: 8.72, turn: about, reverse: true, pose: {fold: 0.92}}
-  - {name: sit, actor: person, at: 8.2, until: 9.4, floor_clip: true, pose: {sit: 1, rise: -0.3}}
-  - {name: offer a hand, actor: person, at: 9.8, until: 11, pose: {lean: 6, reach: 0.4}}
-  - {name: prick up, actor: dog, at: 10.3, until: 10.9, ease: sudden, pose: {neck: 14, head: 4, tail: -20}}
-  - {name: stand, actor: dog, at: 11.9, until: 13, pose: {fold: 0, neck: -4, head: 0}}
+  - {name: sit, actor: person, at: 9.3, until: 10.4, floor_clip: true, pose: {sit: 1, rise: -0.3}}
+  - {name: offer a hand, actor: person, at: 10.8, until: 11.9, pose: {lean: 6, reach: 0.6}}
+  - {name: prick up, actor: dog, at: 11.2, until: 11.8, ease: sudden, pose: {neck: 14, head: 4, tail: -20}}
+  - {name: stand, actor: dog, at: 12.2, until: 13.2, pose: {fold: 0, neck: -4, head: 0}}
   - {name: lower the head, actor: dog, at: 13.6, until: 14.5, floor_clip: false,
      pose: {neck: -58, head: 28, tail: -45}}
   - {name: approach, actor: dog, at: 14.7, until: 17.6, path: [-0.55, -0.85]}
   - {name: hesitate, actor: dog, at: 18.3, until: 19, pose: {neck: -20, head: 12, push: 0.6}}
-  - {name: come on, actor: dog, at: 20.1, until: 23.2, path: [-0.02, -0.17], slant: 14,
+  - {name: come on, actor: dog, at: 20.1, until: 23.2, path: [-0.02, -0.17], slant: 6,
      pose: {neck: -48, head: 24, push: 0.3, tail: -25}}
   - {name: close in, camera: {position: [1.0, 0.9, -3.3], target: [0.25, 0.55, 0], fov: 43}, at: 21.5, until: 25}
   - {name: lie across the sill, actor: dog, at: 23.8, until: 25, floor_clip: true, legs: front,
      pose: {fold: 1, neck: -22, head: 8, push: 0, tail: -45}}
   - {name: look in, actor: dog, at: 26.4, until: 27.1, pose: {neck: 8, head: 8, push: 0.5, tail: -10}}
-  - {name: reach out, actor: person, at: 26.8, until: 28.0, pose: {lean: 12, reach: 0.5}}
+  - {name: reach out, actor: person, at: 27.4, until: 28.8, pose: {lean: 10, reach: 0.95}}
   - {name: settle, actor: dog, at: 28, until: 29, pose: {neck: -42, head: 30, push: 0.2, tail: -50}}
 
 titles:
@@ -150,7 +151,7 @@ sound:
   - {name: first call, kind: voice, voice: pressed, at: 0.9, until: 1.5, syllables: 2, level: -13, pan: 0.3}
   - {name: second call, kind: voice, voice: pressed, at: 3.15, until: 3.8, syllables: 2, pitch: 250, level: -12, pan: 0.3}
   - {name: latch, kind: latch, at: 6.1, pan: 0.3}
-  - {name: creak, kind: creak, at: 6.3, until: 7.3, pan: 0.3}
+  - {name: creak, kind: creak, at: 6.35, until: 7.05, pan: 0.3}
   - {name: hum of the room, kind: hum, at: 6.4, until: 30, level: -44, fade: 1, pan: 0.3}
   - {name: soft voice, kind: voice, voice: breathy, at: 7.4, until: 8.7, syllables: 3, level: -23, pan: 0.3}
   - {name: coaxing, kind: voice, voice: breathy, at: 19.1, until: 20, syllables: 2, level: -25, pan: 0.3}

@@ -20,7 +20,7 @@ NEIGHBOURS = 4  # of each frame, to offer in its place if it is refused
 def role_step(name: str, score: Score, document: Document, subject: Subject) -> Step:
     actor = score.cast[name]
     beats = [(index, beat) for index, beat in enumerate(score.beats) if beat.actor == name]
-    frames = dict(reversed(list(_frames_used(name, score, document))))
+    frames = frames_used(name, score, document)
     fits = tuple(dict.fromkeys(beat.fit for _, beat in beats if beat.fit))
     clips = {b.clip: _at(document, "beats", i, "clip") for i, b in reversed(beats) if b.clip}
     main = main_frame(actor)
@@ -71,7 +71,12 @@ def listed(actor: Actor, subject: Subject) -> Listed:
     )
 
 
-def _frames_used(name: str, score: Score, document: Document) -> Iterator[tuple[int, str]]:
+def frames_used(name: str, score: Score, document: Document) -> dict[int, str]:
+    """The frames that the score names for an actor, each with its first use."""
+    return dict(reversed(list(_uses(name, score, document))))
+
+
+def _uses(name: str, score: Score, document: Document) -> Iterator[tuple[int, str]]:
     actor = score.cast[name]
     for index, beat in enumerate(score.beats):
         if beat.actor == name and (beat.view or beat.turn):

@@ -32,7 +32,8 @@ class Moment:
     camera: list[float]
     pieces: dict[str, list[float]]
     lights: dict[str, float]
-    actors: dict[str, Mark]  # those whom the score has on stage
+    on_stage: list[str]  # as the score has it
+    actors: dict[str, Mark]  # those of them who are in front of the camera
 
 
 def actor_folder(cue: Path, actor: str) -> Path:

@@ -11,6 +11,7 @@ STILLS = BUILD / "stills"
 
 WORK = BUILD / "film"
 SCENERY_PATH = WORK / "scenery"
+LETTERING_PATH = WORK / "missing_letters.json"
 CARD_PATH = WORK / "card.png"
 FOOTFALLS_PATH = WORK / "footfalls.json"
 ROLE_FACTS = "role.json"  # in a role's folder

@@ -9,9 +9,15 @@ from ..project import Project
 from ..sound.steps import CUES_PATH, SOUND_PATH, sound_step
 from ..step import Files, Step
 from . import layout
-from .casting import listed, main_frame, role_step
+from .casting import frames_used, listed, main_frame, role_step
 from .perform.settings import FootfallSettings
-from .render.settings import BackdropSettings, CardSettings, Format, RenderSettings
+from .render.settings import (
+    BackdropSettings,
+    CardSettings,
+    Format,
+    LetteringSettings,
+    RenderSettings,
+)
 from .scenery.settings import ScenerySettings
 from .score.checks import read_score
 from .score.model import Beat
@@ -57,6 +63,7 @@ class _Film:
         inputs, outputs = {"images": self.images}, {"scenery": layout.SCENERY_PATH}
         yield Step("scenery", "film.scenery.action:write_scenery", inputs, outputs, self.scenery)
         yield from self._backdrop()
+        yield self._lettering()
         yield from self._card()
         for number in range(len(self.segments)):
             yield from self._segment(number)
@@ -75,6 +82,19 @@ class _Film:
                     format=self.format, segments=tuple(map(len, self.segments))
                 ),
             )
+
+    def _lettering(self) -> Step:
+        texts = [title.text for title in self.score.titles]
+        if card := self.score.card:
+            texts += [card.title, *card.notes]
+            texts += [f"{each.subject}: {each.credit}" for each in self.cast.values()]
+        return Step(
+            name="lettering",
+            action="film.render.lettering_action:check_lettering",
+            inputs=self.font,
+            outputs={"missing": layout.LETTERING_PATH},
+            settings=LetteringSettings(texts=tuple(texts)),
+        )
 
     def _card(self) -> Iterator[Step]:
         if not (card := self.score.card):
@@ -102,7 +122,7 @@ class _Film:
         yield Step(
             name=f"perform:{number:03d}",
             action="film.perform.action:write_performance",
-            inputs={"roles": self.roles},
+            inputs={"roles": self.roles, "checked first": layout.LETTERING_PATH},
             outputs=skeletons,
             settings=timeline.model_copy(update={"pieces": {}, "lights": {}}),
         )
@@ -199,6 +219,11 @@ class _Film:
             "cues": [folder / "cue" for folder in self.folders],
             "sightings": [folder / "sightings.json" for folder in self.folders],
             "roles": self.roles,
+            "heat maps": [
+                subject.masked_views[frame].heat_path
+                for name, subject in self.subjects.items()
+                for frame in frames_used(name, score, self.document)
+            ],
             "sound": SOUND_PATH,
             "sound cues": CUES_PATH,
         }

@@ -12,7 +12,7 @@ from ...step import Job
 from ..cue import ATLAS, DRAWS, Mark, Moment, actor_folder, write_moments
 from ..layout import ANIMATION, BLOCKING
 from ..score.timeline import Timeline
-from ..score.tracks import value_at
+from ..score.tracks import active, value_at
 
 
 def write_cue(job: Job[Timeline]) -> None:
@@ -28,6 +28,7 @@ def write_cue(job: Job[Timeline]) -> None:
             camera=list(value_at(timeline.camera, time)),
             pieces={name: list(value_at(track, time)) for name, track in timeline.pieces.items()},
             lights={name: value_at(track, time)[0] for name, track in timeline.lights.items()},
+            on_stage=[n for n, p in timeline.parts.items() if active(p.switches, time).visible],
             actors={name: mark for name, own in marks.items() if (mark := own[index])},
         )
         for index, time in enumerate(timeline.times)

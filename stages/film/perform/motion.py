@@ -55,7 +55,8 @@ def posture_at(role: Role, part: Part, view: str, time: float) -> Posture:
 def clip_time(role: Role, play: Play, view: str, time: float) -> float:
     motion = role.motion(play, view)
     seconds = unwound_time(role, play, view, time)
-    return seconds % motion.duration if motion.loop or play.walk else min(seconds, motion.duration)
+    repeats = motion.loop or (play.walk and role.pace(play, view))
+    return seconds % motion.duration if repeats else min(seconds, motion.duration)
 
 
 def unwound_time(role: Role, play: Play, view: str, time: float) -> float:

@@ -11,6 +11,8 @@ from ...puppet.model import Puppet, read_puppet
 from ..layout import ROLE_FACTS
 from ..score.timeline import REST_CLIP, Play
 
+SLOWEST = 0.03  # actor heights a second
+
 
 def fit_file(folder: Path, name: str) -> Path:
     return folder / f"{name}.motion.json"
@@ -59,5 +61,6 @@ class Role:
         return self.fits[play.clip] if play.fit else self.clip(play.clip, view)
 
     def pace(self, play: Play, view: str) -> float:
-        """Metres a second at which the motion's feet hold the ground."""
-        return self.motion(play, view).speed * self.scales[self.label(view)] * self.unit
+        """Metres a second at which the motion's feet hold the ground; 0 if it goes nowhere."""
+        pace = self.motion(play, view).speed * self.scales[self.label(view)] * self.unit
+        return pace if abs(pace) > SLOWEST * self.height else 0

@@ -18,7 +18,7 @@ RIM_STRENGTH = 1.1
 SHADOW_STEP = 3  # pixels
 # For the broad shadow and then the tight one, in actor heights: how far above the floor a part
 # still darkens it, the blur along the body and the reach across it. Then the darkness.
-SHADOWS = ((0.9, 0.12, 0.5, 0.8), (0.05, 0.025, 0.17, 0.9))
+SHADOWS = ((0.9, 0.12, 0.6, 0.85), (0.06, 0.025, 0.22, 1.0))
 LOWEST_VIEW = 0.12  # the floor's foreshortening, at most: a level camera still sees a shadow
 
 
@@ -58,7 +58,7 @@ class Figure:
             left = self.layer.x - SHADOW_STEP * margin
             ground = -(per_x * (columns + left) + rest) / per_y
             depths = self._depth[0] * (columns + left) + self._depth[1] * ground + self._depth[2]
-            darkness *= min(strength * self.mark.shadow / 0.8, 1)
+            darkness *= strength * self.mark.shadow
             lay_shadow(pixels, plate.cover, left, ground, depths, darkness, reach * self._deep)
 
     def lay(self, pixels: Picture, plate: Plate, scenery: LitSet) -> float:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Picture
+from ...arrays import Floats, Picture
 from ..score.tracks import progress, smooth
 from .blend import to_yuv
 from .settings import RenderSettings
@@ -36,7 +36,7 @@ class Developer:
         falling = 1 if last is None else progress((last - frame) / fps, 0, look.fade_out)
         return smooth(min(rising, falling))
 
-    def gain(self, frame: int, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.float32]:
+    def gain(self, frame: int, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> Floats:
         """What the scene's brightness is multiplied by at these pixels."""
         return self.exposure(frame) * (1 - self._settings.look.vignette * self._shade[ys, xs])
 

@@ -17,6 +17,7 @@ Wide = NDArray[np.int64]
 RUN = 16  # pixels that share a texture scale, and along which perspective is taken as straight
 LANES = 0x00FF00FF00FF00FF  # red, blue, green and alpha, 16 bits apart
 TOUCHING = 0.998  # an edge that is this near to the surface in front is where the two meet
+ADJOINING = 0.995  # and one that is this near to the surface behind is a corner of both
 SCRATCH_ROWS = 5
 
 
@@ -81,6 +82,8 @@ def blend_fringe(pixels: Packed, nearness: Singles, veil: Singles, fringe: Float
         coverage, q = fringe[index, 2], fringe[index, 3]
         if abs(q) < nearness[at] * TOUCHING:
             continue
+        if colour >> 24 == 255 and abs(q) * ADJOINING < nearness[at]:
+            coverage = max(coverage - 0.5, 0.0)  # the other face's fringe does the other half
         opacity = coverage * (colour >> 24) / 255
         mixed = 0
         for shift in (0, 8, 16):
@@ -185,7 +188,7 @@ def _level(to_face: Floats, levels: Wide, a: float, b: float, q: float, dither: 
     bx, by = to_face[1, 0] - b * to_face[2, 0], to_face[1, 1] - b * to_face[2, 1]
     across, down = (ax * ax + ay * ay) * levels[0, 1] ** 2, (bx * bx + by * by) * levels[0, 2] ** 2
     # Lean to the finer direction, or a floor seen at a low angle would be a blur.
-    square = max(min(across, down), 0.5 * max(across, down)) * (1.2 + 0.1 * dither)
+    square = max(min(across, down), 0.7 * max(across, down)) * (1.2 + 0.1 * dither)
     level, limit = 0, 2 * q * q
     while square > limit and level < len(levels) - 1:
         level, limit = level + 1, 4 * limit
@@ -193,7 +196,7 @@ def _level(to_face: Floats, levels: Wide, a: float, b: float, q: float, dither: 
 
 
 @njit(cache=True, inline="always")
-def _pair(texels: Packed, at: int) -> int:
+def _pair(texels: Packed, at: int) -> np.int64:
     return np.int64(texels[np.uint64(at)]) | np.int64(texels[np.uint64(at + 1)]) << 32
 
 

@@ -34,7 +34,8 @@ class Frame:
     number: int
     planes: NDArray[np.uint8]  # valid until the next frame is drawn
     # For each actor on stage: its area, the area in sight, and probes of [x, y, luma, luma behind].
-    sightings: dict[str, dict[str, Any]]
+    # None under the end card.
+    sightings: dict[str, dict[str, Any]] | None
 
 
 class Painter:
@@ -84,7 +85,7 @@ class Painter:
             }
             for name, figure in figures.items()
         }
-        return Frame(moment.frame, planes, sightings)
+        return Frame(moment.frame, planes, sightings if scene else None)
 
     def _camera(self, moment: Moment) -> Pinhole:
         form = self._settings.format

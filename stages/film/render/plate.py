@@ -14,7 +14,7 @@ NEAREST = 0.01  # metres
 EDGE_ON = 1e-6
 CORNERS = np.array([[0, 1, 1, 0], [0, 0, 1, 1], [1, 1, 1, 1]])
 SIDES = np.array([[1.0, 0, 0], [-1, 0, 1], [0, 1, 0], [0, -1, 1]])  # a, 1 - a, b and 1 - b
-LEVEL = 0.7  # a face whose normal is this upright is a floor, and hides no actor unless told to
+UNDERFOOT = 0.03  # metres: a face that is no higher hides no actor, unless it is told to
 BLOOM_ROWS = 90
 BLOOM_FROM = 135
 
@@ -37,6 +37,8 @@ class Plate:
         packed = self.pixels.view(np.uint32)[..., 0]
         count = 0
         for index, to_face, edges, rows in self._in_sight(scenery.faces, camera):
+            origin, across, down = scenery.faces[index, :3, 1].tolist()
+            top = origin + max(across, 0) + max(down, 0)
             hides = scenery.pieces[index].hides
             count = draw_face(
                 *(packed, self.nearness, self.cover, self._fringe, count, self._scratch),
@@ -48,7 +50,7 @@ class Plate:
                     scenery.levels[index],
                     scenery.light_on(index),
                 ),
-                bool(scenery.faces[index, 3, 1] < LEVEL) if hides is None else hides,
+                top > UNDERFOOT if hides is None else hides,
             )
         blend_fringe(packed.ravel(), self.nearness.ravel(), veil, self._fringe[:count])
         self._veiled = self._fringe[:count, 0].astype(np.intp)

@@ -38,6 +38,10 @@ class BackdropSettings(Model):
     segments: tuple[int, ...]  # each one's count of frames
 
 
+class LetteringSettings(Model):
+    texts: tuple[str, ...]
+
+
 class Listed(Model):
     """An actor as the end card and assets.json name it."""
 

@@ -40,7 +40,9 @@ class Source:
         if self.light.kind == "ambient":
             light[:] = 0.8 + 0.2 * normals[:, 1]  # the sky is above
         elif self.light.kind == "pool":
-            spread = np.linalg.norm(points - self.light.position, axis=1) / self.light.radius
+            spread = (
+                np.linalg.norm(points - np.array(self.light.position), axis=1) / self.light.radius
+            )
             inside = (3 * (1.15 - spread)).clip(0, 1)
             light[:] = inside * inside * (3 - 2 * inside)
         else:
@@ -74,6 +76,8 @@ def _sources(light: Light) -> Floats:
     else:
         heights = (2 * np.arange(LAMP_SOURCES) + 1) / LAMP_SOURCES - 1
         ring = np.sqrt(1 - heights**2) * np.exp(2.39996j * np.arange(LAMP_SOURCES))
-        positions = light.position + light.radius * np.column_stack([ring.real, heights, ring.imag])
+        positions = np.array(light.position) + light.radius * np.column_stack(
+            [ring.real, heights, ring.imag]
+        )
         rest = [0, 0, 0, 1 / LAMP_SOURCES, light.radius**2, 1]
     return np.column_stack([positions, np.tile(rest, (len(positions), 1))])

@@ -108,5 +108,7 @@ def _exposed(
     """Gamma-encode light, rolling off the brightest as film does."""
     knee, brightest = limits
     encoded = light ** np.float32(1 / GAMMA)
-    excess = np.maximum(encoded - knee, 0)
-    return encoded - excess * excess / (excess + (brightest - knee))
+    peak = np.maximum(np.maximum(encoded[..., :1], encoded[..., 1:2]), encoded[..., 2:])
+    excess = np.maximum(peak - knee, 0)
+    # All channels alike, or orange light would turn yellow-green as its red ran out first.
+    return encoded * (1 - excess * excess / ((excess + (brightest - knee)) * (knee + excess)))

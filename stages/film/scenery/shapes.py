@@ -76,11 +76,11 @@ def hole_bounds(piece: Piece) -> list[Floats]:
 
 
 def motion_of(piece: Piece, state: Sequence[float] | Floats) -> Floats:
-    """The (4, 4) motion for a swing and a shift. Swings are anticlockwise from the axis's + end."""
+    """The (4, 4) motion for a swing and a shift. A + swing turns x to y, x to z or y to z."""
     motion = np.eye(4)
     if piece.hinge:
-        i, j = {"x": (1, 2), "y": (0, 2), "z": (1, 0)}[piece.hinge.axis]
-        angle = np.radians(state[0]) * (-1 if piece.hinge.axis == "x" else 1)
+        i, j = {"x": (1, 2), "y": (0, 2), "z": (0, 1)}[piece.hinge.axis]
+        angle = np.radians(state[0])
         motion[[i, i, j, j], [i, j, i, j]] = np.array(
             [np.cos(angle), -np.sin(angle), np.sin(angle), np.cos(angle)]
         )

@@ -1,6 +1,7 @@
 """Procedural surfaces. Each painter returns float RGB or RGBA from 0 to 255."""
 
 from collections.abc import Callable
+from typing import Any
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from ...arrays import Picture
 from ..score.scene import Surface
 
-Field = NDArray[np.float32]
+Field = NDArray[Any]  # float32, for speed
 BOARD_LENGTH = 19  # in board widths
 
 
@@ -151,7 +152,8 @@ def _sky(sheet: Sheet, surface: Surface) -> Field:
 def _trees(sheet: Sheet, surface: Surface) -> Field:
     crown = sheet.height / 2.2
     skyline = 0.48 + 0.13 * sheet.noise(crown * 1.3, sheet.height * 9)[:1]
-    leaves = 0.05 * sheet.noise(crown / 3, crown / 3, 3) + 0.025 * sheet.noise(*[crown / 22] * 2, 2)
+    boughs, sprays = sheet.noise(crown / 3, crown / 3, 3), sheet.noise(crown / 24, crown / 24, 2)
+    leaves = 0.04 * boughs + 0.018 * sprays
     depth = sheet.y / sheet.height - skyline + leaves
     cover = (depth * sheet.rows / 3 + 0.5).clip(0, 1)
     colour = _mixed(surface, (0.5 - 6 * leaves).clip(0, 1), 0.8)

@@ -70,7 +70,7 @@ class Actor(Model):
     trim: PoseSettings | None = None  # added to every pose, to level the picture's own
     visible: bool = True
     silhouette: Share = 0
-    shadow: Share = 0.6
+    shadow: Share = 0.7
     regrades: tuple[Regrade, ...] = Field((), max_length=16)
 
 

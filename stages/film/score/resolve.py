@@ -7,7 +7,17 @@ from ...paths import frame_label
 from ...poses.settings import PoseSettings
 from .model import Actor, Beat, Score
 from .scene import Camera
-from .timeline import MAIN_VIEW, PATH_SLANT, Part, Play, Show, Switches, Timeline, fit_view
+from .timeline import (
+    MAIN_VIEW,
+    PATH_SLANT,
+    REST_CLIP,
+    Part,
+    Play,
+    Show,
+    Switches,
+    Timeline,
+    fit_view,
+)
 from .tracks import Move, Track, Walk, holding, value_at
 from .values import Spot
 
@@ -176,7 +186,7 @@ class _PartWriter:
         self.side = side
 
     def _play(self, beat: Beat, walk: Walk | None) -> None:
-        clip = beat.fit or beat.clip or "walk"
+        clip = beat.fit or beat.clip or (REST_CLIP if beat.turn else "walk")
         self.plays.append(
             Play(at=beat.at, until=beat.until, clip=clip, fit=beat.fit is not None, walk=walk)
         )

@@ -21,9 +21,14 @@ class Presence:
         self._gaps: dict[str, dict[str, Any]] = {}
 
     def add(
-        self, moment: Moment, sightings: dict[str, Any], luma: NDArray[np.uint8], time: float
+        self, moment: Moment, sightings: dict[str, Any] | None, luma: NDArray[np.uint8], time: float
     ) -> None:
         """`sightings` come from drawing the frame, and `luma` from decoding it."""
+        if sightings is None:
+            return
+        for name in moment.on_stage:
+            if reason := _why_absent(sightings.get(name), luma):
+                self._note(name, moment.frame, reason)
         now = {name: (moment.actors[name].view, seen["area"]) for name, seen in sightings.items()}
         for name, (view, area) in now.items():
             view_before, area_before = self._last.get(name, (view, area))
@@ -31,8 +36,6 @@ class Presence:
                 jump = round(abs(area / area_before - 1), 4)
                 swap = {"actor": name, "time": round(time, 4), "from": view_before, "to": view}
                 self.swaps.append({**swap, "jump": jump})
-            if reason := _why_absent(sightings[name], luma):
-                self._note(name, moment.frame, reason)
         self._last = now
 
     def _note(self, actor: str, frame: int, reason: str) -> None:
@@ -44,7 +47,9 @@ class Presence:
         gap["last"] = frame
 
 
-def _why_absent(seen: dict[str, Any], luma: NDArray[np.uint8]) -> str | None:
+def _why_absent(seen: dict[str, Any] | None, luma: NDArray[np.uint8]) -> str | None:
+    if seen is None:
+        return "it is behind the camera"
     if not seen["area"]:
         return "none of it is in the picture"
     if seen["in_sight"] < HIDDEN * seen["area"]:

@@ -1,0 +1,168 @@
+import numpy as np
+import pytest
+from foundrig.film.camera import UP, Pinhole
+from foundrig.film.cue import Mark
+from foundrig.film.render.actors import Figure
+from foundrig.film.render.blend import to_yuv
+from foundrig.film.render.plate import Plate
+from foundrig.film.render.text import font_at, missing_letters
+from foundrig.film.scenery.action import write_scenery
+from foundrig.film.scenery.lit import LitSet
+from foundrig.film.scenery.settings import ScenerySettings
+from foundrig.film.scenery.shapes import motion_of
+from foundrig.film.scenery.surfaces import PAINTERS, paint
+from foundrig.film.score.scene import Piece, Surface
+from foundrig.step import Job
+from PIL import Image
+
+from rigc.raster import Layer
+
+SIZE = (200, 120)
+# 4 m from z = 0, where a metre is 25 px and the point (0, 1, 0) is the picture's middle.
+CAMERA = Pinhole.aimed([0, 1, -4, 0, 1, 0, 90], SIZE)
+DAY = {"day": {"kind": "ambient"}}
+FLOOR = {"plane": [[-3, 0, -3], [3, 0, 3]], "surface": {"colour": "#fff", "wear": 0}}
+
+
+def flat(colour, **shape):
+    return {**shape, "glow": 1, "surface": {"colour": colour, "wear": 0}}
+
+
+def pixel_of(point):
+    x, y = CAMERA.affine(np.array(point, float), UP, UP)[:, 2]
+    return int(y), int(x)
+
+
+@pytest.fixture
+def stage(tmp_path):
+    def draw(pieces, lights=DAY, states=None, levels=None):
+        states = states or {}
+        settings = ScenerySettings(pieces=pieces, lights=lights, moving=tuple(states), detail=60)
+        write_scenery(Job(settings, {}, {"scenery": tmp_path / "scenery"}, tmp_path))
+        scenery, plate = LitSet(settings, tmp_path / "scenery"), Plate(SIZE)
+        scenery.arrange(states, dict.fromkeys(lights, 1) | (levels or {}))
+        plate.draw(np.zeros_like(plate.pixels), scenery, CAMERA, bloom=0)
+        return plate, scenery
+
+    return draw
+
+
+def stand(plate, scenery, z, **look):
+    """Lay a white card 1 m square with its foot at (0, 0, z); return the picture and its share."""
+    mark = {"silhouette": 0, "shadow": 0} | look
+    mark = Mark(view="", spot=[0, 0, z], axis=[1, 0, 0], place=[], height=1, **mark)
+    (top, left), (bottom, right) = pixel_of([-0.5, 1, z]), pixel_of([0.5, 0, z])
+    layer = Layer(left, top, np.ones((bottom - top, right - left, 4), np.float32))
+    figure, pixels = Figure(mark, layer, CAMERA), plate.pixels.copy()
+    figure.lay_shadow(pixels, plate)
+    return pixels, figure.lay(pixels, plate, scenery) / figure.area
+
+
+def test_a_plane_is_where_the_pinhole_puts_it(stage):
+    plate, _ = stage({"wall": flat("#f00", plane=[[-2, 0, 0], [2, 2, 0]])})
+    rows, columns = np.nonzero(plate.pixels[..., 0] == 255)
+    assert (columns.min(), columns.max(), rows.min(), rows.max()) == (50, 149, 35, 84)
+
+
+def test_a_picture_on_a_floor_is_in_perspective_even_behind_the_camera(stage, tmp_path):
+    squares = (np.indices((12, 12)).sum(axis=0) % 2 * 255).astype(np.uint8)
+    Image.fromarray(squares.repeat(40, 0).repeat(40, 1)).save(tmp_path / "squares.png")
+    surface = {"image": tmp_path / "squares.png"}
+    plate, _ = stage({"floor": {"plane": [[-6, 0, -6], [6, 0, 6]], "glow": 1, "surface": surface}})
+    for x, z in np.ndindex(4, 2):
+        seen = plate.pixels[pixel_of([x - 1.5, 0, z - 1.5])][0]
+        assert abs(int(seen) - squares[7 - z, x + 4]) < 60
+
+
+def test_planes_that_cross_hide_each_other_by_depth(stage):
+    red = flat("#f00", plane=[[-2, 0, -1], [2, 2, 1]])
+    green = flat("#0f0", plane=[[-2, 0, 1], [2, 2, -1]])
+    plate, _ = stage({"red": red, "green": green})
+    assert plate.pixels[60, [85, 115], :2].tolist() == [[255, 0], [0, 255]]
+
+
+def test_a_sloping_edge_is_smooth(stage):
+    plate, _ = stage({"wall": flat("#fff", plane=[[-2, 2, 0], [2, 2.2, 0], [-2, 0, 0]])})
+    covered = plate.pixels[:60, 60:140, 0].sum(axis=0) / 255
+    assert np.diff(covered) == pytest.approx(0.05, abs=0.1)  # a stair would be a step of 1
+
+
+@pytest.mark.parametrize(
+    ("axis", "before", "after"),
+    [("y", [2, 0, 0], [1, 0, 1]), ("x", [1, 1, 0], [1, 0, 1]), ("z", [2, 0, 0], [1, 1, 0])],
+)
+def test_a_swing_turns_about_the_hinge(axis, before, after):
+    piece = Piece(box=((1, 0, 0), (2, 1, 1)), hinge={"point": (1, 0, 0), "axis": axis})
+    assert motion_of(piece, [90, 0, 0, 0])[:3] @ [*before, 1] == pytest.approx(after)
+
+
+def test_light_comes_through_a_door_only_when_it_is_open(stage):
+    pieces = {
+        "floor": FLOOR,
+        "wall": {"plane": [[-3, 0, 0], [3, 3, 0]], "holes": [[[-0.5, 0, 0], [0.5, 2, 0]]]},
+        "door": {"box": [[-0.5, 0, 0], [0.5, 2, 0.05]], "hinge": {"point": [-0.5, 0, 0]}},
+    }
+    lights = {"room": {"kind": "opening", "plane": [[-0.3, 1, 1.2], [0.3, 2, 1.2]]}}
+
+    def floor_light(swing):
+        plate, _ = stage(pieces, lights, {"door": [swing, 0, 0, 0]}, {"room": 30})
+        return [plate.pixels[pixel_of([x, 0, -1])][0] for x in (0, 2.2)]
+
+    assert floor_light(0) == [0, 0]
+    in_pool, beside = floor_light(150)
+    assert in_pool > 100 and beside == 0
+
+
+def test_a_pool_and_a_glow_follow_their_light(stage):
+    lights = {"pool": {"kind": "pool", "position": [0, 0, -1], "radius": 0.6, "colour": "#00f"}}
+    pieces = {
+        "floor": FLOOR,
+        "pane": {**flat("#fff", plane=[[1, 1, 0], [2, 2, 0]]), "glow": "pool"},
+    }
+    plate, _ = stage(pieces, lights, levels={"pool": 0.22})
+    seen = [plate.pixels[pixel_of(at)][:3] for at in ([0, 0, -1], [1.5, 1.5, 0], [2, 0, -1])]
+    assert np.array(seen) == pytest.approx(np.array([[0, 0, 128], [0, 0, 128], [0, 0, 0]]), abs=2)
+
+
+@pytest.mark.parametrize(("z", "hides", "share"), [(-1, None, 1), (1, None, 0.5), (1, False, 1)])
+def test_the_set_hides_only_what_is_behind_it(stage, z, hides, share):
+    wall = flat("#f00", plane=[[0, 0, 0], [2, 2, 0]], hides=hides)
+    assert stand(*stage({"floor": FLOOR, "wall": wall}), z)[1] == pytest.approx(share, abs=0.04)
+
+
+def test_a_silhouette_is_dark_and_a_shadow_lies_at_the_feet(stage):
+    plate, scenery = stage({"floor": FLOOR})
+    plain, _ = stand(plate, scenery, 0)
+    dark, _ = stand(plate, scenery, 0, silhouette=0.9, shadow=0.8)
+    body, feet, aside = pixel_of([0, 0.5, 0]), pixel_of([0, 0, -0.1]), pixel_of([2, 0, -0.1])
+    assert dark[body][0] == pytest.approx(plain[body][0] / 10, abs=2)
+    assert dark[feet][0] < plain[feet][0] / 2
+    assert dark[aside][0] == plain[aside][0] > 200
+
+
+@pytest.mark.parametrize(
+    ("rgb", "yuv"),
+    [
+        ((255, 255, 255), (235, 128, 128)),
+        ((255, 0, 0), (63, 102, 240)),
+        ((0, 0, 255), (32, 240, 118)),
+    ],
+)
+def test_video_is_limited_range_bt709(rgb, yuv):
+    pixels = np.tile(np.array([*rgb, 0], np.uint8), (4, 4, 1)).view(np.uint32)[..., 0]
+    planes, grain = np.empty((6, 4), np.uint8), np.zeros((4, 4), np.int8)
+    to_yuv(pixels, np.zeros((4, 4), np.float32), 0.0, 1.0, grain, (0, 0), planes)
+    assert planes[[0, 4, 5], 0].tolist() == list(yuv)
+
+
+@pytest.mark.parametrize("kind", PAINTERS)
+@pytest.mark.parametrize(("size", "shape"), [((2, 1), (50, 100)), ((0.004, 90), (700, 2))])
+def test_every_surface_is_painted_the_same_each_time(kind, size, shape):
+    first, again, other = (paint(Surface(kind=kind), size, shape, seed) for seed in (1, 1, 2))
+    assert first.shape == (*shape, 4)
+    assert np.array_equal(first, again)
+    assert size[0] < 1 or not np.array_equal(first, other)
+
+
+def test_letters_that_the_font_lacks_are_found():
+    assert missing_letters("A dog, 犬.", font_at(None, 32)) == "犬"

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-
 from foundrig.handles.anatomy import Anatomy, Handle, Leg
 
 LEG_COLUMNS = {"hind_near": 30, "hind_far": 50, "front_far": 130, "front_near": 150}
@@ -35,7 +34,7 @@ def table_anatomy(**added):
 
 
 def blob(seed):
-    """A random mask: thresholded noise, crossing strokes or a limbed lump; some touch the border."""
+    """A random mask: blurred noise, crossing strokes or a limbed lump. Some touch the border."""
     rng = np.random.default_rng(seed)
     height, width = rng.integers(12, 260, 2)
     if seed % 3 == 0:

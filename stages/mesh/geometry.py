@@ -32,7 +32,7 @@ def signed_areas(vertices: Points, triangles: Triangles) -> Floats:
 def vertex_areas(mesh: Mesh) -> Floats:
     """Return the area that each vertex stands for, a third of each of its triangles: (n,)."""
     thirds = np.repeat(np.abs(signed_areas(mesh.vertices, mesh.triangles)) / 3, 3)
-    return np.bincount(mesh.triangles.ravel(), thirds, minlength=len(mesh.vertices))
+    return np.bincount(mesh.triangles.ravel(), thirds, minlength=len(mesh.vertices)).astype(float)
 
 
 def edges_of(triangles: Triangles) -> Indices:
@@ -88,7 +88,7 @@ def locate(mesh: Mesh, points: Points) -> tuple[Indices, Floats]:
     _, near = KDTree(corners.mean(axis=1)).query(points, k=list(ranks))
     candidates = corners[near]  # (k, c, 3, 2)
     shares = barycentric(candidates, points[:, None])
-    inside = (shares >= 0).all(axis=-1)
+    inside = shares.min(axis=-1) >= 0
     gaps, along = segment_distances(points[:, None, None], candidates, candidates[:, :, [1, 2, 0]])
     rows = np.arange(len(points))
     best = np.where(inside, -1, gaps.min(axis=-1)).argmin(axis=1)

@@ -31,7 +31,7 @@ def laplacian_and_mass(vertices: Points, triangles: Triangles) -> tuple[sparse.c
     half = sparse.csr_array(((cotangents / 2 + SLACK * degenerate).ravel(), ends), (count, count))
     springs = half + half.T
     laplacian = sparse.diags_array(springs.sum(axis=1), format="csr") - springs
-    return laplacian, np.bincount(triangles.ravel(), masses.ravel(), count)
+    return laplacian, np.bincount(triangles.ravel(), masses.ravel(), count).astype(float)
 
 
 def _voronoi_areas(cotangents: Floats, squares: Floats, areas: Floats) -> Floats:

@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 
 import numpy as np
-
 from foundrig.errors import Refusal
 from foundrig.handles.find import find_anatomy
 from foundrig.handles.sequence import follow_limbs
@@ -17,6 +16,7 @@ from foundrig.puppet.build import build_puppet
 from foundrig.puppet.settings import Budget
 from foundrig.weights import solve_bbw
 from foundrig.weights.pins import pin_handles
+
 from tests.silhouettes import footage, stills
 
 

@@ -5,11 +5,11 @@ import time
 
 import cv2
 import numpy as np
-
 from foundrig.handles.find import find_anatomy
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.weights import solve_bbw
 from foundrig.weights.pins import pin_handles
+
 from tests.silhouettes import footage, stills
 
 LIBIGL_ITERATIONS = 10_000  # it stops as soon as it converges

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-
 from foundrig.errors import Refusal
 from foundrig.heat.draw import RAMP, colour_scale, heat_grid, heat_sheet, heat_tiles, refusal_sheet
 from foundrig.heat.overlays import LINE
 from foundrig.heat.sheet import CAPTION, Window, flatten
 from foundrig.mesh.triangulate import build_mesh
+
 from tests.shapes import table, table_anatomy
 
 WHITE = np.full((*table().shape, 3), 255, np.uint8)

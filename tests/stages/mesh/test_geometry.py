@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-
 from foundrig.mesh.geometry import interpolate, nearest_vertex
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.mesh.walks import EdgeGraph
+
 from tests.shapes import table
 
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from pydantic import ValidationError
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-
 from foundrig.errors import Refusal
 from foundrig.mesh.geometry import edges_of, signed_areas
 from foundrig.mesh.settings import MAX_VERTICES, MeshSettings
 from foundrig.mesh.triangulate import build_mesh
+from pydantic import ValidationError
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
 from tests.shapes import table
 from tests.silhouettes import stills
 

@@ -7,8 +7,6 @@ import shutil
 import numpy as np
 import pytest
 import yaml
-from PIL import Image
-
 from foundrig.errors import InputError
 from foundrig.files import read_arrays, write_arrays
 from foundrig.heat.steps import rig_files
@@ -20,6 +18,8 @@ from foundrig.proof.paths import PAGE_PATH, measure_path
 from foundrig.proof.settings import FitName, MeasureSettings, PageSettings
 from foundrig.settings.pipeline import Pipeline
 from foundrig.step import Job
+from PIL import Image
+
 from tests.compare_proof import differences
 from tests.projects import Project
 from tests.synthetic import DOG

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-
 from foundrig.mesh.geometry import Mesh, nearest_vertex
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.proof.invariants import broken_invariant
@@ -13,6 +12,7 @@ from foundrig.proof.stability import measure_stability
 from foundrig.proof.summary import summarise
 from foundrig.weights import solve_bbw
 from foundrig.weights.pins import pin_handles
+
 from tests.shapes import table, table_anatomy
 
 

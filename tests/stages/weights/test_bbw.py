@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from scipy import sparse
-
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.weights import ConvergenceError, bbw, solve_bbw
 from foundrig.weights.active_set import minimise
 from foundrig.weights.cholesky import Matrix, solve_subset
 from foundrig.weights.pins import pin_handles
+from scipy import sparse
+
 from tests.shapes import blob, table, table_anatomy
 
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-
 from foundrig.errors import Refusal
 from foundrig.mesh.geometry import interpolate
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.weights import solve_bbw
 from foundrig.weights.pins import MAX_HANDLES, pin_handles
+
 from tests.shapes import table, table_anatomy
 
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-
 from foundrig.errors import Refusal
 from foundrig.handles.find import find_anatomy
 from foundrig.mesh.geometry import signed_areas
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.weights import solve_bbw
 from foundrig.weights.pins import pin_handles
+
 from tests.shapes import blob
 
 BLOBS = 15

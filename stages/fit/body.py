@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Indices, Mask
+from ..arrays import Floats, Mask
 from ..poses.posture import Posture
 from ..puppet.model import Puppet
 from .samples import Complex, sample_puppet
@@ -108,14 +108,13 @@ class Body:
             np.column_stack([bones.stretch, np.ones_like(bones.stretch)]),
         )
 
-    def layers(self, points: Complex, shape: tuple[int, ...], without: int = -1) -> Indices:
+    def layers(self, points: Complex, shape: tuple[int, ...]) -> NDArray[np.uint8]:
         """Draw the number of the front piece at each pixel, counted from 1; 0 is background."""
         canvas = np.zeros(shape[:2], np.uint8)
         corners = np.rint(as_xy(points) * 2**_SUBPIXEL_BITS).astype(np.int32)
         for piece, ring in self.samples.rings:
-            if piece != without:
-                cv2.fillPoly(canvas, [corners[ring]], piece + 1, shift=_SUBPIXEL_BITS)
-        return canvas  # type: ignore[return-value]
+            cv2.fillPoly(canvas, [corners[ring]], piece + 1, shift=_SUBPIXEL_BITS)
+        return canvas
 
     def visible(self, points: Complex, shape: tuple[int, ...]) -> Mask:
         """Which samples lie inside their piece, with no other in front of them."""

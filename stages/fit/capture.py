@@ -15,7 +15,7 @@ from .ground import footsteps, root_motion
 from .identity import overlapping_legs, untangle
 from .loop import Cycle, close_cycle, find_cycle
 from .smooth import smooth
-from .track import best_match, centred, doubts_about, overlap, track
+from .track import best_match, centred, overlap, track
 
 NO_MASK, REPEATED = "no mask", "repeated"
 PHASE_STEPS = 8  # to a frame, in matching a frame to a moment of a loop
@@ -50,11 +50,11 @@ def capture(
     """`own` is the place in the range of the puppet's own frame, if it is there."""
     take, fitter = reel.take, Fitter(body)
     start = best_match(body, take.windows) if own is None else int(reel.windows[own])
-    poses, explained = track(fitter, take, start, min_iou)
+    poses, doubts = track(fitter, take, start, min_iou)
+    explained = np.array([not reasons for reasons in doubts])
     ious = np.array([overlap(body, *pair) for pair in zip(poses, take.windows, strict=True)])
     if not explained.any():
         raise UnexplainedError(ious.max())
-    doubts = [doubts_about(body, *pair, min_iou) for pair in zip(poses, ious, strict=True)]
     poses = smooth(fitter, take, untangle(fitter, take, poses, explained, start), explained)
     for index in np.flatnonzero(~explained):
         poses[index, :2] = centred(body, poses[index], take.windows[index], resize=False)[:2]
@@ -67,9 +67,7 @@ def capture(
         clip, moments = _played_once(body, view, reel, motion), reel.times
     sightings = []
     for frame, index in enumerate(reel.windows):
-        flags = [REPEATED] * int(reel.repeated[frame])
-        if not explained[index]:
-            flags += doubts[index] or ["lost"]
+        flags = [REPEATED] * int(reel.repeated[frame]) + doubts[index]
         sightings.append(
             Sighting(
                 time=float(moments[frame]),

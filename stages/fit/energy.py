@@ -15,11 +15,13 @@ from .samples import Complex
 OUTLINE_SOFTNESS = 1.5  # working pixels, past which a miss costs in proportion, not squared
 NORMAL_REACH = 5.0  # working pixels that a match may go further, to find an edge facing its way
 COLOUR_WEIGHT, COLOUR_SOFTNESS = 0.004, 14.0  # Lab levels
-FLOW_WEIGHT, FLOW_SOFTNESS = 0.5, 1.5
-TURN_WEIGHT, PAW_WEIGHT, LIMIT_WEIGHT = 10.0, 25.0, 1500.0  # per radian squared
+FLOW_WEIGHT, FLOW_SOFTNESS = 0.25, 1.5
+TURN_WEIGHT, LEG_WEIGHT, LIMIT_WEIGHT = 15.0, 90.0, 3000.0  # per radian squared
 STRETCH_WEIGHT = 1200.0
-SLIDE_WEIGHT = 0.5
-MAX_STRETCH = 0.25  # of the log of a bone's length
+SLIDE_WEIGHT = 1.0
+MAX_SWING, MAX_CURL = np.radians(70), np.radians(75)  # of a leg from straight down; of a paw
+EASY_BEND = np.radians(20)
+MAX_STRETCH = 0.2  # of the log of a bone's length
 LIMIT_SLACK = np.radians(10)  # the picture's joints are estimates, so its angles are too
 SETTLED = 0.15  # working pixels that a step moves the fastest point
 
@@ -77,13 +79,23 @@ class Fitter:
         self.body = body
         self.stiffness = np.zeros(body.size)
         self.stiffness[body.turns] = TURN_WEIGHT
-        self.stiffness[body.turns[[leg.foot for leg in body.puppet.legs]]] = PAW_WEIGHT
         self.stiffness[body.stretches] = STRETCH_WEIGHT
         self.stiffness[body.slides] = SLIDE_WEIGHT
         self.limits = np.tile([-np.inf, np.inf], (body.size, 1))
         slack = np.array([-LIMIT_SLACK, LIMIT_SLACK])
         self.limits[body.turns] = np.radians(joint_limits(body.puppet)) + slack
         self.limits[body.stretches] = -MAX_STRETCH, MAX_STRETCH
+        self.neutral = np.zeros(body.size)
+        for leg in body.puppet.legs:
+            # The picture caught this leg somewhere in its swing, which is about the vertical.
+            chord = body.starts[leg.foot] - body.starts[leg.upper]
+            down = self.neutral[body.turns[leg.upper]] = np.angle(-1j / chord)
+            self.limits[body.turns[leg.upper]] = min(down - MAX_SWING, 0), max(down + MAX_SWING, 0)
+            self.stiffness[body.turns[[leg.upper, leg.lower, leg.foot]]] = LEG_WEIGHT
+            knee = body.turns[leg.lower]
+            straight = np.angle(np.exp(1j * (body.angles[leg.upper] - body.angles[leg.lower])))
+            self.neutral[knee] = straight + leg.bend * EASY_BEND
+            self.limits[body.turns[leg.foot]] = -MAX_CURL, MAX_CURL
         # Damping keeps a step small where the frame says nothing, as about a hidden leg.
         self.damping = np.full(body.size, 0.5)
         self.damping[[SCALE, *body.turns, *body.stretches]] = 60
@@ -120,11 +132,18 @@ class Fitter:
         hessian, gradient = self._terms(points, evidence, tracks).normal_equations(jacobian)
         excess = self._excess(pose)
         hessian += np.diag(self.stiffness + LIMIT_WEIGHT * (excess != 0))
-        return hessian, gradient + self.stiffness * pose + LIMIT_WEIGHT * excess
+        return hessian, gradient + self.stiffness * (pose - self.neutral) + LIMIT_WEIGHT * excess
 
     def cost(self, pose: Floats, evidence: Evidence, tracks: Tracks | None = None) -> float:
-        prior = self.stiffness @ pose**2 + LIMIT_WEIGHT * np.square(self._excess(pose)).sum()
+        prior = self.stiffness @ (pose - self.neutral) ** 2
+        prior += LIMIT_WEIGHT * np.square(self._excess(pose)).sum()
         return self._terms(self.body.points(pose), evidence, tracks).cost + float(prior)
+
+    def colour_cost(self, pose: Floats, evidence: Evidence) -> float:
+        points = self.body.points(pose)
+        terms = Terms(len(points))
+        _match_colours(terms, self.body, points, evidence)
+        return terms.cost
 
     def _excess(self, pose: Floats) -> Floats:
         return pose - np.clip(pose, *self.limits.T)

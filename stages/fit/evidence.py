@@ -4,6 +4,7 @@ A window is in working pixels with y up, so row 0 is its bottom.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -15,7 +16,6 @@ from .samples import Complex, shrink, soft_colours, trace_outlines
 
 MARGIN = 20  # working pixels around the subject
 MAX_WINDOW = 6 * SIZE
-FLOW_AGREEMENT = 1.0  # working pixels by which flow there and back may miss, and count half
 
 
 @dataclass(frozen=True)
@@ -28,19 +28,17 @@ class Window:
     zoom: float  # working pixels in a frame pixel
     corner: complex  # of the window, in the zoomed frame with y up
 
+    @cached_property
+    def outline(self) -> tuple[Complex, Complex]:
+        """Points on the mask's outline and their normals, except where the frame cuts it off."""
+        rings = trace_outlines(self.alpha / 255) or [np.zeros(0, complex)]
+        points = np.concatenate(rings)
+        normals = np.concatenate([outward(np.roll(r, 1), np.roll(r, -1)) for r in rings])
+        real = nearest_pixels(self.filmed, points + 2 * normals)
+        return points[real], normals[real]
+
     def to_frame(self, points: Complex) -> Complex:
         return ((points + self.corner) / self.zoom).conj()
-
-
-@dataclass(frozen=True)
-class Flow:
-    """Where the pixels of one window are found in the next, and how far to trust that."""
-
-    field: NDArray[np.float16]  # (height, width, 3): dx, dy, trust
-
-    def carry(self, points: Complex) -> tuple[Complex, Floats]:
-        dx, dy, trust = nearest_pixels(self.field, points).astype(float).T
-        return points + dx + 1j * dy, trust
 
 
 class Evidence:
@@ -57,11 +55,7 @@ class Evidence:
         distance = np.where(np.abs(distance) <= 1, 0.5 - alpha, distance - np.sign(distance) / 2)
         self._distance = _with_gradient(cv2.GaussianBlur(distance, None, 0.6))
         self._colours = _with_gradient(soft_colours(window.picture, alpha))
-        rings = trace_outlines(alpha) or [np.zeros(0, complex)]
-        outline = np.concatenate(rings)
-        normals = np.concatenate([outward(np.roll(r, 1), np.roll(r, -1)) for r in rings])
-        real = nearest_pixels(window.filmed, outline + 2 * normals)
-        self.outline, self.normals = outline[real], normals[real]
+        self.outline, self.normals = window.outline
 
     def distance(self, points: Complex) -> tuple[Floats, Complex]:
         """How far outside the mask points are, and the direction in which that grows."""
@@ -94,30 +88,6 @@ def cut_window(
     return Window(
         shrink(picture, matrix, size), shrink(mask, matrix, size), filmed, zoom, complex(x, y)
     )
-
-
-def measure_flows(first: Window, second: Window) -> tuple[Flow, Flow]:
-    """Return the optical flow forwards and backwards."""
-    finder = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
-    finder.setFinestScale(0)
-    finder.setPatchStride(4)
-    finder.setVariationalRefinementIterations(2)
-    a, b = _cut_out(first), _cut_out(second)
-    there, back = finder.calc(a, b, None), finder.calc(b, a, None)
-    return _checked(there, back), _checked(back, there)
-
-
-def _cut_out(window: Window) -> NDArray[np.uint8]:
-    """The subject on black, or thin legs would take the flow of the ground behind them."""
-    grey = cv2.cvtColor(window.picture, cv2.COLOR_RGB2GRAY)
-    return ((0.8 * grey + 50) * (window.alpha / 255)).astype(np.uint8)
-
-
-def _checked(there: NDArray[np.float32], back: NDArray[np.float32]) -> Flow:
-    rows, columns = np.indices(there.shape[:2], np.float32)
-    returned = cv2.remap(back, columns + there[..., 0], rows + there[..., 1], cv2.INTER_LINEAR)
-    miss = np.square(there + returned).sum(axis=2)
-    return Flow(np.dstack([there, 1 / (1 + miss / FLOW_AGREEMENT**2)]).astype(np.float16))
 
 
 def _distance_to(region: Mask) -> NDArray[np.float32]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress, pairwise
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask, Picture
 from .evidence import cut_window, window_size
+from .flow import measure_move
 from .take import Take
 from .timing import changes, distinct_frames, true_times
 
@@ -46,12 +48,16 @@ def load_reel(footage: Footage, zoom: float) -> Reel | None:
     found, change = np.array(list(boxes)), changes(windows)
     source = footage.times - footage.times[0]
     distinct = distinct_frames(change, source[found])
-    moved = true_times(change, source[found], distinct) - source[found]
+    windows = list(compress(windows, distinct))
+    moves = [measure_move(*pair) for pair in pairwise(windows)]
+    moved = (
+        true_times(np.array([move.size for move in moves]), source[found], distinct) - source[found]
+    )
     times = source + np.interp(source, source[found], moved)
     times -= times[0]
     kept, frames = found[distinct], np.arange(len(times))
     return Reel(
-        take=Take.of([w for w, new in zip(windows, distinct, strict=True) if new], times[kept]),
+        take=Take(windows, times[kept], moves),
         times=times,
         windows=np.maximum(np.searchsorted(kept, frames, side="right") - 1, 0),
         masked=np.isin(frames, found),

@@ -3,9 +3,6 @@
 Lengths here are the body's own: working pixels before a pose's scale.
 """
 
-from itertools import pairwise
-
-import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_opening
 from scipy.signal import find_peaks
@@ -14,7 +11,6 @@ from ..arrays import Floats, Mask
 from ..poses.figure import Figure
 from ..poses.stance import leg_length
 from .body import SCALE, SIZE, Body
-from .evidence import Window
 from .samples import Complex
 from .take import Take
 
@@ -22,13 +18,12 @@ LONGEST_JUMP = 1.0  # seconds; a rise that lasts longer is the ground's
 GROUND_SMOOTHING, SPEED_SMOOTHING, SHAKE_SMOOTHING = 0.35, 0.08, 0.03  # seconds
 PLANTED = 0.025 * SIZE  # above its usual height, a foot soon stops counting as down
 MIN_STEP = 0.15  # leg lengths
-_MIN_CORNERS = 8
 
 
 def root_motion(body: Body, take: Take, poses: Floats, explained: Mask) -> tuple[Floats, Floats]:
     """Return the x travelled and the height that sets each pose on the ground: (k,) each."""
     origins = poses[:, 0] + 1j * poses[:, 1]
-    moves = np.diff(origins) - [_backdrop_move(*pair) for pair in pairwise(take.windows)]
+    moves = np.diff(origins) - [move.scenery for move in take.moves]
     moves *= (explained[1:] & explained[:-1]) / np.exp(poses[1:, SCALE])
     path = np.append(0, np.cumsum(moves))
     spacing = float(np.diff(take.times).mean())
@@ -74,16 +69,3 @@ def _blur(values: Floats, sigma: float) -> Floats:
     """Smooth without flattening a steady slope at the ends."""
     slope = np.linspace(values[0], values[-1], len(values))
     return slope + gaussian_filter1d(values - slope, sigma, mode="nearest")
-
-
-def _backdrop_move(first: Window, second: Window) -> complex:
-    """How far the scenery moves between two windows. A blank backdrop is taken to be still."""
-    still = first.corner - second.corner
-    a, b = (cv2.cvtColor(window.picture, cv2.COLOR_RGB2GRAY) for window in (first, second))
-    scenery = cv2.erode(((first.alpha == 0) & first.filmed).astype(np.uint8), np.ones((15, 15)))
-    corners = cv2.goodFeaturesToTrack(a, 60, 0.03, 6, mask=scenery)
-    if corners is None or len(corners) < _MIN_CORNERS:
-        return still
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(a, b, corners, None, winSize=(13, 13))
-    moves = (moved - corners)[found == 1]
-    return complex(*np.median(moves, axis=0)) if len(moves) >= _MIN_CORNERS else still

@@ -16,9 +16,10 @@ from .evidence import Evidence
 from .samples import Complex
 from .take import TICK, Take
 
-MEMORY = 3  # frames to each side over which momentum is judged
+MEMORY = 4  # frames to each side over which momentum is judged
+LONGEST_PASS = 0.6  # seconds; legs that stay together for longer have stopped, not crossed
 MOMENTUM_WEIGHT = 0.5  # per working pixel squared
-LOOK_WEIGHT = 0.3
+COLOUR_WEIGHT = 0.5
 STEPS = 3
 HIDDEN = 2.0  # leg radii between the feet and the knees of a pair, below which one hides the other
 
@@ -36,8 +37,9 @@ def untangle(fitter: Fitter, take: Take, poses: Floats, explained: Mask, start: 
         for index in kept:
             pose, evidence = poses[index], Evidence(take.windows[index])
             others[index] = fitter.refine(exchanged(body, pose, pair), evidence, STEPS)
-            looks[index, 1] = fitter.cost(others[index], evidence) - fitter.cost(pose, evidence)
-        looks *= LOOK_WEIGHT
+            # Not the outline: each leg's shape would vote for the side it was pictured on.
+            looks[index] = [fitter.colour_cost(p, evidence) for p in (pose, others[index])]
+        looks *= COLOUR_WEIGHT
         looks[start, 1] = np.inf
         gaps = np.array([_gap(body, pose, pair) for pose in poses[kept]])
         exchange = kept[_best_readings(gaps, take.times[kept], looks[kept]) == 1]
@@ -84,13 +86,8 @@ def _best_readings(gaps: Complex, times: Floats, looks: Floats) -> Indices:
         total = np.repeat(costs, 2) + looks[index, runs[:, -1]]
         for lag in range(1, min(MEMORY, index // 2) + 1):
             frames = index - lag * np.array([2, 1, 0])
-            before, middle, after = (
-                (1 - 2 * runs[:, frame - index - 1, None]) * gaps[frame] for frame in frames
-            )
-            early, late = np.diff(times[frames])
-            swerve = middle - (late * before + early * after) / (early + late)
-            reach = max((early + late) / (2 * TICK), 1)
-            total += MOMENTUM_WEIGHT * np.square(np.abs(swerve)).sum(axis=1) / reach
+            signs = 1 - 2 * runs[:, frames - index - 1]
+            total += _swerve_cost(signs[..., None] * gaps[frames].real, times[frames], lag)
         choices.append(total.reshape(2, -1).argmin(axis=0))
         costs = total.reshape(2, -1).min(axis=0)
     state, readings = int(costs.argmin()), []
@@ -98,3 +95,16 @@ def _best_readings(gaps: Complex, times: Floats, looks: Floats) -> Indices:
         readings.append(state & 1)
         state = (int(oldest[state]) * len(costs) + state) >> 1
     return np.array(readings[::-1])
+
+
+def _swerve_cost(gaps: Floats, times: Floats, lag: int) -> Floats:
+    """The cost of each of (r, 3, 2) runs of three gaps, `lag` frames apart."""
+    before, middle, after = gaps.transpose(1, 0, 2)
+    early, late = np.diff(times)
+    between = (late * before + early * after) / (early + late)
+    if lag == 1:
+        swerve = (middle - between) / max((early + late) / (2 * TICK), 1)
+    else:
+        # Swinging legs are always drawn back together, at any pace. Only a bounce is not.
+        swerve = np.maximum(np.abs(between) - np.abs(middle), 0) * (early + late < LONGEST_PASS)
+    return MOMENTUM_WEIGHT * np.square(swerve).sum(axis=1)

@@ -4,40 +4,65 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Indices, Mask
 from .body import SCALE
-from .energy import Fitter, Tracks
+from .energy import Expectation, Fitter, Tracks
 from .evidence import Evidence
 from .take import TICK, Take
 
-PASSES = 5
+PASSES, MENDING_PASSES = 5, 2
+JERK = 0.2  # radians by which a joint misses the path between its neighbours
+STEPS = 4
 # The cost of an acceleration of one unit per tick squared.
 TURN_SMOOTHNESS, STRETCH_SMOOTHNESS, SCALE_SMOOTHNESS, SLIDE_SMOOTHNESS = 700, 2e4, 4e5, 4.0
 DRAG = 0.02  # the same for speed, as a share of those: with nothing to follow, a pose holds
 
 
 def smooth(fitter: Fitter, take: Take, poses: Floats, explained: Mask) -> Floats:
-    """Frames that are not `explained` say nothing, and take their poses from the others."""
+    """Frames that are not `explained` say nothing, and blend between those that are."""
     body, kept = fitter.body, np.flatnonzero(explained)
     poses = poses.copy()
-    for column in poses.T[SCALE:]:
-        column[:] = np.interp(take.times, take.times[kept], column[kept])
     weights = np.zeros(body.size)
     weights[SCALE], weights[body.turns] = SCALE_SMOOTHNESS, TURN_SMOOTHNESS
     weights[body.stretches], weights[body.slides] = STRETCH_SMOOTHNESS, SLIDE_SMOOTHNESS
-    roughness = _roughness(take.times / TICK)
-    for _ in range(PASSES):
-        hessians = np.tile(np.diag(fitter.damping), (len(poses), 1, 1))
-        gradients = (roughness @ poses) * weights
-        for index in kept:
+    roughness = _roughness(take.times[kept] / TICK)
+    for number in range(PASSES):
+        if number < MENDING_PASSES:
+            _mend_jerks(fitter, take, poses, kept)
+        hessians = np.tile(np.diag(fitter.damping), (len(kept), 1, 1))
+        gradients = (roughness @ poses[kept]) * weights
+        for row, index in enumerate(kept):
             tracks = _tracks_into(fitter, take, poses, index, explained)
             evidence = Evidence(take.windows[index])
             pose = poses[index]
             hessian, gradient = fitter.system(pose, *body.linearise(pose), evidence, tracks)
-            hessians[index] += hessian
-            gradients[index] += gradient
-        poses -= _solve_banded(hessians, roughness, weights, gradients)
+            hessians[row] += hessian
+            gradients[row] += gradient
+        poses[kept] -= _solve_banded(hessians, roughness, weights, gradients)
+    for column in poses.T:
+        column[:] = np.interp(take.times, take.times[kept], column[kept])
     return poses
+
+
+def _mend_jerks(fitter: Fitter, take: Take, poses: Floats, kept: Indices) -> None:
+    """Fit a frame afresh from between its neighbours, where it stands out from them."""
+    turns = fitter.body.turns
+    for before, index, after in zip(kept, kept[1:], kept[2:], strict=False):
+        early, late = np.diff(take.times[[before, index, after]]) / TICK
+        between = (late * poses[before] + early * poses[after]) / (early + late)
+        if np.abs(poses[index] - between)[turns].max() < JERK:
+            continue
+        between[:SCALE] = poses[index, :SCALE]
+        weights = np.zeros(len(between))
+        weights[turns] = TURN_SMOOTHNESS / max(early * late, 1) ** 2
+        evidence = Evidence(take.windows[index])
+        fresh = fitter.refine(between, evidence, STEPS, expected=Expectation(between, weights))
+        old, new = (
+            fitter.cost(pose, evidence) + weights @ (pose - between) ** 2
+            for pose in (poses[index], fresh)
+        )
+        if new < old:
+            poses[index] = fresh
 
 
 def _tracks_into(
@@ -56,6 +81,8 @@ def _tracks_into(
 
 def _roughness(ticks: Floats) -> sparse.csr_array:
     """The matrix whose quadratic form sums squared accelerations, and a little of the speeds."""
+    if len(ticks) < 3:
+        return sparse.csr_array((len(ticks), len(ticks)))
     speed = _derivative(ticks)
     acceleration = _derivative((ticks[1:] + ticks[:-1]) / 2) @ speed
     return sparse.csr_array(acceleration.T @ acceleration + DRAG * speed.T @ speed)

@@ -11,7 +11,7 @@ from .evidence import Window
 
 REPEAT = 0.2  # a frame that changes by less than this share of its neighbours' change repeats
 MAX_REPEAT = 0.2  # seconds; a picture held for longer is a real pause
-SKIP = 1.35  # a change this many times the usual one spans a dropped frame
+SKIP = 1.35  # a move this many times the usual one spans a dropped frame
 DRIFT = 8  # frames over which the new times are drawn back to the source's
 
 
@@ -31,12 +31,14 @@ def distinct_frames(change: Floats, times: Floats) -> Mask:
     return distinct if distinct.sum() > 1 else np.ones_like(distinct)
 
 
-def true_times(change: Floats, times: Floats, distinct: Mask) -> Floats:
-    """Space the distinct pictures evenly, keeping the pace. A repeat falls between two."""
+def true_times(sizes: Floats, times: Floats, distinct: Mask) -> Floats:
+    """Space the distinct pictures evenly, keeping the pace. A repeat falls between two.
+
+    `sizes` says how far the subject moves from each distinct picture to the next.
+    """
     kept = np.flatnonzero(distinct)
     if len(kept) == len(times) or len(kept) < 3:
         return times
-    sizes = change[kept[1:] - 1]
     steps = np.where(sizes > SKIP * median_filter(sizes, 5, mode="mirror"), 2, 1)
     ticks = np.append(0, np.cumsum(steps))
     even = ticks * np.polyfit(ticks, times[kept], 1)[0]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats
 from .body import SCALE, Body, place
 from .energy import Expectation, Fitter, Tracks
 from .evidence import Evidence, Window
@@ -10,48 +10,43 @@ from .measure import iou
 from .search import search_limbs
 from .take import TICK, Take
 
+TURNED, POOR_MATCH = "turned", "poor match"
 MOMENTUM = 0.7  # the share of a joint's speed that is expected to carry on
 INERTIA = 80.0  # per radian squared from the expected pose
 STEPS = 7
 MAX_FORESHORTENING = 0.25  # of the log of the trunk's length: a turn of about 40 degrees
-# A lost subject must be matched this much nearer to perfectly, or a tail could pass for a head.
+# After a turn, a match must be this much nearer to perfect, or a tail could pass for a head.
 RETURN_MARGIN = 0.35
 
 
-def track(fitter: Fitter, take: Take, start: int, min_iou: float) -> tuple[Floats, Mask]:
-    """Return a pose for each window (k, size), and whether it explains that window."""
+def track(fitter: Fitter, take: Take, start: int, min_iou: float) -> tuple[Floats, list[list[str]]]:
+    """Return a pose for each window (k, size), and why it does not explain it, if it does not."""
     body = fitter.body
     poses = np.zeros((len(take), body.size))
     poses[start] = _from_nothing(fitter, take.windows[start], np.zeros(body.size))
-    explained = np.zeros(len(take), bool)
-
-    def explains(index: int, least: float) -> bool:
-        fit = overlap(body, poses[index], take.windows[index])
-        return not doubts_about(body, poses[index], fit, least)
-
-    explained[start] = explains(start, min_iou)
+    doubts = {start: _doubts(body, poses[start], take.windows[start], min_iou)}
     for step in (1, -1):
-        good, speed = start, np.zeros(body.size)
+        good, speed, least = start, np.zeros(body.size), min_iou
         for index in range(start + step, len(take) if step > 0 else -1, step):
             window, gap = take.windows[index], abs(take.times[index] - take.times[good])
             if good == index - step:
                 tracks = take.tracks(body, poses[good], good, index)
                 guess = poses[good] + MOMENTUM * speed * min(gap, 2 * TICK)
                 poses[index] = _follow(fitter, window, guess, tracks, gap)
-                explained[index] = explains(index, min_iou)
             else:
                 poses[index] = _from_nothing(fitter, window, poses[good])
-                explained[index] = explains(index, min_iou + RETURN_MARGIN * (1 - min_iou))
-            if explained[index]:
+            doubts[index] = _doubts(body, poses[index], window, least)
+            if TURNED in doubts[index]:
+                least = min_iou + RETURN_MARGIN * (1 - min_iou)
+            if not doubts[index]:
                 speed[body.turns] = (poses[index] - poses[good])[body.turns] / gap
-                good = index
-    return poses, explained
+                good, least = index, min_iou
+    return poses, [doubts[index] for index in range(len(take))]
 
 
-def doubts_about(body: Body, pose: Floats, fit: float, min_iou: float) -> list[str]:
-    """Why a pose with an IoU of `fit` does not explain its frame, if it does not."""
+def _doubts(body: Body, pose: Floats, window: Window, min_iou: float) -> list[str]:
     turned = body.puppet.body == "quadruped" and abs(pose[body.stretches[0]]) > MAX_FORESHORTENING
-    return ["turned"] * int(turned) + ["poor match"] * int(fit < min_iou)
+    return [TURNED] * int(turned) + [POOR_MATCH] * int(overlap(body, pose, window) < min_iou)
 
 
 def best_match(body: Body, windows: list[Window]) -> int:

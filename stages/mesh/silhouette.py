@@ -17,6 +17,7 @@ Raster = NDArray[np.uint8]
 TRACED_SIDE = 900  # small subjects are enlarged to this, so their outlines are no staircase
 DOUBLED_UP_TO = 2500  # and all but huge ones are doubled, so a line of pixels has a width
 MIN_AREA = 25  # px²
+FAR = 1e8  # OpenCV draws with 32-bit coordinates
 SPECK = 3e-4  # of the subject's area: smaller islands are dropped and smaller holes filled
 MAP_AREA = 40_000  # pixels of the subject in the thickness map, at the least
 THICKNESS_LEVELS = 7
@@ -68,7 +69,7 @@ def prepare_silhouette(mask: Mask, cuts: Sequence[Sequence[Point]]) -> Silhouett
     enlarged = cv2.resize(crop * 255, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR)
     silhouette = Silhouette((enlarged > 120).astype(np.uint8), zoom, np.array([left, top]) - 2.0)
     for cut in cuts:
-        line = np.rint(silhouette.from_frame(np.array(cut))).astype(np.int32)
+        line = np.rint(silhouette.from_frame(np.array(cut))).clip(-FAR, FAR).astype(np.int32)
         cv2.polylines(silhouette.pixels, [line], False, 0, lineType=cv2.LINE_4)
     return silhouette
 

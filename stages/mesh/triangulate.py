@@ -65,8 +65,8 @@ def _triangulate(rim: Points, edges: Indices, inner: Points) -> Mesh:
     triangulation = cdt.Triangulation(
         cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.TRY_RESOLVE, 1e-9
     )
-    triangulation.insert_vertices(np.vstack([rim, inner]).data)
-    triangulation.insert_edges(edges.astype(np.uintc).data)
+    triangulation.insert_vertices(np.vstack([rim, inner]))  # type: ignore[call-overload]
+    triangulation.insert_edges(edges.astype(np.uintc))  # type: ignore[call-overload]
     triangulation.erase_outer_triangles_and_holes()
     points = triangulation.vertices_array()
     triangles = triangulation.triangles_array()["vertices"].astype(np.intp)

@@ -53,6 +53,11 @@ class Route:
         radii = np.concatenate([np.full(count, self.radii[start]), self.radii[start:]])
         return Route(np.vstack([lead, self.points[start:]]), radii)
 
+    def then(self, other: "Route", start: int) -> "Route":
+        """Return this route, carried on along another from its point `start`."""
+        rest = other.hung_from(self.tip, start)
+        return Route(np.vstack([self.points, rest.points]), np.append(self.radii, rest.radii))
+
     def inset(self, distance: float) -> Floats:
         """Return the point this far short of the tip."""
         return self.at(self.length - distance)

@@ -52,7 +52,7 @@ def place_joints(reading: Reading, given: dict[str, Floats]) -> dict[str, Floats
 
 
 def rightward_odds(reading: Reading) -> float:
-    """Return the log odds of facing right: toes point that way, and the head is carried that way."""
+    """Return the log odds of facing right: the toes point that way, and the head leans so."""
     figure = reading.axis.figure
     height = float(np.ptp(figure.pixels[:, 1]))
     toes = [_toe(figure, leg, height) for name, leg in reading.limbs.items() if name in BIPED_LEGS]

@@ -2,19 +2,20 @@
 
 import math
 
+import cv2
 import numpy as np
 
 from .anatomy import Anatomy
-from .axis import Route
 from .biped import neck_pinch
 from .corrections import Corrector
+from .figure import Figure
 from .layout import BIPED_LEGS
 from .quadruped import legs_at
 from .reading import Reading
 
 DOUBTFUL = 0.75  # a facing less sure than this gets a warning
 HOPELESS = 0.2  # and one less sure than this is refused
-SLENDER = 2.1  # a leg's length over its half width; a square's corner has 1.4
+CONVEX = 0.92  # of its convex hull: a shape that fills more has corners, and no legs
 CUT = 1.1  # trunk radii along the frame's edge: more than a foot or a nose that touches it
 
 
@@ -53,8 +54,8 @@ def _check_animal(reading: Reading, corrector: Corrector) -> None:
         return
     if len(legs) < (1 if cropped else 2):
         problem = f"Found {len(legs)} leg{'s' * (len(legs) != 1)}; a quadruped needs at least 2."
-    elif not any(_is_slender(leg, figure.radius) for leg in legs):
-        problem = "Found only corners of the outline, and nothing as slender as a leg."
+    elif _solidity(figure) > CONVEX:
+        problem = "Found no legs: the outline has only corners."
     elif not (reading.frontal or cropped or (front and hind)):
         problem = f"Found no {'hind' if front else 'front'} legs; a side view needs both ends."
     else:
@@ -70,10 +71,10 @@ def _check_animal(reading: Reading, corrector: Corrector) -> None:
     )
 
 
-def _is_slender(leg: Route, radius: float) -> bool:
-    """A corner thins at one rate from the trunk to its tip. A leg keeps its width for a while."""
-    free = leg.part(leg.gate(0.55 * radius))
-    return bool(free.length - free.radii[0] > SLENDER * np.median(free.radii))
+def _solidity(figure: Figure) -> float:
+    return len(figure.pixels) / max(
+        cv2.contourArea(cv2.convexHull(figure.pixels.astype(np.int32))), 1
+    )
 
 
 def _check_person(reading: Reading, corrector: Corrector) -> None:

@@ -15,7 +15,7 @@ def facing_odds(right: Reading, left: Reading) -> float:
 
 
 def facing_cues(reading: Reading) -> Cues:
-    """Measure how much a reading looks like an animal that faces right. Lengths are in trunk radii."""
+    """Measure how much a reading looks like an animal that faces right."""
     axis, figure = reading.axis, reading.axis.figure
     radius = figure.radius
     front, hind = legs_at(reading, "front"), legs_at(reading, "hind")

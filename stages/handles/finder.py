@@ -18,7 +18,7 @@ from .corrections import onto_mask
 from .cues import probability
 from .facing import facing_odds, frontal_odds
 from .figure import Figure, make_figure
-from .frontal import read_front
+from .frontal import face_certainty, read_front
 from .quadruped import read_side
 from .reading import Reading
 from .settings import Line
@@ -62,7 +62,8 @@ class Finder:
             if abs(ahead) > 2:
                 return "right" if ahead > 0 else "left", 1.0
         if frontal > 0 or not sideways:
-            return "front", probability(frontal)
+            face = 1 if self.body == "biped" else face_certainty(self.axis(self.leans_left))
+            return "front", face * probability(frontal)
         return "right" if sideways > 0 else "left", probability(-frontal) * probability(
             abs(sideways)
         )

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .axis import Axis, Route
+from .figure import Figure
 from .head import dark_spots
 from .parts import distinct
 from .reading import Reading
@@ -27,25 +28,27 @@ def read_front(axis: Axis, head: Route | None) -> Reading:
     return Reading(axis, head, limbs, frontal=True)
 
 
+def face_certainty(axis: Axis) -> float:
+    """Return the chance that an animal seen end on shows its face, and not its rump."""
+    x, y = _nose(axis).astype(int)
+    return float(np.interp(_round_spots(axis.figure)[y, x], (0.05, 0.3), (0.5, 1)))
+
+
 def _nose(axis: Axis) -> Floats:
-    """Return a dark spot with darker detail above it, for eyes; failing that, a place near the top."""
+    """Return a round dark spot, and failing that, the middle of the topmost bulk."""
     figure, radius = axis.figure, axis.figure.radius
     depth = figure.depth[figure.inside]
     x, y = figure.pixels.T
     top = figure.pixels[np.argmax(6 * np.minimum(depth, 0.5 * radius) - y)]
-    aside, below = (x - top[0]) / radius, (y - top[1]) / radius - 0.5
-    spots = dark_spots(figure, 1.7)
-    # A nose is dark all round; the shadow between two legs is a line.
-    roundness = np.minimum.reduce(
-        [
-            spots
-            - np.maximum(np.roll(spots, step, (0, 1)), np.roll(spots, np.negative(step), (0, 1)))
-            for step in np.rint(
-                0.25 * radius * np.array([(0, 1), (1, 0), (0.7, 0.7), (0.7, -0.7)])
-            ).astype(int)
-        ]
-    )
-    merit = 8 * np.maximum(roundness, 0)[figure.inside] - np.minimum(
-        np.hypot(0.7 * aside, below), 2
-    )
+    away = np.hypot(0.7 * (x - top[0]), y - top[1] - 0.5 * radius) / radius
+    merit = 8 * _round_spots(figure)[figure.inside] - np.minimum(away, 2)
     return figure.pixels[np.argmax(merit - 3 * (depth < 0.08 * radius))]
+
+
+def _round_spots(figure: Figure) -> Floats:
+    """A nose is darker than all around it. The shadow between two legs is a line."""
+    spots = dark_spots(figure, zoom=1.7)
+    angles = np.linspace(0, 2 * np.pi, 8, endpoint=False)
+    steps = np.rint(0.25 * figure.radius * np.stack([np.cos(angles), np.sin(angles)], axis=1))
+    around = np.max([np.roll(spots, step, axis=(0, 1)) for step in steps.astype(int)], axis=0)
+    return np.maximum(spots - around, 0)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ..arrays import Floats, Points
-from .axis import Axis, Branch, Route
+from .axis import Axis, Branch, Route, unit
 from .cues import Cues, weigh
 from .figure import Figure, nearest, points_of
 
@@ -24,7 +24,17 @@ def find_head(axis: Axis) -> Route:
     # Prefer a place with likely neighbours to one that is a little likelier, but alone.
     gaps = np.linalg.norm(places[:, None] - places, axis=2) / axis.figure.radius
     nose = places[np.argmax(np.maximum(1 - gaps / 0.7, 0) @ chances * chances**0.3)]
-    return _with_trunk(axis, axis.route_to(nose))
+    return _with_trunk(axis, _to_tip(axis, axis.route_to(nose)))
+
+
+def _to_tip(axis: Axis, head: Route) -> Route:
+    """Carry a nose that is just short of the end of the muzzle on to it."""
+    figure, radius = axis.figure, axis.figure.radius
+    offsets = figure.pixels - head.tip
+    onward = offsets @ unit(head.tip - head.inset(0.7 * radius))
+    gaps = np.linalg.norm(offsets, axis=1)
+    best = np.argmax(np.where(gaps < 0.45 * radius, onward - 0.3 * gaps, -np.inf))
+    return axis.route_to(figure.pixels[best]) if gaps[best] < 0.38 * radius else head
 
 
 def _with_trunk(axis: Axis, head: Route) -> Route:
@@ -43,11 +53,12 @@ def _with_trunk(axis: Axis, head: Route) -> Route:
 
 
 def head_cues(axis: Axis) -> Cues:
-    rows = [_branch_cues(axis, branch) for branch in axis.branches]
+    spots = dark_spots(axis.figure)[axis.figure.inside]
+    rows = [_branch_cues(axis, branch, spots) for branch in axis.branches]
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
-def _branch_cues(axis: Axis, branch: Branch) -> dict[str, float]:
+def _branch_cues(axis: Axis, branch: Branch, spots: Floats) -> dict[str, float]:
     """Judge a branch by its thick part: one that ends in a horn carries the head as well."""
     figure, radius = axis.figure, axis.figure.radius
     ground, front = figure.pixels[-1, 1], figure.pixels[:, 0].max()
@@ -80,6 +91,7 @@ def _branch_cues(axis: Axis, branch: Branch) -> dict[str, float]:
         "long_neck": min(outer.length / radius, 1.5),
         "knob": min((outer.radii - np.minimum.accumulate(outer.radii)).max() / radius, 0.1) / 0.1,
         "nods": np.clip((skull[1] - thick.points[:, 1].min()) / radius, 0, 0.5) * 2 * (rise > 0),
+        "dark_nose": 2 * spots[np.linalg.norm(figure.pixels - skull, axis=1) < 0.45 * radius].max(),
         "runs_on_down": np.clip((branch.tip[1] - skull[1]) / radius - 0.4, 0, 0.8) / 0.8,
     }
 
@@ -102,36 +114,61 @@ def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
     heading /= max(float(np.hypot(*heading)), 1)
     close, around, wide = (_fullness(figure, size)[rows, columns] for size in (0.07, 0.2, 0.45))
     interior = figure.depth[rows, columns] > 0.12 * radius
-    # A head that looks at the camera shows no muzzle, and its nose is somewhere inside.
-    solid = places[(close > 0.36) & (down > -0.35) & ~interior]
-    ahead = (
-        solid[:, 0].max(initial=skull[0]) - carrier.at(carrier.along[last] - 0.5 * radius)[0]
-    ) / radius
-    upright = float(np.clip(-heading[1], 0, 1))
-    turned = upright * float(np.clip((1.35 - ahead) / 0.5, 0, 1))
+    turned, brow = _turned(figure, skull)
+    aside, under = ((places - brow) / radius).T
     # An ear sticks out level with the brow, so it has a whole face below it.
     face = places[~interior & (close > 0.4)]
     across, lower = np.moveaxis(face - places[:, None], -1, 0) / radius
     face_below = np.where((np.abs(across) < 0.55) & (lower < 1), lower, 0).max(axis=1, initial=0)
     return places, {
         "face_below": face_below * 2 * ~interior,
-        "forward": forward,
+        "forward": forward * (1 - turned),
         "up": np.maximum(-down, 0),
         "down": np.maximum(down, 0),
         "onward": forward * heading[0] + down * heading[1],
         "nodding": down * heading[0] - forward * heading[1],
         "distance": np.hypot(forward, down),
-        "far_along": np.clip((axis.along[rows, columns] - carrier.along[last]) / radius, -1, 3),
+        "far_along": np.clip((axis.along[rows, columns] - carrier.along[last]) / radius, -1, 3)
+        * (1 - turned),
         "thin": np.maximum(0.33 - close, 0) * 10,
         "slender": np.maximum(0.2 - around, 0) * 10,
         "blunt": np.clip(around, 0.2, 0.55) * 10,
         "bulky": np.minimum(wide, 0.55) * 10,
         "interior": interior,
         "turned_interior": turned * interior,
-        "turned_forward": turned * np.abs(forward),
-        "dark_spot": cv2.dilate(spots, np.ones((5, 5)))[rows, columns],
+        "off_centre": turned * np.minimum(np.abs(aside), 0.8) * 2,
+        "off_chin": turned * np.minimum(np.abs(under - 0.8), 0.8) * 2,
+        "dark_spot": cv2.dilate(spots, np.ones((5, 5)))[rows, columns] * (around > 0.3),
         "interior_dark_spot": interior * spots[rows, columns],
     }
+
+
+def _turned(figure: Figure, skull: Floats) -> tuple[float, Floats]:
+    """Return how surely the head looks at the camera, from 0 to 1, and the top of its middle.
+
+    Such a head has an ear on each side, so its upper part is wide and is its own mirror image.
+    """
+    radius = figure.radius
+    above, brow, chin, core, half = (round(each * radius) for each in (0.3, 0.4, 0.85, 0.2, 1.1))
+    margin = round(3 * radius) + 2
+    padded = np.pad(figure.inside, margin)
+    x, y = np.rint(skull).astype(int) + margin
+    best, where = 0.0, skull
+    for middle in range(x - round(0.7 * radius), x + round(0.4 * radius) + 1):
+        top = np.flatnonzero(~padded[: y + 1, middle])[-1]
+        if not 0 < y - top < radius:
+            continue
+        rows = padded[top - above : top + chin + 1]
+        ahead, behind = (
+            rows[:, middle + core : middle + half],
+            rows[:, middle - core : middle - half : -1],
+        )
+        wide_at_top = ahead[: above + brow].any(axis=0).sum() > 0.7 * ahead.any(axis=0).sum()
+        overlap = (ahead & behind).sum() / max((ahead | behind).sum(), 1)
+        # A straight back is its own mirror image too, and fills the window.
+        if wide_at_top and behind.mean() < 0.6 and overlap > best:
+            best, where = overlap, np.array([middle, top]) - margin
+    return float(np.clip((best - 0.55) / 0.2, 0, 1)), where
 
 
 def dark_spots(figure: Figure, zoom: float = 1) -> Floats:

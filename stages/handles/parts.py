@@ -14,7 +14,7 @@ from .axis import Axis, Branch, Route, unit
 from .figure import nearest
 
 TRUNK = 0.55  # a limb starts where its route gets thinner than this for good
-LEGGY = 0.8  # a branch this low, or nearly this low and long, is a leg
+LEGGY = 0.75  # a branch this low, or nearly this low and long, is a leg
 MAX_CANDIDATES = 8
 
 
@@ -39,14 +39,26 @@ def find_parts(axis: Axis, head: Route) -> Parts:
     limbs = [_measure(axis, branch, head) for branch in others]
     tails = {limb.route: _tailness(limb, rump, radius) for limb in limbs}
     tail = max((route for route in tails if tails[route] > 0), key=tails.__getitem__, default=None)
+    parts = _around_tail(axis, limbs, tail, rump)
+    if not parts.hind and any(limb.route is tail and limb.low > 0.5 for limb in limbs):
+        return _around_tail(axis, limbs, None, rump)  # an animal may lack a tail, but not hind legs
+    return parts
+
+
+def _around_tail(axis: Axis, limbs: list[_Limb], tail: Route | None, rump: Floats) -> Parts:
+    radius = axis.figure.radius
+    tuft = tail and _tuft(tail, [limb.route for limb in limbs if limb.low < 0.85], axis)
     legs = [
         limb
         for limb in limbs
-        if limb.merit > LEGGY and not (tail and _shares_stem(limb.route, tail, radius))
+        if limb.merit > LEGGY
+        and not any(_shares_stem(limb.route, each, radius) for each in (tail, tuft) if each)
     ]
     apart = distinct([leg.route for leg in legs], radius)
     hind, front = _pair_up([leg for leg in legs if leg.route in apart], rump, radius)
-    loops = [branch for branch in others if not branch.free and branch is not tail]
+    loops = [limb.route for limb in limbs if not limb.route.free and limb.route is not tail]
+    if tail and tuft:
+        tail = tail.then(tuft, tuft.index(tuft.length - tuft.reach))
     return Parts(uncross(front, loops, radius), uncross(hind, loops, radius), tail)
 
 
@@ -86,10 +98,7 @@ def uncross(pair: list[Route], loops: Sequence[Branch], radius: float) -> list[R
         moved = max(
             pair, key=lambda leg: unit(leg.at(leg.along[fork] + 0.6 * radius) - crossing) @ heading
         )
-        shank = moved.part(fork).hung_from(thigh.tip, 0)
-        joined = Route(
-            np.vstack([thigh.points, shank.points]), np.concatenate([thigh.radii, shank.radii])
-        )
+        joined = thigh.then(moved, fork)
         return [joined if leg is moved else leg for leg in pair]
     return pair
 
@@ -115,14 +124,14 @@ def _measure(axis: Axis, branch: Branch, head: Route) -> _Limb:
     # A raised foreleg is not low at all, but it is long and it hangs from the chest.
     if branch.radii[fork] > 0.62 * radius and branch.tip[1] > branch.points[fork, 1] + 0.2 * radius:
         merit = max(merit, 0.3 + 0.8 * min(length, branch.reach / clearance + 0.1))
-    if branch.reach < (0.12 if low > 0.85 else 0.27) * radius or low < 0.05:
+    if branch.reach < (0.12 if low > 0.85 else 0.3) * radius or low < 0.05:
         merit = 0
     place = (branch.points[gate, 0] - axis.root[0]) / radius
     return _Limb(branch, float(place), float(low), float(merit))
 
 
 def _downs(axis: Axis) -> list[Floats]:
-    """Return straight down, and down from the back. Seen from above, back and ground slope alike."""
+    """Return straight down, and down from the back: from above, back and ground slope alike."""
     figure = axis.figure
     deep = figure.pixels[figure.depth[figure.inside] > 0.6 * figure.radius]
     offsets = deep - deep.mean(axis=0)
@@ -145,7 +154,7 @@ def _is_apart(branch: Branch, other: Route, radius: float) -> bool:
     if not branch.free:
         return bool(gap > 0.45 * radius and own.length > 1.2 * radius)
     if other.radii[fork] > 0.5 * radius:
-        return branch.beyond(other) > 0.1 * radius
+        return bool(gap > 0.25 * radius)
     drop = min(branch.tip[1], other.tip[1]) - own.points[0, 1]
     long = drop > 0.45 * radius or own.length > 0.85 * radius
     return bool(long and branch.reach > 0.25 * radius and gap > 0.25 * radius)
@@ -161,9 +170,10 @@ def _tailness(limb: _Limb, rump: Floats, radius: float) -> float:
         rump - outer.points[np.argmax(away > min(outer.radii[0] + 0.35 * radius, away.max() - 1))]
     )
     bearing = float(np.degrees(np.arctan2(-up, behind)))  # 0 is straight behind, 90 straight down
-    slender = branch.reach > 1.6 * branch.radii[branch.index(branch.length - branch.reach)]
+    base = branch.radii[branch.index(branch.length - branch.reach)]
     # A hump stands over the rump too, so a tail that rises must be the longer.
-    stands_out = slender and branch.reach > np.interp(bearing, (-85, -45), (1, 0.22)) * radius
+    least = np.interp(bearing, (-85, -45), (min(3.2 * base, radius), 0))
+    stands_out = branch.reach > max(1.6 * base, least, 0.22 * radius)
     if away[0] > 0.55 * radius or not -110 < bearing < 75 or not stands_out:
         return 0
     dock = outer.part(outer.index(outer.radii[0] + 0.1 * radius))
@@ -171,9 +181,25 @@ def _tailness(limb: _Limb, rump: Floats, radius: float) -> float:
     return float(
         min(45 - bearing, 60) / 35
         + 7 * (0.2 - np.clip(girth, 0.05, 0.32))
-        + 5 * min(0.85 - limb.low, 0.3)
+        + 5.5 * min(0.8 - limb.low, 0.3)
         + 0.3 * (min(branch.reach / radius, 2) - 1)
     )
+
+
+def _tuft(tail: Route, branches: Sequence[Branch], axis: Axis) -> Branch | None:
+    """A tail that touches a leg goes on beyond it, as a twig of that leg. Return the twig."""
+    radius = axis.figure.radius
+    heading = unit(tail.tip - tail.inset(0.7 * radius))
+    for branch in branches:
+        offset, bridge = branch.tip - tail.tip, np.linspace(tail.tip, branch.tip, 20)
+        length = np.hypot(*offset)
+        if (
+            offset @ heading > max(0.15 * radius, 0.8 * length)
+            and length < 1.6 * radius
+            and np.mean([axis.figure.depth_at(point) > 0 for point in bridge]) > 0.8
+        ):
+            return branch
+    return None
 
 
 def _pair_up(legs: list[_Limb], rump: Floats, radius: float) -> tuple[list[Route], list[Route]]:

@@ -7,8 +7,8 @@ camera: {position: [2.35, 1.25, -5.1], target: [-0.7, 0.92, -0.2], fov: 46}
 look: {grain: 0.3, vignette: 0.45, bloom: 0.5, fade_in: 0.6, fade_out: 0.4}
 
 lights:
-  dusk: {kind: ambient, colour: "#8c9fd6", level: 0.42}
-  afterglow: {kind: opening, plane: [[-8, 0.8, -5], [-3, 4, -9]], colour: "#ffc4a3", level: 2.2}
+  dusk: {kind: ambient, colour: "#8c9fd6", level: 0.45}
+  afterglow: {kind: opening, plane: [[-8, 0.8, -5], [-3, 4, -9]], colour: "#ffd6c4", level: 1.6}
   room: {kind: lamp, position: [0.3, 2.1, 1.5], radius: 0.3, colour: "#ffc88a", level: 4.6}
   spill:
     kind: opening

@@ -28,9 +28,9 @@ def performance(
     for label, puppet in cast.puppets.items():
         own = [index for index, stance in enumerate(stances) if stance and stance.label == label]
         postures = [posture_at(role, part, label, timeline.times[index]) for index in own]
-        keyed = animate(
-            label, puppet, [times[i] for i in own], postures, ik=False, tolerance=TOLERANCE
-        )
+        # Before its first key a bone is in its setup pose, so that key must not be late.
+        keyed_at = [max(times[own[0]] - EARLY, 0), *(times[index] for index in own[1:])]
+        keyed = animate(label, puppet, keyed_at, postures, ik=False, tolerance=TOLERANCE)
         for kind in ("tracks", "ik", "deform"):
             animation[kind] = animation.get(kind, []) + keyed.get(kind, [])
     animation["tracks"] += _place_tracks(on_stage, times[-1])
@@ -51,6 +51,8 @@ def performance(
 
 def _place_tracks(on_stage: list[tuple[float, Stance]], duration: float) -> list[Json]:
     samples = [(time, _decomposed(stance.place)) for time, stance in on_stage]
+    if samples[0][0]:
+        samples.insert(0, (0, samples[0][1]))
     if samples[-1][0] < duration:
         samples.append((duration, samples[-1][1]))
     tracks = []

@@ -38,7 +38,7 @@ def measure_picture(
     film: Path, cues: Sequence[Path], sightings: Sequence[Path], settings: TraceSettings
 ) -> dict[str, Any]:
     form = settings.format
-    changes, presence, times = Changes(form.size), Presence(), []
+    changes, presence, times = Changes(form.size, form.fps), Presence(), []
     drawn = (frame for paths in zip(cues, sightings, strict=True) for frame in _drawn(*paths))
     for (moment, draws, seen), (time, luma) in zip(drawn, _decoded(film), strict=True):
         changes.add(moment, draws)

@@ -14,10 +14,11 @@ from ..cue import Mark, Moment
 from .settings import Scored
 
 PAIRING = 0.5  # seconds either side of a beat in which its change is looked for
-MEMORY = 5  # frames of earlier motion that a change must stand out from
+MEMORY = 0.2  # seconds of earlier motion that a change must stand out from
 JOLT_FRAMES = 3
 SURGE = 2.5
-SMALLEST_JOLT = 2.5e-5  # actor heights per frame³
+SMALLEST_JOLT = 0.35  # actor heights per second³
+ROUNDING = 2.5e-5  # actor heights per frame³, from the decimals that a skeleton keeps
 MOVED_SHARE = 0.06  # of the vertices
 STILL = 1e-7
 
@@ -25,10 +26,11 @@ STILL = 1e-7
 class Jolts:
     """Watches points for a sudden change of acceleration, which is how a move begins or ends."""
 
-    def __init__(self, points: Floats, smallest: float, from_rest: bool) -> None:
+    def __init__(self, points: Floats, smallest: float, fps: float, from_rest: bool) -> None:
         self._unsure = 0 if from_rest else 3 + JOLT_FRAMES  # frames to learn what is usual
         self._points = deque([points] * 4, maxlen=4)
-        self._earlier: deque[Floats] = deque([np.zeros(len(points))] * 2, maxlen=MEMORY + 1)
+        memory = max(round(MEMORY * fps), 1)
+        self._earlier: deque[Floats] = deque([np.zeros(len(points))] * 2, maxlen=memory + 1)
         self._smallest = smallest
         self._jolted = 0  # for how many frames running
 
@@ -53,8 +55,9 @@ class Jolts:
 class Changes:
     """Takes frames in order, and lists the frames at which each kind of change is first seen."""
 
-    def __init__(self, size: tuple[int, int]) -> None:
-        self._size = size
+    def __init__(self, size: tuple[int, int], fps: float) -> None:
+        self._size, self._fps = size, fps
+        self._smallest = max(SMALLEST_JOLT / fps**3, ROUNDING)
         self.frames: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._jolts: dict[tuple[str, str], Jolts] = {}
         self._marks: Mapping[str, Mark] | None = None
@@ -73,15 +76,15 @@ class Changes:
                 self._jolts.pop(("pose", name), None)
                 self.frames["view", name].append(moment.frame)
             ground, span = _placed(mark, Pinhole.aimed(moment.camera, self._size), self._size[1])
-            self._watch(("travel", name), moment.frame, ground, SMALLEST_JOLT)
-            self._watch(("slant", name), moment.frame, span, SMALLEST_JOLT)
+            self._watch(("travel", name), moment.frame, ground, self._smallest)
+            self._watch(("slant", name), moment.frame, span, self._smallest)
             if draws[name]:
-                self._watch(("pose", name), moment.frame, _body(mark, draws[name]), SMALLEST_JOLT)
+                self._watch(("pose", name), moment.frame, _body(mark, draws[name]), self._smallest)
         self._marks = moment.actors
 
     def _watch(self, key: tuple[str, str], frame: int, points: Floats, smallest: float) -> None:
         if key not in self._jolts:
-            self._jolts[key] = Jolts(points, smallest, from_rest=frame == 0)
+            self._jolts[key] = Jolts(points, smallest, self._fps, from_rest=frame == 0)
         if self._jolts[key].begins(points):
             self.frames[key].append(frame)
 

@@ -19,14 +19,14 @@ def test_a_slow_move_is_found_under_breathing(start):
         move = 0.1 * smooth(progress(frame, start, start + 36)) * (np.arange(40) < 8)[:, None]
         return breathing + move
 
-    jolts = Jolts(points(0), 2.5e-5, from_rest=False)
+    jolts = Jolts(points(0), 2.5e-5, 24, from_rest=False)
     (found,) = (frame for frame in range(60) if jolts.begins(points(frame)))
     assert 0 < found - start <= 2
 
 
 @pytest.mark.parametrize(("drawn_at", "error"), [(24, 1), (30, 7), (60, None)])
 def test_an_onset_is_when_it_was_drawn_and_not_when_it_was_scored(drawn_at, error):
-    changes = Changes((100, 100))
+    changes = Changes((100, 100), 24)
     for frame in range(90):
         changes.add(moment(frame, level=progress(frame, drawn_at, drawn_at + 20)), {"dog": []})
     beat = Scored(beat="on", of="lamp", at=1, changes=("light",))

@@ -1,5 +1,6 @@
 """The build: the only part that knows doit, receipts, workers and Dask."""
 
+import gc
 from typing import Any
 
 __all__ = ["load"]
@@ -7,6 +8,7 @@ __all__ = ["load"]
 
 def load(namespace: dict[str, Any]) -> None:
     """Add the project's tasks to a dodo.py: call `load(globals())` on its last line."""
+    gc.disable()  # planning makes many objects and no garbage; the task creator ends the pause
     from .tasks import definitions  # here, so that a worker does not import the planner
 
     namespace.update(definitions(namespace))

@@ -60,8 +60,9 @@ class Build:
         for path in dict.fromkeys(path for node in nodes for path in node.required):
             if not self.plan.producer(path) and not Path(path).exists():
                 raise self._missing_input(Path(path))
-        if nodes and self._executor is None:
-            self._executor = self._connect()
+        if nodes:
+            self._executor = self._executor or self._connect()
+            self._executor.expect([node.step for node in nodes])
 
     def run(self, node: Node) -> Outcome | None:
         """Bring one step up to date. None means that it was."""

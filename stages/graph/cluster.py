@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
+from ..step import Step
 from .code import whole_code_digest
 from .execute import Order, Outcome, execute
 from .state import STAGING
@@ -61,6 +62,9 @@ class ClusterWorkers:
             if answer:
                 self.close()
                 raise InputError(f"the Dask worker {worker} {answer}")
+
+    def expect(self, steps: list[Step]) -> None:
+        """A cluster's workers outlive the run, so their imports are already done."""
 
     def run(self, order: Order) -> Outcome:
         try:

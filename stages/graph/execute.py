@@ -1,5 +1,6 @@
 """Running one step's action into a staging folder. This is all that a worker does."""
 
+import contextlib
 import errno
 import importlib
 import shutil
@@ -38,6 +39,12 @@ def execute(order: Order) -> Outcome:
         if isinstance(error, OSError) and error.errno in _SYSTEM_ADVICE:
             return Outcome(failure=system_failure(error))
         return Outcome(failure=traceback.format_exc(), crashed=True)
+
+
+def preload(actions: list[str]) -> None:
+    for action in actions:
+        with contextlib.suppress(Exception):  # the step itself will report it
+            importlib.import_module(action_module(action))
 
 
 _NO_ROOM = "Free some space and run doit again; finished steps are kept"

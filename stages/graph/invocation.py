@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from doit.cmd_base import DodoTaskLoader
+from doit.cmd_base import DodoTaskLoader, DoitCmdBase
 from doit.cmdparse import CmdOption, CmdParse, CmdParseError
 from doit.doit_cmd import DoitMain
 from doit.exceptions import InvalidCommand
@@ -26,14 +28,14 @@ class Invocation:
 
 
 def parse_invocation(arguments: list[str]) -> Invocation:
-    loader = DodoTaskLoader()
+    loader_options = DodoTaskLoader.cmd_options
     with contextlib.suppress(CmdParseError):  # then the options are those of `run`
-        arguments = CmdParse([CmdOption(o) for o in loader.cmd_options]).parse_only(arguments)[1]
-    commands = DoitMain().get_cmds()
+        arguments = _parser(loader_options).parse_only(arguments)[1]
+    commands = {kind.get_name(): kind for kind in DoitMain.DOIT_CMDS}
     named = bool(arguments) and arguments[0] in commands
     command = arguments[0] if named else "run"
-    parser = commands.get_plugin(command)(task_loader=loader, cmds=commands).cmdparser
-    options, words = parser.parse(arguments[named:])
+    known = (*loader_options, *DoitCmdBase.base_options, *commands[command].cmd_options)
+    options, words = _parser(known).parse(arguments[named:])
     return Invocation(
         command=command,
         words=tuple(words),
@@ -41,6 +43,10 @@ def parse_invocation(arguments: list[str]) -> Invocation:
         always=bool(options.get("always")),
         status=bool(options.get("status")) or command == "info",
     )
+
+
+def _parser(options: Iterable[dict[str, Any]]) -> CmdParse:
+    return CmdParse([CmdOption(option) for option in options])
 
 
 def _default_workers() -> int:

@@ -1,6 +1,7 @@
 """The names that a dodo.py needs: doit's settings, and one creator for all the tasks."""
 
 import atexit
+import gc
 import sys
 from collections.abc import Iterator
 from itertools import takewhile
@@ -30,6 +31,7 @@ def definitions(namespace: dict[str, Any]) -> dict[str, Any]:
     names = tuple(takewhile(lambda word: not word.startswith("-"), invocation.words))
     words = tuple(word for word in names if word.partition(":")[0] not in own)
     if names and not words:
+        gc.enable()
         return {"DOIT_CONFIG": NO_DATABASE | {"verbosity": 2}}
 
     tasks = Tasks(invocation, words or (EVERYTHING,))
@@ -59,6 +61,8 @@ class Tasks(ZeroReporter):
             raise InvalidDodoFile(str(error)) from None  # which doit shows without a traceback
         except OSError as error:
             raise InvalidDodoFile(system_failure(error)) from None
+        gc.freeze()
+        gc.enable()
 
     def add_failure(self, task: Any, fail: BaseFail) -> None:
         if self._run:

@@ -51,6 +51,7 @@ class Mishaps:
 
     def live_through(self, seed):
         rng = random.Random(seed)
+        self.project.environment["FOUNDRIG_WORKERS"] = rng.choice("1112")
         for _ in range(rng.randint(1, 3)):
             self.edit(rng, rng.choice([*State._fields, "deleted", "truncated"]))
         kind = INTERRUPTIONS[seed % len(INTERRUPTIONS)]

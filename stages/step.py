@@ -1,6 +1,6 @@
 """What a stage declares to the build, and what its action is handed in return."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -10,6 +10,11 @@ from .settings.model import Model
 
 Settings = TypeVar("Settings")
 Files = Mapping[str, Path | Sequence[Path]]
+Listener = Callable[[str], None]
+
+
+def ignore(text: str) -> None:
+    """The listener of a step that nobody watches."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ class Job(Generic[Settings]):
     cache: Path
     warnings: list[str] = field(default_factory=list)
     refusal: Refusal | None = None
+    # A long step calls this with how far it has got, such as "frame 12 of 80".
+    report: Listener = ignore
 
     def input(self, key: str) -> Path:
         return _one(self.inputs[key])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..settings.document import suggest
-from ..step import Step
+from ..step import Listener, Step, ignore
 from . import outputs
 from .digests import fingerprint
 from .execute import Order, Outcome, system_failure
@@ -64,11 +64,11 @@ class Build:
             self._executor = self._executor or self._connect()
             self._executor.expect([node.step for node in nodes])
 
-    def run(self, node: Node) -> Outcome | None:
+    def run(self, node: Node, listener: Listener) -> Outcome | None:
         """Bring one step up to date. None means that it was."""
         try:
             cause = self._cause(node)
-            return self._execute(node, cause) if cause else None
+            return self._execute(node, cause, listener) if cause else None
         except OSError as error:
             return Outcome(failure=system_failure(error))
 
@@ -108,12 +108,12 @@ class Build:
             return ClusterWorkers(address)
         return LocalWorkers(self._worker_count)
 
-    def _execute(self, node: Node, cause: str) -> Outcome:
+    def _execute(self, node: Node, cause: str, listener: Listener = ignore) -> Outcome:
         assert self._executor
         before = {path: fingerprint(path) for path in node.inputs}
         inputs = {path: self.inspector.input_digest(path) for path in node.inputs}
         order = Order(node.step, STAGING / secrets.token_hex(8), cache_folder(node.name))
-        outcome = self._executor.run(order)
+        outcome = self._executor.run(order, listener)
         if not outcome.failure:
             # Even an edit that is undone later may have been read.
             inputs |= {p: CHANGED_MEANWHILE for p in before if fingerprint(p) != before[p]}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..step import Step
+from ..step import Listener, Step
 from .code import whole_code_digest
 from .execute import Order, Outcome, execute
 from .state import STAGING
@@ -66,7 +66,7 @@ class ClusterWorkers:
     def expect(self, steps: list[Step]) -> None:
         """A cluster's workers outlive the run, so their imports are already done."""
 
-    def run(self, order: Order) -> Outcome:
+    def run(self, order: Order, listener: Listener) -> Outcome:
         try:
             future = self._client.submit(_execute_there, self._expected, order, pure=False)
             outcome: Outcome = future.result()

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError, Refusal
-from ..step import Job, Step, paths_of
+from ..step import Job, Listener, Step, ignore, paths_of
 from .code import action_module
 from .digests import digest_file
 
@@ -30,9 +30,9 @@ class Outcome:
     crashed: bool = False  # a bug or a dead worker, rather than a mistake in the input
 
 
-def execute(order: Order) -> Outcome:
+def execute(order: Order, report: Listener = ignore) -> Outcome:
     try:
-        return _run(order)
+        return _run(order, report)
     except (InputError, Refusal) as error:
         return Outcome(failure=str(error))
     except Exception as error:
@@ -62,7 +62,7 @@ def system_failure(error: OSError) -> str:
     return f"{error.filename2 or error.filename or 'build/'}: {error.strerror or error}. {advice}"
 
 
-def _run(order: Order) -> Outcome:
+def _run(order: Order, report: Listener) -> Outcome:
     step, staging = order.step, order.staging
     shutil.rmtree(staging, ignore_errors=True)  # a cluster retries a killed worker's step
     outputs = {
@@ -72,7 +72,7 @@ def _run(order: Order) -> Outcome:
     for path in paths_of(outputs):
         path.parent.mkdir(parents=True, exist_ok=True)
     present = {key: path for key, path in step.optional.items() if path.exists()}
-    job = Job(step.settings, {**step.inputs, **present}, outputs, order.cache)
+    job = Job(step.settings, {**step.inputs, **present}, outputs, order.cache, report=report)
     module = importlib.import_module(action_module(step.action))
     getattr(module, step.action.partition(":")[2])(job)
     files = [file for path in paths_of(outputs) for file in _written(path)]

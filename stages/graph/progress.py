@@ -1,12 +1,16 @@
 """A bar on a terminal, and a plain line for each step elsewhere."""
 
 import sys
+import time
 from typing import Any
+
+QUIET_SECONDS = 15
 
 
 class Progress:
     def __init__(self) -> None:
         self._bar: Any = None
+        self._last_line = time.monotonic()
 
     def start(self, total: int) -> None:
         if total and sys.stdout.isatty():
@@ -26,13 +30,23 @@ class Progress:
         if self._bar:
             self._bar.update(self._task, description=name)
 
+    def update(self, name: str, text: str) -> None:
+        if self._bar:
+            self.begin(f"{name}: {text}")
+        elif time.monotonic() - self._last_line > QUIET_SECONDS:
+            self._write(f"... {name}: {text}")
+
     def finish(self, name: str, built: bool) -> None:
         if self._bar:
             self._bar.advance(self._task)
         elif built:
-            sys.stdout.write(f"built {name}\n")
-            sys.stdout.flush()
+            self._write(f"built {name}")
 
     def stop(self) -> None:
         if self._bar:
             self._bar.stop()
+
+    def _write(self, line: str) -> None:
+        self._last_line = time.monotonic()
+        sys.stdout.write(f"{line}\n")  # one call, so that threads' lines do not mix
+        sys.stdout.flush()

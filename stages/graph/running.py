@@ -64,7 +64,7 @@ class Run:
 
     def _step(self, node: Node) -> BaseFail | None:
         self._progress.begin(node.name)
-        outcome = self._build.run(node)
+        outcome = self._build.run(node, partial(self._progress.update, node.name))
         if outcome and outcome.failure:
             return (TaskError if outcome.crashed else TaskFailed)(outcome.failure)
         self._unfinished.discard(node)

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from collections.abc import Iterator
 from itertools import takewhile
@@ -34,6 +35,8 @@ def definitions(namespace: dict[str, Any]) -> dict[str, Any]:
         gc.enable()
         return {"DOIT_CONFIG": NO_DATABASE | {"verbosity": 2}}
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
     tasks = Tasks(invocation, words or (EVERYTHING,))
     config = {
         "default_tasks": [EVERYTHING],

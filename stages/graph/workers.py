@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Protocol
 
-from ..step import Step
+from ..step import Listener, Step
 from .execute import Order, Outcome, execute, preload
 
 PRELOADED = 5  # steps to look ahead
@@ -31,7 +31,7 @@ class Executor(Protocol):
     def expect(self, steps: list[Step]) -> None:
         """Hear which steps may come, in order."""
 
-    def run(self, order: Order) -> Outcome:
+    def run(self, order: Order, listener: Listener) -> Outcome:
         """Wait for one step. Many threads call this at once."""
 
     def close(self) -> None: ...
@@ -56,7 +56,7 @@ class LocalWorkers:
         if later and len(self._workers) > 1:
             self._workers[1].preload(later)
 
-    def run(self, order: Order) -> Outcome:
+    def run(self, order: Order, listener: Listener) -> Outcome:
         step = order.step
         count = len(self._workers) if step.exclusive else 1
         with self._turn, self._freed:
@@ -64,7 +64,7 @@ class LocalWorkers:
             self._idle.sort(key=lambda worker: step.action not in worker.actions)
             taken, self._idle = self._idle[:count], self._idle[count:]
         try:
-            return (self._alone if step.exclusive else taken[0]).run(order)
+            return (self._alone if step.exclusive else taken[0]).run(order, listener)
         finally:
             if step.exclusive:
                 self._alone.stop()
@@ -89,11 +89,12 @@ class _Worker:
         self.actions.update(actions)
         self._send(actions)
 
-    def run(self, order: Order) -> Outcome:
+    def run(self, order: Order, listener: Listener) -> Outcome:
         self.actions.add(order.step.action)
         try:
             self._send(order)
-            outcome: Outcome = self._pipe.recv()
+            while not isinstance(outcome := self._pipe.recv(), Outcome):
+                listener(outcome)
         except (EOFError, ConnectionError):
             self.stop()
             return Outcome(
@@ -128,7 +129,7 @@ def _serve(pipe: Connection, environment: dict[str, str]) -> None:
         while True:
             message = pipe.recv()
             if isinstance(message, Order):
-                pipe.send(execute(message))
+                pipe.send(execute(message, pipe.send))
             else:
                 preload(message)
 

@@ -1,16 +1,14 @@
 """Spawned local processes that run steps, and that end when their parent does."""
 
-import contextlib
-import multiprocessing
 import os
-import signal
+import pickle
+import subprocess
+import sys
 import threading
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from typing import Protocol
+from typing import IO, Protocol
 
 from ..step import Listener, Step
-from .execute import Order, Outcome, execute, preload
+from .execute import Order, Outcome
 
 PRELOADED = 5  # steps to look ahead
 # One thread a worker: the workers fill the cores, and sums do not depend on the core count.
@@ -78,12 +76,12 @@ class LocalWorkers:
 
 
 class _Worker:
-    """Starts on first use."""
+    """Starts on first use. Not by `multiprocessing`, whose children import doit all over again."""
 
     def __init__(self, environment: dict[str, str]) -> None:
         self.actions: set[str] = set()  # those that it has imported
         self._environment = environment
-        self._process: BaseProcess | None = None
+        self._process: subprocess.Popen[bytes] | None = None
 
     def preload(self, actions: list[str]) -> None:
         self.actions.update(actions)
@@ -92,50 +90,35 @@ class _Worker:
     def run(self, order: Order, listener: Listener) -> Outcome:
         self.actions.add(order.step.action)
         try:
-            self._send(order)
-            while not isinstance(outcome := self._pipe.recv(), Outcome):
-                listener(outcome)
-        except (EOFError, ConnectionError):
+            answers = self._send(order)
+            while not isinstance(answer := pickle.load(answers), Outcome):
+                listener(answer)
+        except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
             return Outcome(
                 failure="its worker died, perhaps for want of memory. Run doit again, "
                 "with fewer workers (doit -n 1) if it recurs; finished steps are kept",
                 crashed=True,
             )
-        return outcome
+        return answer
 
     def stop(self) -> None:
         process, self._process = self._process, None
         if process:
             process.kill()
-            process.join()
+            process.wait()
 
-    def _send(self, message: Order | list[str]) -> None:
-        if self._process is None:
-            context = multiprocessing.get_context("spawn")
-            self._pipe, far_end = context.Pipe()
-            process = context.Process(target=_serve, args=(far_end, self._environment), daemon=True)
-            process.start()
-            far_end.close()
-            self._process = process
-        self._pipe.send(message)
-
-
-def _serve(pipe: Connection, environment: dict[str, str]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    os.environ.update(environment)
-    threading.Thread(target=_follow_parent, daemon=True).start()
-    with contextlib.suppress(EOFError, ConnectionError):
-        while True:
-            message = pipe.recv()
-            if isinstance(message, Order):
-                pipe.send(execute(message, pipe.send))
-            else:
-                preload(message)
-
-
-def _follow_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
+    def _send(self, message: Order | list[str]) -> IO[bytes]:
+        """Returns the stream that the answers come on."""
+        process = self._process = self._process or subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | self._environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # out of reach of the terminal's Ctrl-C
+        )
+        assert process.stdin and process.stdout
+        # Wrapped, so that the worker's listening thread has nothing to import.
+        pickle.dump(pickle.dumps(message), process.stdin)
+        process.stdin.flush()
+        return process.stdout

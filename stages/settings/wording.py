@@ -1,6 +1,7 @@
 """PyYAML's and pydantic's complaints, put in a user's terms with the fix."""
 
 import difflib
+import re
 import reprlib
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -65,11 +66,18 @@ def describe_syntax(error: yaml.YAMLError, source: bytes) -> tuple[int, str]:
         return line, f"is not UTF-8 text ({error.reason}). Save the file as UTF-8"
     assert isinstance(error, yaml.MarkedYAMLError) and error.problem_mark
     line = error.problem_mark.line + 1
-    text = b"".join(source.splitlines()[line - 1 : line]).decode(errors="replace")
+    before, _, text = (
+        b"\n".join(source.splitlines()[:line]).decode(errors="replace").rpartition("\n")
+    )
+    if text.startswith("```"):
+        return line, "is a Markdown fence, copied along with the YAML. Remove the ``` lines"
     if "\t" in text:
         return line, "has a tab, which YAML does not allow here. Indent with spaces"
     if "escape" in str(error.problem) or "hexdecimal" in str(error.problem):
         return line, "has a backslash inside double quotes. Use / or single quotes"
+    if pasted := re.search(r"(^ *|:)\xa0", f"{before}\n{text}", re.MULTILINE):
+        line -= pasted.string.count("\n", pasted.end())
+        return line, "has a no-break space, as text copied from a web page may. Retype its spaces"
     context = ""
     if error.context and error.context_mark:
         context = f" {error.context} that starts on line {error.context_mark.line + 1}"

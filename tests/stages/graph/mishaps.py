@@ -92,16 +92,14 @@ class Mishaps:
         if kind == "ctrl-c":
             os.killpg(process.pid, signal.SIGINT)
         elif kind == "killed worker":
-            for child in family:
-                if "--multiprocessing-fork" in child.cmdline():
-                    return child.kill()
+            for worker in family[:1]:
+                worker.kill()
         elif kind == "edit during run":
             for _ in range(rng.randint(1, 2)):  # the second undoes the first
                 self.edit(rng, "mask")
                 time.sleep(0.1)
         else:
             process.send_signal(signal.SIGTERM if kind == "sigterm" else signal.SIGKILL)
-        return None
 
     def run_out_of_space(self, size):
         """Writes past this size fail part-way, as they do on a full disk."""

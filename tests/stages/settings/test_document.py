@@ -70,6 +70,8 @@ def test_text_that_looks_like_a_number_stays_as_typed(read):
         (CLEAN + "  CAFÉ: {source: a.png}\n", 2, "share a file"),
         (CLEAN.replace("    facing: left", "\tfacing: left"), 6, "tab"),
         (CLEAN.replace("left", "“left”"), 6, "quotation mark"),
+        (CLEAN.replace(": 1", ":\xa01"), 1, "no-break space"),
+        (f"```yaml\n{CLEAN}```", 1, "Markdown fence"),
         (CLEAN.replace("left", "up"), 6, "'left', 'right'"),
         (CLEAN.replace("[5, 10]", "10-5"), 5, "Write 5-10"),
         (CLEAN.replace("[5, 10]", "0-999999999"), 5, "limit"),

@@ -1,6 +1,10 @@
 """`rigc build`: compile, run the assertions, and write only if none fails."""
 
+import gc
 import json
+import marshal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .candidate import ATLAS_NAME, SKELETON_NAME
@@ -13,6 +17,19 @@ from .validation.report import Report, ValidationError
 from .validation.subject import Subject
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large build makes millions of objects and no cycles, so searching them is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def build(
     rig: str | Path,
     motion: str | Path,
@@ -58,7 +75,7 @@ def build(
 
 
 def _same_output(first: Compiled, second: Compiled) -> bool:
-    # Unlike ==, json.dumps sees the order of keys. It is several times faster than skeleton_text.
-    return first.images.pages == second.images.pages and (
-        json.dumps(first.skeleton) == json.dumps(second.skeleton)
-    )
+    # Unlike ==, marshal sees the order of keys, and it is far faster than writing the text again.
+    # Its version 2 depends on values alone, not on which objects are shared.
+    same_skeleton = marshal.dumps(first.skeleton, 2) == marshal.dumps(second.skeleton, 2)
+    return same_skeleton and first.images.pages == second.images.pages

@@ -27,11 +27,14 @@ def is_number(value: object, limit: float = MAX_NUMBER) -> bool:
 
 
 def are_numbers(values: Any, limit: float = MAX_NUMBER) -> bool:
-    return (
-        type(values) is list
-        and _NUMBER_TYPES.issuperset(map(type, values))
-        and (not values or (min(values) >= -limit and max(values) <= limit))
-    )
+    if type(values) is not list:
+        return False
+    limit = float(limit)  # Floats compare fastest with a float.
+    lowest = -limit
+    for value in values:  # The hottest loop of a build: all() is slower.
+        if type(value) not in _NUMBER_TYPES or not lowest <= value <= limit:
+            return False
+    return True
 
 
 def is_index(value: Any, count: float) -> bool:
@@ -111,5 +114,7 @@ SIZE = accepting(
 )
 BOOLEAN = accepting(lambda value: type(value) is bool, "true or false, without quotes")
 TEXT = accepting(is_text, f"a string of at most {MAX_TEXT} valid characters")
-NAME = accepting(lambda value: is_text(value) and value, "a name: a non-empty string")
+NAME = accepting(
+    lambda value: is_text(value) and value, "a name: a non-empty string of valid characters"
+)
 COLOUR = accepting(is_colour, 'a colour in hex digits, as "rrggbbaa" or "rrggbb"')

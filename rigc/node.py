@@ -18,6 +18,7 @@ class Source:
 
     path: Path
     warnings: list[str] = field(default_factory=list)
+    is_spec: bool = False  # Specs may have a `note` anywhere; Spine's own files may not.
 
 
 class Node:
@@ -71,7 +72,7 @@ class Node:
     def require(self, key: str) -> None:
         if self.data.get(key) is None:
             stray = nearest(key, self.data.keys() - {key}, cutoff=0.75)
-            fix = f"Is {show(stray)} meant to be it?" if stray else "Add it."
+            fix = f"Is {show(stray)} meant to be it?" if stray else "Give it a value."
             raise self.error(f"the field {show(key)} is missing. {fix}")
 
     def take(self, schema: Schema) -> dict[str, Any]:
@@ -87,10 +88,13 @@ class Node:
 
     def one_of(self, *keys: str) -> str | None:
         """Return which of these rival fields is stated."""
-        stated = [key for key in keys if self.has(key)]
-        if len(stated) > 1:
-            raise self.error(f"has {' and '.join(map(show, stated))}. Keep only one.")
-        return stated[0] if stated else None
+        stated = None
+        for key in keys:
+            if self.data.get(key) is not None:
+                if stated:
+                    raise self.error(f"has {show(stated)} and {show(key)}. Keep only one.")
+                stated = key
+        return stated
 
     def resolve(self, key: str, kind: str, known: Collection[str]) -> str:
         """Return the name in a field, which must be one of the known ones."""
@@ -123,11 +127,12 @@ class Node:
         return [Node(value, self.source, self, (key, i)) for i, value in enumerate(values)]
 
     def names(self) -> list[str]:
-        """Return the keys of an object that maps names to things."""
+        """Return the keys of an object that maps names to things, without its `note`."""
         for name in self.data:
             if not is_text(name):
                 raise self.error(f"the name {show(name)} is too long or not valid text. Rename it.")
-        return list(self.data)
+        noted = self.source.is_spec and type(self.data.get("note")) is str
+        return [name for name in self.data if not (noted and name == "note")]
 
     def entries(self) -> Iterator[tuple[str, "Node"]]:
         for name in self.names():

@@ -20,6 +20,15 @@ INHERIT_MODES = (
 )
 BLEND_MODES = ("normal", "additive", "multiply", "screen")
 SCALE_Y_MODES = ("none", "uniform", "volume")
+SEQUENCE_MODES = (
+    "hold",
+    "once",
+    "loop",
+    "pingpong",
+    "onceReverse",
+    "loopReverse",
+    "pingpongReverse",
+)
 CONSTRAINT_TYPES = ("ik", "transform", "path", "physics", "slider")
 ATTACHMENT_TYPES = ("region", "mesh", "linkedmesh", "boundingbox", "path", "point", "clipping")
 TRANSFORM_PROPERTIES = ("rotate", "x", "y", "scaleX", "scaleY", "shearY")

@@ -48,8 +48,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> Json:
-    from ..check import comparison, console
+    # Imported late: without --frames, nothing needs the rasteriser.
+    from ..check.comparison import check
+    from ..check.console import describe as describe_check
 
-    report = comparison.check(args.candidate, args.frames, atlas=args.atlas)
-    print("", *console.describe(report, all_frames=args.all_frames), sep="\n")
+    report = check(args.candidate, args.frames, atlas=args.atlas)
+    print("", *describe_check(report, all_frames=args.all_frames), sep="\n")
     return report

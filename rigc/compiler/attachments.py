@@ -1,13 +1,15 @@
 """The attachments that a rig spec's skins declare."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from ..errors import show
 from ..kinds import BOOLEAN, COLOUR, NAME, NUMBER, NUMBERS, POINT, SIZE, choice, integer
 from ..node import Node
-from ..spine import Json
+from ..spine import Json, split_bindings
 from .bones import Bones
 from .generators import Window, read_hull, ribbon, ring
 from .geometry import GEOMETRY_FIELDS, MAX_VERTICES, read_vertices
@@ -18,7 +20,7 @@ UNIMPLEMENTED_TYPES = ("point", "path", "linkedmesh")
 TEXTURE = {"width": NUMBER, "height": NUMBER, "path": NAME}
 REGION = {**dict.fromkeys(("x", "y", "rotation", "scaleX", "scaleY"), NUMBER), "color": COLOUR}
 MESH_TAIL = {"edges": NUMBERS, "color": COLOUR}
-AUTHORED_FIELDS = ("uvs", "triangles", "hull", *GEOMETRY_FIELDS)
+MESH_FIELDS = ("type", "image", "generator", *TEXTURE, *MESH_TAIL)
 CLIPPING = {"end": NAME, "convex": BOOLEAN, "inverse": BOOLEAN}
 
 
@@ -38,6 +40,18 @@ class Attachment:
     node: Node
     json: Json
     mesh_kind: str | None = None  # authored, ring or ribbon
+
+    @property
+    def vertex_count(self) -> int:
+        return self.json.get("vertexCount") or len(self.json.get("uvs", ())) // 2
+
+    @cached_property
+    def deform_starts(self) -> Sequence[int]:
+        """Where each vertex starts in a deform array. The last entry is the array's length."""
+        vertices = self.json["vertices"]
+        if len(vertices) == 2 * self.vertex_count:
+            return range(0, len(vertices) + 1, 2)
+        return [0, *accumulate(2 * len(vertex) for vertex in split_bindings(vertices) or ())]
 
 
 @dataclass(frozen=True)
@@ -77,16 +91,18 @@ class AttachmentReader:
         return texture | node.take(REGION)
 
     def _mesh(self, node: Node, placeholder: str, slot_bone: str) -> Attachment:
-        node.allow("type", "image", "generator", *AUTHORED_FIELDS, *TEXTURE, *MESH_TAIL)
         texture = self._texture(node, placeholder)
-        if not node.has("generator"):
-            mesh = self._authored(node) | texture
-            return Attachment(node, mesh | node.take(MESH_TAIL), "authored")
-        for key in ("uvs", "triangles", "vertices", "weights"):
-            node.one_of("generator", key)
-        mesh, kind = self._generated(node.child("generator"), slot_bone)
-        mesh |= node.take(TEXTURE) | {key: texture[key] for key in texture.keys() & {"path"}}
-        return Attachment(node, mesh | node.take(MESH_TAIL), kind)
+        if node.has("generator"):
+            for key in ("uvs", "triangles", "vertices", "weights"):
+                node.one_of("generator", key)
+            node.allow(*MESH_FIELDS)
+            mesh, kind = self._generated(node.child("generator"), slot_bone)
+            # The window, not the picture, gives a generated mesh its size.
+            texture |= {side: mesh[side] for side in ("width", "height") if not node.has(side)}
+        else:
+            node.allow(*MESH_FIELDS, "uvs", "triangles", "hull", *GEOMETRY_FIELDS)
+            mesh, kind = self._authored(node), "authored"
+        return Attachment(node, mesh | texture | node.take(MESH_TAIL), kind)
 
     def _authored(self, node: Node) -> Json:
         uvs = node.need("uvs", NUMBERS)

@@ -1,29 +1,13 @@
 """Deform timelines: offsets from the setup shape of a mesh, a box or a clipping polygon."""
 
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Sequence
 
 from ..errors import show
 from ..kinds import NAME, NUMBERS, integer
 from ..node import Node
-from ..spine import Json, split_bindings
+from ..spine import Json
 from .keys import CURVE_FIELDS, Draft, Keyer, key_nodes
 from .rig import Rig
-
-
-@dataclass(frozen=True)
-class Layout:
-    """Where each vertex starts in the deform array; the last entry is the array's length."""
-
-    starts: list[int]
-
-    @classmethod
-    def of(cls, attachment: Json) -> "Layout":
-        count = attachment.get("vertexCount") or len(attachment["uvs"]) // 2
-        if len(attachment["vertices"]) == 2 * count:
-            return cls(list(range(0, 2 * count + 1, 2)))
-        bindings = split_bindings(attachment["vertices"]) or []
-        return cls([0, *accumulate(2 * len(vertex) for vertex in bindings)])
 
 
 def deforms(animation: Node, rig: Rig, keyer: Keyer) -> Json:
@@ -43,14 +27,14 @@ def deforms(animation: Node, rig: Rig, keyer: Keyer) -> Json:
         timelines = skins.setdefault(skin, {}).setdefault(slot, {})
         if name in timelines:
             raise node.error(f"{show(name)} already has a deform timeline. Merge the two.")
-        layout, nodes = Layout.of(placeholders[name].json), key_nodes(node)
+        starts, nodes = placeholders[name].deform_starts, key_nodes(node)
         keyer.budget.spend(len(nodes), node)
-        drafts: list[Draft] = [(key, _run(key, layout), (0,)) for key in nodes]
+        drafts: list[Draft] = [(key, _run(key, starts), (0,)) for key in nodes]
         timelines[name] = {"deform": keyer.keys(drafts, blend=True)}
     return skins
 
 
-def _run(node: Node, layout: Layout) -> Json:
+def _run(node: Node, starts: Sequence[int]) -> Json:
     node.allow(*CURVE_FIELDS, "vertices", "fromVertex", "offset")
     start_field = node.one_of("fromVertex", "offset")
     if not node.has("vertices"):
@@ -67,22 +51,21 @@ def _run(node: Node, layout: Layout) -> Json:
             f"has {len(run)} numbers; write x, y pairs, or null for the setup shape.", "vertices"
         )
     if start_field == "fromVertex":
-        offset = _vertex_offset(node, layout, len(run) // 2)
+        offset = _vertex_offset(node, starts, len(run) // 2)
     else:
         offset = node.get("offset", integer(0), 0)
     if offset % 2:
         raise node.error(f"{offset} is odd, which swaps x and y. Write an even index.", "offset")
-    if offset + len(run) > layout.starts[-1]:
+    if offset + len(run) > starts[-1]:
         raise node.error(
             f"{len(run)} numbers from index {offset} overrun the attachment's deform array of "
-            f"{layout.starts[-1]}, and Spine would drop the rest. Shorten the run.",
+            f"{starts[-1]}, and Spine would drop the rest. Shorten the run.",
             "vertices",
         )
     return ({"offset": offset} if offset else {}) | {"vertices": run}
 
 
-def _vertex_offset(node: Node, layout: Layout, pairs: int) -> int:
-    starts = layout.starts
+def _vertex_offset(node: Node, starts: Sequence[int], pairs: int) -> int:
     first = node.need("fromVertex", integer(0, len(starts) - 2))
     for vertex in range(first, min(first + pairs, len(starts) - 1)):
         if (bones := (starts[vertex + 1] - starts[vertex]) // 2) != 1:

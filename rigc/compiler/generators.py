@@ -13,7 +13,7 @@ from .bones import Bones
 from .text import rounded
 from .transforms import Point, direction
 
-MAX_OUTLINE = 16384  # hull points of a ring, or rows of a ribbon
+MAX_OUTLINE = 4096  # hull points of a ring, or rows of a ribbon
 MIN_HULL = 6
 INNER = accepting(lambda value: is_number(value) and 0 < value < 1, "a number between 0 and 1")
 

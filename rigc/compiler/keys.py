@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..errors import show, unknown
-from ..kinds import NAME, NON_NEGATIVE, NUMBER, are_numbers
+from ..kinds import NON_NEGATIVE, NUMBER, are_numbers
 from ..node import Node
 from ..spine import FRAME, TICK, Json
 from .text import key_time
@@ -119,8 +119,8 @@ class Keyer:
             return STEPPED
         if form == "curve":
             return self._raw_curve(node, len(start[1]), shift)
-        name = node.need("ease", NAME)
-        if name not in self.easings:
+        name = node.data["ease"]
+        if type(name) is not str or name not in self.easings:
             raise node.error(
                 unknown("easing", name, [*self.easings, STEPPED]) + " Linear needs no ease.", form
             )

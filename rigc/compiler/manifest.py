@@ -78,7 +78,7 @@ class Manifest:
                 raise node.error('needs "image" or "states". Write "image": null if it is absent.')
             self.notes.append(f"ABSENT  {slot}: the manifest gives it no image")
         states, images = node.child("states"), []
-        for state in filter(states.has, states.names()):
+        for state in filter(states.has, states.data):
             path = node.path(states.need(state, NAME))
             if is_file(path):
                 images.append(path)

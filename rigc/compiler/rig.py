@@ -16,6 +16,7 @@ from .manifest import Manifest
 from .slots import Slots
 from .transforms import direction
 
+MAX_DETACHED = 1024
 RIG_FIELDS = ("spec", "name", "images", "atlas", "skeleton", "bones", "slots", "skins")
 HEADER = {
     **dict.fromkeys(("x", "y", "width", "height", "fps", "referenceScale"), NUMBER),
@@ -44,8 +45,8 @@ def read_rig(rig: Node, motion: Node, manifest: Manifest | None, folder: Path | 
     rig.allow(*RIG_FIELDS, "constraints", "events", "invariants")
     header = _header(rig.child("skeleton"), manifest)
     bones, images = Bones(rig, manifest), Images()
-    for name in rig.get("atlas", _one_or_more_names, []):
-        images.add_packed(rig.path(name), rig)
+    for path in dict.fromkeys(map(rig.path, rig.get("atlas", _one_or_more_names, []))):
+        images.add_packed(path, rig)
     slots = Slots(rig, bones)
     slots.fill(manifest, images, folder or rig.path(rig.get("images", TEXT, ".")))
     facts = _facts(rig.child("invariants"), manifest, bones, slots)
@@ -89,7 +90,7 @@ def _facts(node: Node, manifest: Manifest | None, bones: Bones, slots: Slots) ->
         mesh_kinds={key: a.mesh_kind for key, a in slots.attachments().items() if a.mesh_kind},
         mesh_slots=node.get("meshSlots", integer(0)),
         mesh_triangles=node.get("meshTriangles", integer(0)),
-        detached=[_detached(each) for each in node.items("detached")],
+        detached=[_detached(each) for each in node.items("detached", at_most=MAX_DETACHED)],
     )
     if node.has("massBone"):
         facts.mass_bone = bones.resolve(node, "massBone")

@@ -17,6 +17,7 @@ from .manifest import Manifest
 from .parts import part_attachments
 
 MAX_SLOTS = 65536
+MAX_GENERATED_VERTICES = 200_000  # a few lines of a spec can ask for any number
 SLOT = {
     "name": NAME,
     "bone": NAME,
@@ -44,14 +45,16 @@ class Slots:
             self.declared[new_name(node, "slot", self.declared)] = node
         self._rig, self._bones = rig, bones
         self.skins: dict[str, dict[str, dict[str, Attachment]]] = {"default": {}}
+        self._placeholders: dict[str, dict[str, None]] = {}  # of each slot, in any skin
+        self._generated_vertices = 0
         self.index: dict[str, int] = {}  # of the emitted slots: those with an attachment
 
     def fill(self, manifest: Manifest | None, images: Images, folder: Path) -> None:
         if manifest:
             self._fill_from_manifest(manifest, images)
         self._fill_from_skins(AttachmentReader(self._bones, self.declared, images, folder))
-        filled = {slot for skin in self.skins.values() for slot in skin}
-        self.index = {name: i for i, name in enumerate(filter(filled.__contains__, self.declared))}
+        filled = (name for name in self.declared if name in self._placeholders)
+        self.index = {name: i for i, name in enumerate(filled)}
         for attachment in self.attachments().values():
             if "end" in attachment.json:
                 self.resolve(attachment.node, "end")
@@ -110,23 +113,34 @@ class Slots:
                 )
         for part in present:
             bone = self.declared[part.slot].data["bone"]
-            self.skins["default"][part.slot] = part_attachments(
-                part, manifest, bone, self._bones, images
+            for name, each in part_attachments(part, manifest, bone, self._bones, images).items():
+                self._add(("default", part.slot, name), each)
+
+    def _add(self, key: AttachmentKey, attachment: Attachment) -> None:
+        skin, slot, placeholder = key
+        self.skins[skin].setdefault(slot, {})[placeholder] = attachment
+        self._placeholders.setdefault(slot, {})[placeholder] = None
+        if attachment.mesh_kind in ("ring", "ribbon"):
+            self._generated_vertices += attachment.vertex_count
+        if self._generated_vertices > MAX_GENERATED_VERTICES:
+            raise attachment.node.error(
+                f"takes the rig past the limit of {MAX_GENERATED_VERTICES:,} generated vertices. "
+                "Use fewer rows or hull points."
             )
 
     def _fill_from_skins(self, reader: AttachmentReader) -> None:
         from_manifest = set(self.skins["default"])
         for skin, skin_node in self._rig.child("skins").entries():
-            slots = self.skins.setdefault(skin, {})
+            self.skins.setdefault(skin, {})
             for slot, slot_node in skin_node.entries():
                 slot_node.check_known(slot, "slot", self.declared)
-                if slot in from_manifest and slot_node.data:
+                if slot in from_manifest and slot_node.names():
                     raise slot_node.error(
                         f"the manifest also fills slot {show(slot)}. Keep one of the two."
                     )
                 bone = self.declared[slot].data["bone"]
                 for name, node in slot_node.entries():
-                    slots.setdefault(slot, {})[name] = reader.read(node, name, bone)
+                    self._add((skin, slot, name), reader.read(node, name, bone))
 
     def _slot_json(self, name: str, setup: Node) -> Json:
         node = stated_by = self.declared[name]
@@ -147,6 +161,6 @@ class Slots:
                 'here, or an entry in the motion\'s "setup".'
             )
         if stated_by.has("attachment"):
-            known = dict.fromkeys(p for skin in self.skins.values() for p in skin.get(name, ()))
+            known = self._placeholders[name]
             slot["attachment"] = stated_by.resolve("attachment", "attachment", known)
         return {key: slot[key] for key in SLOT if key in slot}

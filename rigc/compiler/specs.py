@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import UsageError, show
+from ..errors import RigcError, UsageError, show
 from ..facts import Facts
 from ..files import read_json
 from ..kinds import NAME, choice
@@ -48,9 +48,15 @@ class Specs:
 
     def compile(self) -> Compiled:
         warnings: list[str] = []
+        try:
+            return self._compile(warnings)
+        except RigcError as error:
+            # A misspelt field is often why another seems to be missing.
+            raise RigcError("\n  warning: ".join([str(error), *warnings])) from None
 
+    def _compile(self, warnings: list[str]) -> Compiled:
         def root(path: Path, data: Any) -> Node:
-            return Node(data, Source(path, warnings))
+            return Node(data, Source(path, warnings, is_spec=True))
 
         rig_node, motion = root(*self._rig), root(*self._motion)
         _check_pair(rig_node, motion)

@@ -54,7 +54,10 @@ def skeleton_text(skeleton: dict[str, Any]) -> str:
             return encode_basestring(value)
         inner = indent + "  "
         if kind is dict:
-            lines = [f"{encode_basestring(k)}: {text(v, inner)}" for k, v in value.items()]
+            lines = [
+                f"{encode_basestring(k)}: {numbers[v] if type(v) is float else text(v, inner)}"
+                for k, v in value.items()
+            ]
             return f"{{{inner}{(',' + inner).join(lines)}{indent}}}" if lines else "{}"
         if kind is list:
             lines = [numbers[v] if type(v) is float else text(v, inner) for v in value]

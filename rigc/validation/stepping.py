@@ -26,7 +26,8 @@ from .subject import Problems, Skip, Subject
 
 STEPS = 120
 SAFE_DIGITS = 100  # of a bone's accumulated scale
-MAX_PHYSICS_TICKS = 500_000  # in one animation
+MAX_SOLVES = 10_000_000  # bones and constraints, times steps, over all animations
+MAX_PHYSICS_TICKS = 500_000  # over all animations
 PLAYED = ("ik", "transform", "physics")
 NEED_KEYS = ("slots", "drawOrder", "drawOrderFolder", "events")
 CONSTRAINT_NUMBERS = {
@@ -54,8 +55,12 @@ def stays_finite(subject: Subject) -> Problems:
     for timeline in skeleton.in_group("bones", *PLAYED):
         by_animation[timeline.animation].append(timeline)
     always = _risky_bones(skeleton)
+    constraints = [each for each in skeleton.constraints if each.get("type") in PLAYED]
+    solves = len(_needed_bones(skeleton, constraints, always)) + len(constraints)
+    if solves * STEPS * len(by_animation) > MAX_SOLVES:
+        raise Skip(f"playing it would take over {MAX_SOLVES:,} solves; split the skeleton")
     for name, timelines in (by_animation or {None: []}).items():
-        yield from _play(skeleton, name, timelines, always)
+        yield from _play(skeleton, name, timelines, constraints, always)
 
 
 def _bad_fields(
@@ -133,50 +138,58 @@ def _scales(timeline: Timeline) -> Iterator[float]:
 
 
 def _play(
-    skeleton: Outline, animation: str | None, timelines: list[Timeline], risky: set[str]
+    skeleton: Outline,
+    animation: str | None,
+    timelines: list[Timeline],
+    constraints: list[Json],
+    risky: set[str],
 ) -> Problems:
-    keyed = {(each.group, each.target[0]) for each in timelines}
-    constraints = [
-        each
-        for each in skeleton.constraints
-        if each.get("type") in PLAYED
-        and (each.get("mix") != 0 or each["type"] != "ik" or ("ik", each["name"]) in keyed)
+    keyed = {each.target[0] for each in timelines if each.group == "ik"}
+    active = [
+        c for c in constraints if c["type"] != "ik" or c.get("mix") != 0 or c["name"] in keyed
     ]
-    if not constraints and not risky:
+    if not active and not risky:
         return
-    span = max(skeleton.durations.get(animation or "", 0), 1)
-    ticks = sum(abs(each.get("fps", 60)) for each in constraints if each["type"] == "physics")
-    passes = [(constraints, span)]
-    if ticks * span > MAX_PHYSICS_TICKS:
-        steady = [each for each in constraints if each["type"] != "physics"]
-        passes = [(constraints, MAX_PHYSICS_TICKS / ticks), (steady, span)]
     duration = skeleton.durations.get(animation or "", 0)
+    span = max(duration, 1)
+    passes = [(active, span)]
+    rate = sum(abs(each.get("fps", 60)) for each in active if each["type"] == "physics")
+    ticks = MAX_PHYSICS_TICKS / max(len(skeleton.animations), 1)
+    if rate * span > ticks:
+        passes = [(active, ticks / rate), ([c for c in active if c["type"] != "physics"], span)]
     for kept, seconds in passes:
-        document = _pruned(skeleton, timelines, kept, risky)
-        if fault := _first_fault(document, seconds, duration):
+        if fault := _first_fault(_pruned(skeleton, timelines, kept, risky, duration), seconds):
             owner = "the setup pose" if animation is None else f"animation {show(animation)}"
             yield f"{owner}: {fault}"
             return
 
 
-def _pruned(
-    skeleton: Outline, timelines: list[Timeline], constraints: list[Json], risky: set[str]
-) -> Json:
-    """Return a skeleton of only these constraints and bones, with all that they depend on."""
+def _needed_bones(skeleton: Outline, constraints: list[Json], risky: set[str]) -> list[int]:
     names = set(risky)
     for constraint in constraints:
         names.update(constraint.get("bones") or ())
         names.update(constraint.get(field, "") for field in ("bone", "target", "source"))
     needed: set[int] = set()
-    for name in names & skeleton.bone_index.keys():
-        index: int | None = skeleton.bone_index[name]
+    for index in map(skeleton.bone_index.get, names):
         while index is not None and index not in needed:
             needed.add(index)
             index = skeleton.parents[index]
-    bones = [skeleton.bones[index] | {"skin": False} for index in sorted(needed)]
+    return sorted(needed)
+
+
+def _pruned(
+    skeleton: Outline,
+    timelines: list[Timeline],
+    constraints: list[Json],
+    risky: set[str],
+    duration: float,
+) -> Json:
+    """Return a skeleton of only these constraints and bones, with all that they depend on."""
+    needed = _needed_bones(skeleton, constraints, risky)
+    bones = [skeleton.bones[index] | {"skin": False} for index in needed]
     kept = {("bones", bone["name"]) for bone in bones} | {("physics", "")}
     kept |= {(each["type"], each["name"]) for each in constraints}
-    animation: Json = {}
+    animation: Json = {"events": [{"time": duration, "name": "end"}]}  # keeps the loop's length
     for each in timelines:
         if each.keys and (each.group, each.target[0]) in kept:
             group = animation.setdefault(each.group, {})
@@ -188,22 +201,21 @@ def _pruned(
         "skeleton": skeleton.header,
         "bones": bones,
         "constraints": [each | {"skin": False} for each in constraints],
+        "events": {"end": {}},
         "animations": {"stepped": animation},
     }
 
 
-def _first_fault(document: Json, seconds: float, duration: float) -> str | None:
+def _first_fault(document: Json, seconds: float) -> str | None:
     # Imported late: most builds have nothing to play, and numpy would double their time.
     import numpy as np
 
     from ..runtime import Skeleton
 
-    moves = document["animations"]["stepped"] or any(
+    moves = len(document["animations"]["stepped"]) > 1 or any(
         each["type"] == "physics" for each in document["constraints"]
     )
     times = [seconds * step / STEPS for step in range(STEPS + 1 if moves else 1)]
-    document["events"] = {"end": {}}
-    document["animations"]["stepped"]["events"] = [{"time": duration, "name": "end"}]
     try:
         with np.errstate(all="ignore"):
             poses = Skeleton(document).play("stepped", times, loop=True)

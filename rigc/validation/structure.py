@@ -15,6 +15,7 @@ from ..spine import (
     PHYSICS_COMPONENTS,
     PHYSICS_DEFAULTS,
     SCALE_Y_MODES,
+    SEQUENCE_MODES,
     Json,
 )
 from .loading import missing
@@ -29,15 +30,6 @@ CONSTRAINT_MODES: dict[str, dict[str, Sequence[str]]] = {
         "rotateMode": ("tangent", "chain", "chainScale"),
     },
 }
-SEQUENCE_MODES = (
-    "hold",
-    "once",
-    "loop",
-    "pingpong",
-    "onceReverse",
-    "loopReverse",
-    "pingpongReverse",
-)
 OLD_CONSTRAINT_KEYS = {
     "ik": {"uniform": "scaleY"},
     "transform": {"target": "source", "local": "localSource", "relative": "additive"},

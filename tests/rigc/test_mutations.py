@@ -9,13 +9,27 @@ import pytest
 import rigc
 from rigc.cli import main
 from rigc.runtime import load_skeleton
+from tests.oracle.spine_core import play
 from tests.rigc.fish import GONE, Fish, at, edit, load, save
 
 ROUNDS = 150
 ODD_VALUES = [
     *(GONE, None, True, 0, 1, -1, 0.5, 3, 1e-9, 1e-320, 2e9, -2e9, 1e38, 1e300, 10**400),
     *("", "fin", "root", "body", "stepped", "mesh", "ik", "__proto__", "a\nb:", "\0", "x" * 5000),
-    *([], [0], [0, 0], [[]], [None], ["fin"], [{}], [1e9] * 4, {}, {"fin": {}}, {"name": []}),
+    *(
+        [],
+        [0],
+        [0, 0],
+        [[]],
+        [None],
+        ["fin"],
+        [{}],
+        [1e9] * 4,
+        {},
+        {"fin": {}},
+        {"note": "x"},
+        {"name": []},
+    ),
 ]
 
 
@@ -71,6 +85,20 @@ def test_mutated_skeletons(tmp_path, seed):
         statuses.add(main(["validate", *flags, "--profile", "spine-html"]))
         statuses.add(main(["diff", str(path), str(reference)]))
     assert statuses == {0, 1}
+
+
+def test_whatever_validates_also_loads_and_poses_in_spine_core(tmp_path, spine_packages):
+    fish, rng, valid = Fish(tmp_path), random.Random(9), []
+    good = fish.build()
+    for round_ in range(ROUNDS):
+        path = save(fish.out / f"{round_}.json", mutated(good, rng, depth=1))
+        if rigc.validate(path).ok:
+            valid.append(path)
+    assert len(valid) >= 10
+    for path in valid:
+        times = {name: [0, 0.3, 0.9] for name in load(path).get("animations") or ()}
+        frames = [frame for each in play(path, times).values() for frame in each]
+        assert all(np.isfinite(vertices).all() for f in frames for vertices in f.values())
 
 
 def test_mutated_atlases(tmp_path):

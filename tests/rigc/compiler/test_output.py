@@ -156,6 +156,10 @@ CHANGES = {
         {"rig.bones.1.inherit": "NoScale", "rig.bones.6.inherit": "NOSCALE"},
         {"bones.1.inherit": "NoScale", "bones.6.inherit": "noScale"},
     ),
+    "a note among names is not a name": (
+        {"rig.events.note": "x", "rig.skins.default.fin.note": "x", "motion.easings.note": "x"},
+        {f"{SKIN}.fin": {"fin": {"width": 30, "height": 18, "x": 8}}},
+    ),
     "a stated default is emitted": ({"rig.bones.0.scaleX": 1}, {"bones.0.scaleX": 1}),
     "scaleYMode means scaleY": (
         {
@@ -227,7 +231,8 @@ def test_atlas_names_the_art_or_its_copies(built, tmp_path):
 def test_a_packed_atlas_supplies_regions_and_sizes(tmp_path):
     fish = Fish(tmp_path)
     paint(tmp_path / "packed", {"sheet": (64, 64)})
-    body = "size:64,64\npma:true\nfin\nbounds:1,2,20,10\noffsets:3,4,30,18\nrotate:90\nx\nbounds:40,0,9,9\n"
+    body = "size:64,64\npma:true\nfin\nbounds:1,2,20,10\noffsets:3,4,30,18\nrotate:90\n"
+    body += "other\nbounds:40,0,9,9\n"
     (tmp_path / "packed/a.atlas").write_bytes(
         f"\ufeff\nsheet.png\n{body}".replace("\n", "\r\n").encode()
     )

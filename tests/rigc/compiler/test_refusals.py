@@ -11,6 +11,7 @@ RING = "rig.skins.default.mouth.mouth.generator"
 SWIM = "motion.animations.swim"
 TRACK = "motion.animations.flap.tracks.0"
 DEFORM = f"{SWIM}.deform.0"
+LONG = {"kind": "ribbon", "size": [8, 24], "rows": 4096, "chain": ["fin"]}
 ONE_KEY = [{"t": 0.4, "v": [1]}]
 
 # The edit, and the words that the message must have, separated by "|".
@@ -18,6 +19,7 @@ MISTAKES = [
     ({"rig.spec": "rigc-rig/2"}, 'rig.json: spec|"rigc-rig/2"|"rigc-rig/1"'),
     ({"motion.archetype": "cat"}, 'motion.json: archetype|"cat"|"fish"'),
     ({"rig.skeleton.width": GONE}, "skeleton|no size"),
+    ({"rig.skeleton": {"widht": 9, "height": 9}}, 'no size|warning: |skeleton.widht|"width"'),
     ({"rig.bones": []}, "at least one bone"),
     ({"rig.slots": GONE}, '"slots" is missing'),
     ({"rig.bones.1.parent": "fin"}, 'bones[1] "body".parent|earlier bone "fin"|Known: "root"'),
@@ -62,7 +64,7 @@ MISTAKES = [
     ({f"{RING}.controls": ["lip", "body"]}, '"body" is on the center'),
     ({f"{RING}.controls": ["lip", "lip"]}, "both at 0"),
     ({f"{RING}.bias": {"axis_deg": 0, "ramp": [2, 2]}}, "ramp|[2, 2]"),
-    ({"rig.skins.default.tail.tail.generator.rows": 10**9}, "rows|to 16384"),
+    ({"rig.skins.default.tail.tail.generator.rows": 10**9}, "rows|to 4096"),
     ({"rig.invariants.meshSlots": GONE}, "needs a mesh budget"),
     ({"rig.invariants.meshSlots": 2}, "budget is 2|3 meshes"),
     ({"rig.invariants.axisBone": "x"}, 'axisBone|unknown bone "x"'),
@@ -134,6 +136,14 @@ MISTAKES = [
     ({f"{DEFORM}.keys.1": {"t": 1, "offset": 3, "vertices": [1, 1]}}, "3 is odd"),
     ({f"{DEFORM}.keys.1": {"t": 1, "offset": 10, "vertices": [1, 1]}}, "overrun|of 10"),
     ({"motion.groups.flipper": ["fin"] * 1_000_001}, "2,000,000 keys"),
+    (
+        {
+            "rig.skins.default.tail": {
+                f"t{i}": {"type": "mesh", "generator": LONG} for i in range(99)
+            }
+        },
+        "200,000 generated vertices",
+    ),
     ({"rig.bones": [{}] * 70000}, "70,000 entries|65,536"),
 ]
 CUT_MISTAKES = [

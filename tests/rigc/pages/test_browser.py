@@ -1,7 +1,6 @@
 """The pages in Chromium, with the official player. No request leaves the machine."""
 
 import base64
-import io
 import shutil
 
 import numpy as np
@@ -15,8 +14,12 @@ from rigc.render.frames import render
 from tests.rigc.fish import GONE, Fish, load, save
 
 MARKUP = "</script><img src=x onerror=window.ran=1>é犬"
-SNAPSHOT = """(time) => {
+# `render` rounds its box to whole pixels, so the player is put on that same grid.
+SNAPSHOT = """([time, grid]) => {
   const [player] = rigcPlayers;
+  const [width, height] = [grid.pixelWidth / grid.scale, grid.pixelHeight / grid.scale];
+  const pads = { padLeft: 0, padRight: 0, padTop: 0, padBottom: 0 };
+  player.currentViewport = { x: grid.x, y: grid.y + grid.height - height, width, height, ...pads };
   player.pause();
   player.skeleton.setupPose();
   player.animationState.getTrack(0).trackTime = time;
@@ -57,18 +60,10 @@ def visit(browser):
     context.close()
 
 
-def mean_gap(visit, player, candidate, animation, frame, folder):
-    """Return the mean difference from `rigc render`, in 0..255, over the pixels either draws."""
-    sidecar = render(candidate, folder, animation=animation, long_side=400)
-    size = sidecar["viewport"]["pixelWidth"], sidecar["viewport"]["pixelHeight"]
-    page = visit(rigc.preview(candidate, folder, animation=animation, player=player), size)
-    page.wait_for_function("rigcPlayers[0].animationState.getTrack(0).trackTime > 0")
-    assert page.asked == []
-    shot = Image.open(io.BytesIO(base64.b64decode(page.evaluate(SNAPSHOT, frame / 12))))
-    theirs = np.asarray(shot.convert("RGB"), dtype=int)
-    ours = np.asarray(Image.open(folder / animation / f"f{frame:04}.png").convert("RGB"), dtype=int)
+def mean_gap(ours, theirs):
+    """Return the mean difference, in 0..255, over the pixels that either picture draws."""
+    ours, theirs = (np.asarray(Image.open(f).convert("RGB"), dtype=int) for f in (ours, theirs))
     drawn = (ours != 232).any(axis=2) | (theirs != 232).any(axis=2)
-    assert drawn.mean() > 0.1
     return np.abs(ours - theirs)[drawn].mean()
 
 
@@ -83,7 +78,16 @@ def test_a_preview_plays_and_matches_render(visit, player, tmp_path):
             "rig.slots.5.blend": "additive",
         }
     )
-    assert mean_gap(visit, player, fish.out, "swim", 5, tmp_path) < 1
+    grid = render(fish.out, tmp_path, animation="swim", long_side=400)["viewport"]
+    preview = rigc.preview(fish.out, tmp_path, animation="swim", player=player)
+    page = visit(preview, (grid["pixelWidth"], grid["pixelHeight"]))
+    page.wait_for_function("rigcPlayers[0].animationState.getTrack(0).trackTime > 0")
+    framing = page.evaluate("rigcPlayers[0].viewport")
+    assert framing == pytest.approx({key: grid[key] for key in framing}, abs=0.01)
+    shot = tmp_path / "shot.png"
+    shot.write_bytes(base64.b64decode(page.evaluate(SNAPSHOT, [5 / 12, grid])))
+    gaps = [mean_gap(tmp_path / f"swim/f000{frame}.png", shot) for frame in (5, 6)]
+    assert gaps[0] < 1 < 5 < gaps[1] and page.asked == []
 
 
 def test_the_player_comes_from_the_cdn_or_the_page_says_how_to_mend_it(visit, player, tmp_path):

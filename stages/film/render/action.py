@@ -12,7 +12,7 @@ from ...video import VideoWriter
 from .frames import Frame, Painter
 from .settings import Format, RenderSettings
 
-QUALITY = (20, "veryfast")
+QUALITY = (18, "veryfast")
 DRAFT_QUALITY = (26, "ultrafast")
 
 

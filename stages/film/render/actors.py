@@ -37,7 +37,7 @@ class Figure:
         self._deep = max(receding, LOWEST_VIEW * self._tall)
         self._facing = -camera.away
         self.distance = float(camera.depth(self._spot))
-        self.area = float(layer.pixels[..., 3].sum())
+        self.area = float(cv2.sumElems(layer.pixels)[3]) if layer.pixels.size else 0.0
 
     def lay_shadow(self, pixels: Picture, plate: Plate) -> None:
         alpha = self.layer.pixels[::SHADOW_STEP, ::SHADOW_STEP, 3]
@@ -48,6 +48,7 @@ class Figure:
         ys = self.layer.y + SHADOW_STEP * np.arange(alpha.shape[0], dtype=np.float32)
         heights = np.where(alpha > 0.5, per_x * xs + per_y * ys[:, None] + rest, np.inf)
         lowest = heights.min(axis=0).clip(0)
+        packed = pixels.view(np.uint32)[..., 0]
         for within, blur, reach, strength in SHADOWS:
             spread = min(blur * self._tall, pixels.shape[1]) / SHADOW_STEP
             margin = int(2.5 * spread) + 1
@@ -59,26 +60,24 @@ class Figure:
             ground = -(per_x * (columns + left) + rest) / per_y
             depths = self._depth[0] * (columns + left) + self._depth[1] * ground + self._depth[2]
             darkness *= strength * self.mark.shadow
-            lay_shadow(pixels, plate.cover, left, ground, depths, darkness, reach * self._deep)
+            lay_shadow(packed, plate.cover, left, ground, depths, darkness, reach * self._deep)
 
     def lay(self, pixels: Picture, plate: Plate, scenery: LitSet) -> float:
         """Return the area that is left in sight, in pixels."""
         layer = self.layer
-        rows, columns = layer.pixels.shape[:2]
-        light = cv2.resize(self._light(scenery), (columns, rows))
-        rim = np.zeros((rows, columns), np.float32)
+        light = cv2.resize(self._light(scenery), (LIGHT_POINTS, len(layer.pixels)))
+        inside = np.zeros((0, 0), np.float32)
         if self.mark.silhouette:
             side = 2 * round(RIM_WIDTH * min(self._tall, len(pixels)) / 2) + 3
             inside = cv2.blur(cv2.extractChannel(layer.pixels, 3), (side, side))
-            rim = (1 - inside) * np.float32(RIM_STRENGTH * self.mark.silhouette)
-        corner = (layer.x, layer.y)
         return lay_actor(
-            pixels, plate.cover, plate.veil, layer.pixels, corner, self._depth, light, rim
+            *(pixels, plate.cover, plate.veil, layer.pixels, (layer.x, layer.y), self._depth),
+            *(light, inside, RIM_STRENGTH * self.mark.silhouette),
         )
 
     def _light(self, scenery: LitSet) -> Floats:
         rows, columns = self.layer.pixels.shape[:2]
-        shares = (np.arange(LIGHT_POINTS) + 0.5) / LIGHT_POINTS
+        shares = np.linspace(0.1, 0.9, LIGHT_POINTS)
         xs, ys = np.meshgrid(self.layer.x + columns * shares, self.layer.y + rows * shares)
         points = np.column_stack([xs.ravel(), ys.ravel(), np.ones(xs.size)]) @ self._to_space.T
         points[:, 1] = points[:, 1].clip(self._spot[1] + 0.1 * self.mark.height)

@@ -17,34 +17,41 @@ def lay_actor(
     corner: tuple[int, int],
     depth: Floats,
     light: Singles,
-    rim: Singles,
+    inside: Singles,
+    rim: float,
 ) -> float:
     """Blend a premultiplied layer in, lit and hidden by the set; return the area left in sight.
 
-    `depth` is linear in (x, y, 1). `light` is (rows, columns, 3) and `rim`, the share of the
-    light behind that wraps round the edge, is (rows, columns). The layer's alpha is left as
-    the share of each pixel that the actor fills on screen.
+    `depth` is linear in (x, y, 1). `light` is (rows, k, 3), at k places across the layer.
+    `inside` is the layer's alpha, blurred: by what it lacks of 1, `rim` of the light behind
+    wraps round the edge. The layer's alpha is left as the share of each pixel that it fills.
     """
     one, full = np.float32(1), np.float32(255)
+    rows, columns, places = layer.shape[0], layer.shape[1], light.shape[1]
+    pace, wrap = np.float32((places - 1.001) / columns), np.float32(rim / 255)
     seen = 0.0
-    for row in range(layer.shape[0]):
-        y = row + corner[1]
-        for column in range(layer.shape[1]):
+    for row in range(rows):
+        y = np.uint64(row + corner[1])
+        for column in range(columns):
             alpha = layer[row, column, 3]
             if alpha == 0:
                 continue
             x = np.uint64(column + corner[0])
-            distance = depth[0] * x + depth[1] * y + depth[2]
+            distance = depth[0] * (column + corner[0]) + depth[1] * y + depth[2]
             share = one
             if cover[y, x] * distance > 1:
                 share = np.float32(0)
             elif veil[y, x, 0] * distance > 1:
                 share -= veil[y, x, 1]
             alpha *= share
-            wrapped = alpha * rim[row, column] / full
+            wrapped = alpha * wrap * (one - inside[row, column]) if rim else np.float32(0)
+            along = np.float32(column) * pace
+            left, right = np.uint64(int(along)), np.uint64(int(along) + 1)
+            along -= np.float32(int(along))
             for c in range(3):
+                lit = light[row, left, c] + along * (light[row, right, c] - light[row, left, c])
                 under = np.float32(pixels[y, x, c])
-                own = layer[row, column, c] * light[row, column, c] * share * full
+                own = layer[row, column, c] * lit * share * full
                 mixed = own + under * (one - alpha + wrapped * under) + np.float32(0.5)
                 pixels[y, x, c] = np.int32(min(mixed, full))
             layer[row, column, 3] = alpha
@@ -54,7 +61,7 @@ def lay_actor(
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def lay_shadow(
-    pixels: Picture,
+    pixels: Packed,
     cover: Singles,
     left: int,
     ground: Floats,
@@ -67,13 +74,13 @@ def lay_shadow(
     first, last = max(-left, 0), min(len(ground), width - left)
     top, bottom = max(ground.min() - reach, 0), min(ground.max() + reach + 1, height)
     for y in range(int(min(top, height)), int(max(bottom, 0))):
-        for column in range(first, last):
-            x = np.uint64(column + left)
-            bell = 1 - ((y + 0.5 - ground[column]) / reach) ** 2
-            if bell > 0 and cover[y, x] * depths[column] < 1:
-                kept = np.int32(256 * (1 - darkness[column] * bell * bell))
-                for c in range(3):
-                    pixels[y, x, c] = pixels[y, x, c] * kept + 128 >> 8
+        row, covers = pixels[y, first + left :], cover[y, first + left :]
+        grounds, distances, darks = ground[first:], depths[first:], darkness[first:]
+        for x in range(last - first):
+            bell = max(1 - ((y + 0.5 - grounds[x]) / reach) ** 2, 0.0)
+            kept = np.int32(256 - 256 * darks[x] * bell * bell * (covers[x] * distances[x] < 1))
+            red_blue = (row[x] & 0xFF00FF) * kept + 0x800080 >> 8 & 0xFF00FF
+            row[x] = red_blue | (row[x] & 0xFF00) * kept + 0x8000 >> 8 & 0xFF00
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")

@@ -18,8 +18,9 @@ THICK_GAP = 0.35
 BURIED_GAPS = {"_upper": 0.45, "tail": 0.3}  # these start inside the trunk, which is not theirs
 TIP_GAP = 0.3  # room for a point handle on the bone's end
 RIB_SPAN = (0.35, 0.65)
-# The root also holds vertices whose distance from it is under this share of that from any other.
-TRUNK_REACH, RIB_REACH = 0.3, 1.0
+SKULL_CORE, SKULL_EDGE = 0.6, 1.2  # of the head joint's depth inside the outline
+# A widened hold stops at this share of a vertex's distance from any other handle.
+TRUNK_REACH, RIB_REACH, SKULL_REACH = 0.3, 1.0, 0.5
 DETOUR = 1.3  # a longer walk than this, over the straight line, goes round a gap
 
 
@@ -41,6 +42,9 @@ def pin_handles(mesh: Mesh, anatomy: Anatomy) -> tuple[Indices, Floats]:
                 hold(column)
     for column in range(len(anatomy.handles)):
         pins.at_least_one(column)
+    for column, handle in enumerate(anatomy.handles):
+        if handle.joints == ("head", "nose"):
+            pins.skull(column)
     if anatomy.handles[0].kind == "bone":
         pins.trunk(0)
     pinned = np.flatnonzero(pins.owners != FREE)
@@ -86,14 +90,32 @@ class _Pins:
             raise self._shared(nearest_vertex(self.vertices, spot), column)
         self.owners[free[nearest_vertex(self.vertices[free], spot)]] = column
 
+    def skull(self, column: int) -> None:
+        """Hold a disc around the head joint, so that the neck bends and the face does not."""
+        centre = nearest_vertex(self.vertices, self.places[column][0])
+        own = self.graph.distances(np.array([centre]))
+        radius = self.graph.depths[centre]
+        for other, handle in enumerate(self.handles):
+            # Seen from the front, a raised tail starts behind the head.
+            hidden = (self.owners == other) & (own < SKULL_EDGE * radius)
+            if handle.name == "tail" and hidden.sum() < (self.owners == other).sum():
+                self.owners[hidden] = FREE
+        room = self._distances_from_others(column)
+        self._claim(
+            column, np.flatnonzero((own < SKULL_CORE * radius) & (own < SKULL_REACH * room))
+        )
+
     def trunk(self, column: int) -> None:
         """Widen the root's hold, and give it ribs, or the belly would swing with the legs."""
         own = self.graph.distances(np.flatnonzero(self.owners == column))
-        others = self.graph.distances(np.flatnonzero(~np.isin(self.owners, (FREE, column))))
+        others = self._distances_from_others(column)
         gaps, along = segment_distances(self.vertices, *self.places[column])
         reach = np.where((along > RIB_SPAN[0]) & (along < RIB_SPAN[1]), RIB_REACH, TRUNK_REACH)
         direct = own < DETOUR * gaps + 2 * self.graph.edge_length
         self._claim(column, np.flatnonzero(direct & (own < reach * others)))
+
+    def _distances_from_others(self, column: int) -> Floats:
+        return self.graph.distances(np.flatnonzero(~np.isin(self.owners, (FREE, column))))
 
     def _claim(self, column: int, vertices: Indices) -> None:
         self.owners[vertices[self.owners[vertices] == FREE]] = column

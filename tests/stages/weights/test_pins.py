@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 from foundrig.errors import Refusal
+from foundrig.handles.find import find_anatomy
 from foundrig.mesh.geometry import interpolate
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.weights import solve_bbw
 from foundrig.weights.pins import MAX_HANDLES, pin_handles
 
 from tests.shapes import table, table_anatomy
+from tests.synthetic import DOG
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +35,14 @@ def test_the_belly_stays_with_the_back(mesh):
     weights = solve_bbw(mesh.vertices, mesh.triangles, *pin_handles(mesh, table_anatomy())).weights
     belly = np.array([[75.0, 59], [90, 59], [105, 59]])
     assert interpolate(mesh, weights, belly)[:, 0].min() > 0.97
+
+
+def test_the_skull_moves_with_the_head_alone():
+    mask = DOG.mask(0)
+    mesh, anatomy = build_mesh(mask), find_anatomy(mask, facing="right")
+    weights = solve_bbw(mesh.vertices, mesh.triangles, *pin_handles(mesh, anatomy)).weights
+    (skull,) = interpolate(mesh, weights, np.array([anatomy.joints["head"]]))
+    assert skull[[handle.name for handle in anatomy.handles].index("head")] > 0.99
 
 
 def test_a_point_holds_one_vertex_and_a_cage_all_inside_it(mesh):

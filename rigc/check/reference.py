@@ -81,8 +81,8 @@ def _read_sidecar(root: Path, wanted: Path, fps: float | None) -> Reference:
     background = node.get("background", list_of(integer(0, 255), 3), sets.BACKGROUND)
     box, side = node.child("viewport"), integer(1, sets.MAX_SIDE)
     size = box.need("pixelWidth", side), box.need("pixelHeight", side)
-    extent = (box.need(key, POSITIVE) for key in ("width", "height", "scale"))
-    viewport = Viewport(box.need("x", NUMBER), box.need("y", NUMBER), *extent, *size)
+    width, height, scale = (box.need(key, POSITIVE) for key in ("width", "height", "scale"))
+    viewport = Viewport(box.need("x", NUMBER), box.need("y", NUMBER), width, height, scale, *size)
     found = [
         _read_set(entry, root, fps)
         for entry in node.items("sets", at_most=MAX_SETS)

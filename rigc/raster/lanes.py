@@ -76,10 +76,12 @@ _define(least, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a,
 _define(most, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any, vector: Any) -> Any:
+def _address(
+    context: Any, builder: Any, signature: Any, values: Any, vector: Any, stride: int = CHANNELS
+) -> Any:
     """Point at a pixel of a contiguous array. Nothing checks that the array has it."""
     data = context.make_array(signature.args[0])(context, builder, values[0]).data
-    first = builder.mul(values[1], values[1].type(CHANNELS))
+    first = builder.mul(values[1], values[1].type(stride))
     return builder.bitcast(builder.gep(data, [first]), vector.as_pointer())
 
 
@@ -110,6 +112,37 @@ def load_block(_: Any, array: Any, index: Any) -> Any:
         return builder.uitofp(block, ir.VectorType(FLOAT, PIXELS.count))
 
     return PIXELS(array, types.intp), emit
+
+
+@intrinsic
+def load_run(_: Any, array: Any, index: Any) -> Any:
+    """Read as many float32 numbers as a block has lanes, from any place in a flat array."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = ir.VectorType(FLOAT, PIXELS.count)
+        return builder.load(_address(context, builder, signature, values, vector, 1), align=4)
+
+    return PIXELS(array, types.intp), emit
+
+
+@intrinsic
+def store_run(_: Any, array: Any, index: Any, run: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values, values[2].type, 1)
+        builder.store(values[2], address, 4)
+
+    return types.void(array, types.intp, PIXELS), emit
+
+
+@intrinsic
+def channels(_: Any, pixel: Any) -> Any:
+    """Return a pixel as a tuple of numbers."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        numbers = [builder.extract_element(values[0], INDEX(lane)) for lane in range(CHANNELS)]
+        return context.make_tuple(builder, signature.return_type, numbers)
+
+    return types.UniTuple(types.float32, CHANNELS)(PIXEL), emit
 
 
 @intrinsic

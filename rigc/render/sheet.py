@@ -52,5 +52,5 @@ def contact_sheet(frames: Sequence[Pixels], tile: int = TILE) -> Pixels:
     for index, frame in enumerate(frames):
         image = Image.fromarray(resized(frame, size))
         ImageDraw.Draw(image).text((2, 0), str(index), INK, font)
-        sheet[tile_box(index, size)] = image
+        sheet[tile_box(index, size)] = np.asarray(image)
     return sheet

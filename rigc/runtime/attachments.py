@@ -66,7 +66,7 @@ class Wardrobe:
         self, skins: Mapping[str, Node], worn: str | None, atlas: Atlas | None, bone_count: int
     ) -> None:
         self._skins = {name: skin.child("attachments") for name, skin in skins.items()}
-        self._worn = [name for name in (worn, "default") if name in skins]
+        self._worn = [name for name in (worn or "default", "default") if name in skins]
         self._atlas, self._bone_count = atlas, bone_count
         self._pages = {page.name: page for page in atlas.pages} if atlas else {}
         self._found: dict[tuple[str, str], Picture | Clipper | None] = {}

@@ -44,7 +44,8 @@ def read_geometry(node: Node, count: int, bone_count: int) -> Geometry:
     flat = np.array(numbers, dtype=np.float64)
     if len(numbers) == 2 * count:
         return Geometry(flat.reshape(-1, 2))
-    heads, at = [], 0
+    heads: list[int] = []
+    at = 0
     while at < len(numbers) and numbers[at] >= 1 and len(heads) < count:
         heads.append(at)
         at += 1 + 4 * int(numbers[at])

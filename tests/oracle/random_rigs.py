@@ -135,14 +135,18 @@ class RandomRig:
         flags = {key: self.chance() for key in ("bendPositive", "compress", "stretch")}
         return self.some(mix=self.rng.random(), softness=self.between(0, 20), **flags)
 
-    def below(self, name, ancestor):
-        return name is not None and (name == ancestor or self.below(self.parents[name], ancestor))
+    def below(self, name, bones):
+        return name is not None and (name in bones or self.below(self.parents[name], bones))
+
+    def outside(self, bones):
+        """A bone that drives its own ancestor makes exact ties, which rounding decides."""
+        return self.rng.choice([name for name in self.parents if not self.below(name, bones)])
 
     def ik(self):
         bones = [self.any_bone()]
         if self.parents[bones[0]] != "b0" and self.chance(0.7):
             bones.insert(0, self.parents[bones[0]])
-        target = self.rng.choice([name for name in self.parents if not self.below(name, bones[0])])
+        target = self.outside(bones)
         shape = {"bones": bones, "target": target, "scaleY": self.rng.choice(spine.SCALE_Y_MODES)}
         return {"type": "ik", **shape, **self.ik_values()}
 
@@ -159,12 +163,13 @@ class RandomRig:
     def transform(self):
         first = self.any_bone()
         siblings = [name for name, parent in self.parents.items() if parent == self.parents[first]]
+        bones = siblings if self.chance() else [first]
         sources = self.rng.sample(spine.TRANSFORM_PROPERTIES, self.rng.randint(1, 6))
         switches = ("localSource", "localTarget", "additive", "clamp")
         return {
             "type": "transform",
-            "bones": siblings if self.chance() else [first],
-            "source": self.any_bone(),
+            "bones": bones,
+            "source": self.outside(bones),
             "properties": {name: {"offset": 0.1, **self.mapping(name)} for name in sources},
             **{key: self.chance(0.3) for key in switches},
             **self.some(rotation=40, x=12, y=-7, scaleX=0.2, scaleY=0.1, shearY=9),

@@ -29,7 +29,8 @@ def stance_at(
     role: Role, part: Part, timeline: Timeline, time: float, stretch: float
 ) -> Stance | None:
     """None while the actor is off stage, or behind the camera. `stretch` is of its area."""
-    switches, walk, show = (active(each, time) for each in (part.switches, part.walks, part.shows))
+    switches = active(part.switches, time)
+    walk, show = active(part.walks, time), active(part.shows, time)
     camera = Pinhole.aimed(value_at(timeline.camera, time), timeline.size)
     x, z = walk.spot(time)
     spot = np.array([x, 0, z])

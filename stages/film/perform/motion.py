@@ -26,7 +26,8 @@ def posture_at(role: Role, part: Part, view: str, time: float) -> Posture:
     resting = role.clip(REST_CLIP, view)
     # Rest keeps the film's time, so that moving a beat does not shift the breathing after it.
     idle = resting.pose_at(time % resting.duration)
-    pose, fits = idle, []
+    pose = idle
+    fits: list[tuple[Posture, float]] = []
     for play, share in _playing(part, time):
         fits = [(posture, weight * (1 - share)) for posture, weight in fits]
         ended = _ended(role, play, view, time)

@@ -15,7 +15,7 @@ from ...step import Job
 from ..layout import ROLE_FACTS
 from ..score.timeline import MAIN_VIEW
 from .settings import CardSettings
-from .text import font_at, wrapped
+from .text import font_at, legible, wrapped
 
 PAPER, INK, QUIET = (14, 15, 24), (244, 232, 208), (168, 168, 184)
 # In picture heights.
@@ -33,7 +33,7 @@ def write_card(job: Job[CardSettings]) -> None:
     card = _Card(width, height, job.input("font") if "font" in job.inputs else None)
     top = card.write_title(settings.title)
     bottom = card.write_small_print(list(_small_print(settings)))
-    views = {}
+    views: dict[View, None] = {}
     for listed, role in zip(settings.cast.values(), job.input_list("roles"), strict=True):
         label = read_json(role / ROLE_FACTS)["aliases"][MAIN_VIEW]
         views[View(listed.subject, int(label[1:]))] = None
@@ -117,4 +117,5 @@ class _Card:
         return [line for text in paragraphs for line in wrapped(text, font, room)]
 
     def _write(self, text: str, at: tuple[float, float], size: float, ink: tuple[int, ...]) -> None:
-        self._pen.text(at, text, ink, font_at(self._font, size), anchor="ma")
+        font = font_at(self._font, size)
+        self._pen.text(at, legible(text, font), ink, font, anchor="ma")

@@ -1,5 +1,6 @@
 """Lettering, in Pillow's own font or in one that the score names."""
 
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
@@ -43,12 +44,19 @@ def missing_letters(text: str, font: Font) -> str:
     """The characters that this font would draw as an empty box."""
 
     def shape(character: str) -> bytes:
-        image = Image.new("L", (64, 64))
-        ImageDraw.Draw(image).text((8, 8), character, 255, font)
+        image = Image.new("L", [side + 1 for side in map(int, font.getbbox(character)[2:])])
+        ImageDraw.Draw(image).text((0, 0), character, 255, font)
         return image.tobytes()
 
     box = shape("\U0010ffff")
     return "".join(c for c in dict.fromkeys(text) if not c.isspace() and shape(c) == box)
+
+
+def legible(text: str, font: Font) -> str:
+    """Drop the accents that the font lacks: a plain letter reads better than a box."""
+    missing = "" if text.isascii() else missing_letters(text, font)
+    plain = {ord(letter): unicodedata.normalize("NFKD", letter)[0] for letter in missing}
+    return text.translate(plain)
 
 
 class Lettering:
@@ -60,7 +68,7 @@ class Lettering:
         room = WIDEST * 2 * max(min(title.position[0], 1 - title.position[0]), 0.1) * size[0]
         ink = Image.new("L", size)
         centre = (title.position[0] * size[0], title.position[1] * size[1])
-        text = "\n".join(wrapped(title.text, font, room))
+        text = "\n".join(wrapped(legible(title.text, font), font, room))
         ImageDraw.Draw(ink).multiline_text(centre, text, 255, font, anchor="mm", align="center")
         blur = title.size * size[1] / 8
         left, top, right, bottom = ink.getbbox() or (0, 0, 1, 1)

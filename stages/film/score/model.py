@@ -8,7 +8,7 @@ from ...poses.settings import PoseSettings
 from ...settings.model import AnyCase, Frame, Model, Name, UserPath
 from ...sound.settings import SoundCue
 from .scene import Backdrop, Camera, Card, Light, Look, Piece, Title
-from .values import Colour, Ease, Heading, Length, Level, Place, Seconds, Share, Size, Spot
+from .values import Colour, Ease, Heading, Level, Place, Seconds, Share, Size, Spot
 
 MAX_ACTORS = 16
 MAX_BEATS = 2000
@@ -60,7 +60,7 @@ class Regrade(Model):
 
 class Actor(Model):
     subject: Name | None = None  # by default, the actor's own name
-    height: Length | None = None
+    height: float | None = Field(None, ge=0.01, le=100)
     views: dict[Name, Frame] = Field(default_factory=dict)
     turns: dict[Name, Annotated[tuple[TurnFrame, ...], Field(min_length=2, max_length=100)]] = (
         Field(default_factory=dict)

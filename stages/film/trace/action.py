@@ -66,5 +66,4 @@ def _drawn(cue: Path, sightings: Path) -> Iterator[tuple[Moment, dict[str, list[
 def _decoded(film: Path) -> Iterator[tuple[float, NDArray[np.uint8]]]:
     with av.open(str(film)) as container:
         for frame in container.decode(video=0):
-            plane = frame.planes[0]
-            yield frame.time, np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+            yield frame.time, frame.to_ndarray().astype(np.uint8, copy=False)  # luma comes first

@@ -95,7 +95,7 @@ def onsets(
     """Pair each beat with the nearest change of its kind. `times` are the decoded frames'."""
     for beat in beats:
         seen = [times[f] for kind in beat.changes for f in changes.frames[kind, beat.of]]
-        near = [time for time in seen if abs(time - beat.at) <= PAIRING]
+        near = [time for time in seen if abs(time - beat.at) <= max(PAIRING, 2 / fps)]
         measured = min(near, key=lambda time: abs(time - beat.at), default=None)
         yield {
             "beat": beat.beat,

@@ -46,11 +46,15 @@ def examples(data):
         original = still.mask, still.picture, nose
         copies = [original, *(warp(*original, rng) for _ in range(3))]
         if nose:
-            copies[2:] = with_horns(*copies[2], rng), with_turned_head(*copies[3], rng)
+            copies[2] = with_horns(*copies[2], rng)
+            if rng.random() < 0.45:
+                copies[3] = with_turned_head(*copies[3], rng)
         for number, (mask, picture, at) in enumerate(copies):
-            axes = [axis_of(mask, picture, facing != way) for way in ("right", "left")]
+            axis = axis_of(mask, picture, facing == "left")
             counted = not number and still.labels.get("view") == "side"
-            yield Example(source_of(still), counted, *axes, at and axes[0].figure.from_frame(at))
+            yield Example(
+                source_of(still), counted, axis, axis.mirrored(), at and axis.figure.from_frame(at)
+            )
 
 
 def labelled(data):

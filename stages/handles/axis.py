@@ -2,7 +2,8 @@
 
 import heapq
 import math
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -112,6 +113,18 @@ class Axis:
         self._width = figure.inside.shape[1]
         self.root = np.rint(figure.pull_inside(root))
         self._parents, self.along = _cheapest_routes(figure.depth, self._flat(self.root))
+
+    def mirrored(self) -> "Axis":
+        """Return the mirror image's axis, without searching again."""
+        last = self._width - 1
+        across = np.arange(self.along.size).reshape(self.along.shape)[:, ::-1].ravel()
+        parents = np.array(self._parents)[across]
+        other = copy(self)
+        other.figure, other.along = self.figure.mirrored(), self.along[:, ::-1]
+        other.root = np.abs(self.root - (last, 0))
+        other._parents = np.where(parents < 0, -1, across[parents]).tolist()
+        other.branches = [replace(b, points=np.abs(b.points - (last, 0))) for b in self.branches]
+        return other
 
     def route_to(self, point: Floats) -> Route:
         pixels = self.figure.pixels

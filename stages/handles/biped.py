@@ -88,14 +88,15 @@ def _neck(figure: Figure, head: Route) -> int:
     widest_above = np.maximum.accumulate(head.radii[::-1])[::-1]
     below_crown = (head.points[:, 1] - head.tip[1]) / max(np.ptp(figure.pixels[:, 1]), 1)
     expected = 2.3 * HEAD if _is_cropped(figure) else HEAD
-    pinch = (widest_above - head.radii) / figure.radius
+    pinch = np.minimum((widest_above - head.radii) / figure.radius, 0.12)  # a waist is pinched too
     return int(np.argmax(pinch - 0.03 * (below_crown / expected - 1) ** 2))
 
 
 def _is_cropped(figure: Figure) -> bool:
     """Say whether the figure ends in a straight cut as wide as a body, where feet would be."""
     bottom = int(figure.pixels[-1, 1])
-    cut = np.count_nonzero(figure.inside[bottom - 1]) > 1.15 * figure.radius
+    ends = np.flatnonzero(np.diff(figure.inside[bottom - 1]))
+    cut = np.max(ends[1::2] - ends[::2], initial=0) > 1.15 * figure.radius
     return bool(cut and np.ptp(figure.pixels[:, 1]) < 6.4 * figure.radius)
 
 
@@ -118,7 +119,11 @@ def _arms(axis: Axis, branches: list[Branch], head: Route, legs: list[Branch]) -
         outer = branch.part(branch.index(branch.length - branch.reach))
         slender = 0.08 * radius < np.median(outer.radii) < 0.35 * branch.reach
         on_leg = any(leg.radii[branch.fork(leg)] < 0.5 * radius for leg in legs)
-        return bool(branch.reach > 0.6 * radius and slender and not on_leg)
+        from_chest = outer.points[0, 1] < figure.pixels[-1, 1] - (2 if legs else 0.8) * radius
+        long = np.hypot(*(branch.tip - head.points[neck])) > 1.2 * np.hypot(
+            *(head.tip - head.points[neck])
+        )
+        return bool(branch.reach > 0.6 * radius and slender and long and from_chest and not on_leg)
 
     arms: list[Branch] = []
     for branch in filter(is_arm, branches):

@@ -49,7 +49,7 @@ def _check_animal(reading: Reading, corrector: Corrector) -> None:
     figure = reading.axis.figure
     front, hind = legs_at(reading, "front"), legs_at(reading, "hind")
     legs = front + hind
-    cropped = max(figure.cut_left, figure.cut_right) > CUT * figure.radius
+    cropped = figure.cut_sides > CUT * figure.radius
     if legs and (reading.named or reading.absent):
         return
     if len(legs) < (1 if cropped else 2):

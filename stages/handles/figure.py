@@ -30,8 +30,7 @@ class Figure:
     scale: Floats  # (2,) frame px per own px; x is negative if the figure is mirrored
     origin: Floats  # (2,) the frame position of its pixel (0, 0)
     # How much of it lies along the frame's edges, which may have cut it there.
-    cut_left: float
-    cut_right: float
+    cut_sides: float
     cut_below: float
 
     @cached_property
@@ -58,6 +57,17 @@ class Figure:
         """(height, width, 2) colour, whatever the light."""
         smooth = np.dstack([self.blurred(self.colours[..., k], 1.5) for k in range(3)])
         return smooth[..., 1:] / (smooth[..., :1] + SHADE)
+
+    def mirrored(self) -> "Figure":
+        far_side = self.origin + self.scale * (self.inside.shape[1] - 1, 0)
+        return Figure(
+            np.ascontiguousarray(self.inside[:, ::-1]),
+            np.ascontiguousarray(self.colours[:, ::-1]),
+            self.scale * (-1, 1),
+            far_side,
+            self.cut_sides,
+            self.cut_below,
+        )
 
     def to_frame(self, point: Floats) -> Point:
         x, y = self.origin + point * self.scale
@@ -110,9 +120,11 @@ def make_figure(
     for cut in cuts:
         line = np.clip((np.array(cut) - origin) / scale, -1e6, 1e6)
         cv2.polylines(solid, [np.rint(line).astype(np.int32)], False, 0, lineType=cv2.LINE_4)
-    edges = (*(mask[:, 0], mask[:, -1])[::way], mask[-1])
+    left_edge, right_edge, bottom = (
+        zoom * edge.sum() for edge in (mask[:, 0], mask[:, -1], mask[-1])
+    )
     inside = _in_one_piece(solid if solid.any() else cover)
-    return Figure(inside, colours, scale, origin, *(zoom * np.count_nonzero(e) for e in edges))
+    return Figure(inside, colours, scale, origin, max(left_edge, right_edge), bottom)
 
 
 def distances(inside: Mask) -> Floats:

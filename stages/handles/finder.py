@@ -88,6 +88,8 @@ class Finder:
         return found | self.given
 
     def _axis(self, mirrored: bool) -> Axis:
+        if mirrored != self.leans_left:
+            return self.axis(self.leans_left).mirrored()
         figure = make_figure(self.mask, self.picture, self.cuts, mirrored=mirrored)
         return Axis(figure, trunk_centre(figure))
 

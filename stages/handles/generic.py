@@ -2,11 +2,9 @@
 
 import math
 
-import numpy as np
-
 from ..arrays import Floats
 from .anatomy import Handle
-from .axis import Axis, Branch, Route
+from .axis import Axis, Branch, Route, unit
 from .bones import nearest_bone
 from .figure import nearest
 
@@ -41,14 +39,10 @@ def _stands_out(branch: Branch, size: float) -> bool:
 
 
 def _body(axis: Axis, size: float) -> tuple[Floats, Floats]:
-    """Return the ends of a bone through the root, along the bulk around it."""
+    """Return the ends of a bone through the root, in line with the longest branch."""
     figure = axis.figure
     half = max(0.5 * figure.depth_at(axis.root), 0.08 * size)
-    offsets = figure.pixels - axis.root
-    around = offsets[np.linalg.norm(offsets, axis=1) < 4 * half]
-    (xx, xy), (_, yy) = around.T @ around
-    tilt = np.arctan2(2 * xy, xx - yy) / 2
-    step = half * np.array([np.cos(tilt), np.sin(tilt)])
+    step = half * unit(axis.branches[0].at(3 * half) - axis.root)
     return figure.pull_inside(axis.root - step), figure.pull_inside(axis.root + step)
 
 

@@ -3,6 +3,8 @@
 Lengths are in trunk radii, and y runs down.
 """
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -52,6 +54,7 @@ def _with_trunk(axis: Axis, head: Route) -> Route:
     return head
 
 
+@lru_cache(maxsize=2)  # facing asks again, for a figure and its mirror image
 def head_cues(axis: Axis) -> Cues:
     spots = dark_spots(axis.figure)[axis.figure.inside]
     rows = [_branch_cues(axis, branch, spots) for branch in axis.branches]

@@ -208,7 +208,10 @@ def _pair_up(legs: list[_Limb], rump: Floats, radius: float) -> tuple[list[Route
 
     def worth(chosen: Sequence[_Limb]) -> float:
         sizes = sum(leg.merit + 0.1 * min(leg.route.reach / radius, 2) for leg in chosen)
-        return sizes - 0.6 * (chosen[-1].place - chosen[0].place)
+        first, last = chosen[0], chosen[-1]
+        # In a three-quarter view, the feet of a pair stand at much the same level.
+        uneven = min(abs(last.route.tip[1] - first.route.tip[1]) / radius, 0.5)
+        return sizes - 0.6 * (last.place - first.place) - 0.4 * uneven
 
     def best(group: Sequence[_Limb]) -> Sequence[_Limb]:
         return max(combinations(group, min(len(group), 2)), key=worth)

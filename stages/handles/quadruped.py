@@ -31,7 +31,7 @@ def place_joints(reading: Reading, given: dict[str, Floats]) -> dict[str, Floats
     joints.setdefault("nose", reading.head.inset(1.5))
     joints.setdefault("head", _skull(reading, shoulder))
     if tail := reading.limbs.get("tail"):
-        joints.setdefault("tail_base", _dock(figure, tail, hip))
+        joints.setdefault("tail_base", _dock(reading, tail, hip))
         joints.setdefault("tail_tip", tail.inset(min(0.1 * figure.radius, 0.1 * tail.length)))
     for name in QUADRUPED_LEGS:
         if leg := reading.limbs.get(name):
@@ -95,8 +95,13 @@ def _skull(reading: Reading, shoulder: Floats) -> Floats:
     return neck.bend(share, 0.06)
 
 
-def _dock(figure: Figure, tail: Route, hip: Floats) -> Floats:
+def _dock(reading: Reading, tail: Route, hip: Floats) -> Floats:
     """Return where the tail leaves the rump."""
+    figure = reading.axis.figure
+    if reading.frontal:  # it shows only where it is clear of the head and the body
+        return tail.at(
+            min(tail.along[tail.gate(0.35 * figure.radius)], tail.length - 0.4 * figure.radius)
+        )
     start = nearest(tail.points, hip)
     rest = tail.part(start)
     narrow = rest.along[rest.narrows(0.45 * rest.radii[0])]

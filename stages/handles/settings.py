@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from ..settings.model import AnyCase, Body, Facing, Model, Name, Point, distinct_names
+from .layout import limb_joints
 
 MAX_ADDED_HANDLES = 32
 MAX_POINTS = 200
@@ -43,11 +44,22 @@ class Override(Model):
 
     _names = field_validator("joints", "handles", mode="before")(distinct_names)
 
+    @model_validator(mode="after")
+    def _no_tip_of_an_absent_limb(self) -> Self:
+        for limb in self.absent:
+            if (tip := limb_joints(limb)[-1]) in self.joints:
+                raise ValueError(f"{limb} is absent, but {tip} is placed. Remove one of the two")
+        return self
+
     @field_validator("near", "far", mode="before")
     @classmethod
-    def _one_or_several(cls, value: object) -> object:
-        single = isinstance(value, list) and value and not isinstance(value[0], list | tuple)
-        return [value] if single else value
+    def _one_point_or_several(cls, value: object) -> object:
+        return [value] if _nesting(value) == 1 else value
+
+    @field_validator("cuts", mode="before")
+    @classmethod
+    def _one_line_or_several(cls, value: object) -> object:
+        return [value] if _nesting(value) == 2 else value
 
     @field_validator("absent", mode="before")
     @classmethod
@@ -57,6 +69,10 @@ class Override(Model):
 
 class SequenceSettings(Model):
     frames: tuple[int, ...]
+
+
+def _nesting(value: object) -> int:
+    return 1 + _nesting(value[0]) if isinstance(value, list | tuple) and value else 0
 
 
 class HandleSettings(Model):

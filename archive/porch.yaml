@@ -75,10 +75,17 @@ set:
     surface: {kind: panels, colour: "#56786c", grid: [2, 1], spacing: 0.13}
   room floor:
     plane: [[-2.7, 0, 0], [2.4, 0, 2.6]]
-    surface: {kind: boards, colour: "#8f6a45", spacing: 0.11, wear: 0.4}
+    surface: {kind: boards, colour: "#b48a5a", spacing: 0.11, wear: 0.4}
   room wall:
     plane: [[-2.7, 0, 2.6], [2.4, 3, 2.6]]
     surface: {kind: stripes, colour: "#efd2a6", spacing: 0.2}
+  rug:
+    plane: [[0.15, 0.004, 0.42], [1.7, 0.004, 1.3]]
+    surface: {kind: stripes, colour: "#b06a4c", accent: "#c4865c", spacing: 0.22, turned: true}
+  picture frame: {box: [[-1.06, 1.66, 2.56], [-0.5, 2.08, 2.6]], surface: {colour: "#7a5434"}}
+  picture:
+    plane: [[-1.02, 1.7, 2.54], [-0.54, 2.04, 2.54]]
+    surface: {kind: sky, colours: ["#8fb4cc", "#d8e0d4", "#e8e4c8", "#7c9460", "#5c7848"], wear: 0.1}
   skirting: {box: [[-2.7, 0, 2.57], [2.4, 0.16, 2.6]], surface: {colour: "#8a6a48"}}
 
 # To stage the film with other footage, change only this section.

@@ -16,9 +16,9 @@ LIGHT_POINTS = 5  # a side
 RIM_WIDTH = 0.012  # of the actor's height
 RIM_STRENGTH = 1.1
 SHADOW_STEP = 3  # pixels
-# For the broad shadow and then the tight one, in actor heights: how far above the floor a part
-# still darkens it, the blur along the body and the reach across it. Then the darkness.
-SHADOWS = ((0.9, 0.12, 0.6, 0.85), (0.06, 0.025, 0.22, 1.0))
+# For the broad shadow and then the tight one, in girths: how far above the floor a part still
+# darkens it, the blur along the body and the reach across it. Then the darkness.
+SHADOWS = ((2.2, 0.35, 1.6, 0.85), (0.18, 0.07, 0.6, 1.0))
 LOWEST_VIEW = 0.12  # the floor's foreshortening, at most: a level camera still sees a shadow
 
 
@@ -32,16 +32,17 @@ class Figure:
         from_pixels = np.linalg.pinv(np.vstack([to_pixels, [0, 0, 1]]))
         self._to_space = np.column_stack([self._axis, UP, self._spot]) @ from_pixels
         self._depth = camera.matrix[2] @ self._to_space - [0, 0, camera.matrix[2] @ camera.position]
-        self._tall = float(np.hypot(*to_pixels[:, 1])) * mark.height  # pixels
-        receding = abs(camera.affine(self._spot, camera.away, UP)[1, 0]) * mark.height
-        self._deep = max(receding, LOWEST_VIEW * self._tall)
+        self._metre = float(np.hypot(*to_pixels[:, 1]))  # in pixels
+        receding = abs(camera.affine(self._spot, camera.away, UP)[1, 0])
+        self._flattening = max(receding / max(self._metre, 1e-9), LOWEST_VIEW)
         self._facing = -camera.away
         self.distance = float(camera.depth(self._spot))
         self.area = float(cv2.sumElems(layer.pixels)[3]) if layer.pixels.size else 0.0
 
     def lay_shadow(self, pixels: Picture, plate: Plate) -> None:
         alpha = self.layer.pixels[::SHADOW_STEP, ::SHADOW_STEP, 3]
-        per_x, per_y, rest = self._to_space[1] / self.mark.height  # height above the floor
+        girth = self.area / max(self.layer.pixels.shape[:2])  # how thick the body is, in pixels
+        per_x, per_y, rest = self._to_space[1] * self._metre / girth  # height above the floor
         if not self.mark.shadow or abs(per_y) < 1e-9:
             return
         xs = self.layer.x + SHADOW_STEP * np.arange(alpha.shape[1], dtype=np.float32)
@@ -50,7 +51,7 @@ class Figure:
         lowest = heights.min(axis=0).clip(0)
         packed = pixels.view(np.uint32)[..., 0]
         for within, blur, reach, strength in SHADOWS:
-            spread = min(blur * self._tall, pixels.shape[1]) / SHADOW_STEP
+            spread = blur * girth / SHADOW_STEP
             margin = int(2.5 * spread) + 1
             near = np.pad(np.exp(-lowest / within), margin)[None]
             soft = cv2.GaussianBlur(near, (2 * margin + 1, 1), spread)[0]
@@ -60,7 +61,15 @@ class Figure:
             ground = -(per_x * (columns + left) + rest) / per_y
             depths = self._depth[0] * (columns + left) + self._depth[1] * ground + self._depth[2]
             darkness *= strength * self.mark.shadow
-            lay_shadow(packed, plate.cover, left, ground, depths, darkness, reach * self._deep)
+            lay_shadow(
+                packed,
+                plate.cover,
+                left,
+                ground,
+                depths,
+                darkness,
+                reach * girth * self._flattening,
+            )
 
     def lay(self, pixels: Picture, plate: Plate, scenery: LitSet) -> float:
         """Return the area that is left in sight, in pixels."""
@@ -68,11 +77,11 @@ class Figure:
         light = cv2.resize(self._light(scenery), (LIGHT_POINTS, len(layer.pixels)))
         inside = np.zeros((0, 0), np.float32)
         if self.mark.silhouette:
-            side = 2 * round(RIM_WIDTH * min(self._tall, len(pixels)) / 2) + 3
+            side = 2 * round(RIM_WIDTH * min(self._metre * self.mark.height, len(pixels)) / 2) + 3
             inside = cv2.blur(cv2.extractChannel(layer.pixels, 3), (side, side))
+        corner, rim = (layer.x, layer.y), RIM_STRENGTH * self.mark.silhouette
         return lay_actor(
-            *(pixels, plate.cover, plate.veil, layer.pixels, (layer.x, layer.y), self._depth),
-            *(light, inside, RIM_STRENGTH * self.mark.silhouette),
+            pixels, plate.cover, plate.veil, layer.pixels, corner, self._depth, light, inside, rim
         )
 
     def _light(self, scenery: LitSet) -> Floats:

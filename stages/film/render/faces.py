@@ -31,7 +31,7 @@ def draw_face(
     scratch: Wide,
     to_face: Floats,
     edges: Floats,
-    rows: tuple[int, int],
+    box: Wide,
     texels: Packed,
     levels: Wide,
     light: Singles,
@@ -40,11 +40,13 @@ def draw_face(
     """Draw the opaque pixels of one face, and add the others to `fringe`; return its new count.
 
     `to_face` maps (x, y, 1) to (a, b, 1) / depth, and `edges` maps it to the distance inside
-    each of the four edges. `cover` gets the nearness of what hides actors.
+    each of the four edges. `box` bounds its pixels. `cover` gets the nearness of what hides actors.
     """
     width, dq = pixels.shape[1], to_face[2, 0]
-    for y in range(rows[0], rows[1]):
+    for y in range(box[1], box[3]):
         first, end = _span(edges, y + 0.5, 1.0, width)
+        # Round a sharp corner, a pixel's margin would reach far.
+        first, end = max(first, box[0]), min(end, box[2])
         solid_first, solid_end = _span(edges, y + 0.5, 0.0, width)
         q0 = 0.5 * dq + to_face[2, 1] * (y + 0.5) + to_face[2, 2]
         pixel_row, near_row, cover_row, colours = pixels[y], nearness[y], cover[y], scratch[4]

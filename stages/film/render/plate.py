@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats, Picture
 from ..camera import Pinhole
 from ..scenery.lit import LitSet
-from .faces import SCRATCH_ROWS, blend_fringe, draw_face
+from .faces import SCRATCH_ROWS, Wide, blend_fringe, draw_face
 
 NEAREST = 0.01  # metres
 EDGE_ON = 1e-6
@@ -36,20 +36,23 @@ class Plate:
         veil[self._veiled] = 0
         packed = self.pixels.view(np.uint32)[..., 0]
         count = 0
-        for index, to_face, edges, rows in self._in_sight(scenery.faces, camera):
+        for index, to_face, edges, box in self._in_sight(scenery.faces, camera):
             origin, across, down = scenery.faces[index, :3, 1].tolist()
             top = origin + max(across, 0) + max(down, 0)
             hides = scenery.pieces[index].hides
             count = draw_face(
-                *(packed, self.nearness, self.cover, self._fringe, count, self._scratch),
-                *(
-                    to_face,
-                    edges,
-                    rows,
-                    scenery.texels,
-                    scenery.levels[index],
-                    scenery.light_on(index),
-                ),
+                packed,
+                self.nearness,
+                self.cover,
+                self._fringe,
+                count,
+                self._scratch,
+                to_face,
+                edges,
+                box,
+                scenery.texels,
+                scenery.levels[index],
+                scenery.light_on(index),
                 top > UNDERFOOT if hides is None else hides,
             )
         blend_fringe(packed.ravel(), self.nearness.ravel(), veil, self._fringe[:count])
@@ -59,7 +62,7 @@ class Plate:
 
     def _in_sight(
         self, faces: Floats, camera: Pinhole
-    ) -> Iterator[tuple[int, Floats, Floats, tuple[int, int]]]:
+    ) -> Iterator[tuple[int, Floats, Floats, Wide]]:
         """The faces that may show, nearest first, each as `draw_face` takes it."""
         height, width = self.nearness.shape
         offsets = faces[:, 0] - camera.position
@@ -68,16 +71,16 @@ class Plate:
         beyond = [x < -depth, x > (width + 1) * depth, y < -depth, y > (height + 1) * depth]
         unseen = np.all([*beyond, depth < NEAREST], axis=2).any(axis=0)
         unseen |= (offsets * faces[:, 3]).sum(axis=1) > -EDGE_ON
-        rows = y / np.maximum(depth, NEAREST)
-        bounds = np.column_stack([rows.min(axis=1) - 2, rows.max(axis=1) + 2]).clip(0, height)
-        bounds[depth.min(axis=1) < NEAREST] = 0, height
+        seen = np.stack([x, y], axis=1) / np.maximum(depth, NEAREST)[:, None]
+        boxes = np.hstack([seen.min(axis=2) - 0.5, seen.max(axis=2) + 1.5])
+        boxes[depth.min(axis=1) < NEAREST] = 0, 0, width, height
+        boxes = boxes.clip(0, (width, height, width, height)).astype(np.int64)
         order = np.argsort(depth.mean(axis=1), kind="stable")
         order = order[~unseen[order]]
         to_face = np.linalg.inv(from_face[order])
         edges = SIDES @ to_face
         edges /= np.hypot(edges[..., :1], edges[..., 1:2]) + 1e-30
-        spans = [(first, last) for first, last in bounds[order].astype(int).tolist()]
-        return zip(order.tolist(), to_face, edges, spans, strict=True)
+        return zip(order.tolist(), to_face, edges, boxes[order], strict=True)
 
     def _add_bloom(self, amount: float) -> None:
         height, width = self.nearness.shape

@@ -81,6 +81,12 @@ def test_planes_that_cross_hide_each_other_by_depth(stage):
     assert plate.pixels[60, [85, 115], :2].tolist() == [[255, 0], [0, 255]]
 
 
+def test_a_face_seen_almost_edge_on_ends_at_its_corners(stage):
+    plate, _ = stage({"shelf": flat("#fff", plane=[[-1, 1.01, 0], [1, 1.01, 0.05]])})
+    columns = np.nonzero(plate.pixels[..., 0])[1]
+    assert 74 <= columns.min() < columns.max() <= 125
+
+
 def test_a_sloping_edge_is_smooth(stage):
     plate, _ = stage({"wall": flat("#fff", plane=[[-2, 2, 0], [2, 2.2, 0], [-2, 0, 0]])})
     covered = plate.pixels[:60, 60:140, 0].sum(axis=0) / 255

@@ -29,7 +29,7 @@ def write_fit(job: Job[FitJob]) -> None:
         mask=lambda index: mask_if_found(masks[index]),
     )
     found = _capture(job.settings, frame, puppet, footage)
-    scale = max(sighting.scale for sighting in found.sightings)
+    scale = max(abs(sighting.scale) for sighting in found.sightings)
     keyed = key_clip(puppet, found.clip, root_motion=fit.travels(fit.loop), scale=scale)
     rows = [
         {"frame": number} | _row(puppet, keyed, sighting, footage.mask(index))

@@ -67,8 +67,8 @@ class Body:
         directions = np.exp(1j * (self.angles + turns))
         stretch = np.exp(pose[self.stretches])
         sockets = self._sockets.real * stretch[self.parents] + 1j * self._sockets.imag
+        sockets[self.sliding] += pose[self.slides] @ (1, 1j)
         offsets = sockets * directions[self.parents]
-        offsets[self.sliding] += pose[self.slides] @ (1, 1j)
         return Bones(self.starts[0] + self.carries @ offsets, directions, stretch)
 
     def ends(self, pose: Floats) -> Complex:
@@ -89,12 +89,13 @@ class Body:
         shares = self._shares(bones)
         shape = shares.sum(axis=1)
         scale = np.exp(pose[SCALE])
+        slide_axes = np.outer(bones.directions[self.parents][self.sliding], (1, 1j))
         columns = [
             np.broadcast_to(np.array([1, 1j]) / scale, (len(shape), 2)),
             shape[:, None],
             1j * (shares @ self.carries - self.carried * bones.starts),
             self._reach * (bones.directions * bones.stretch),
-            (self.carried[:, self.sliding, None] * np.array([1, 1j])).reshape(len(shape), -1),
+            (self.carried[:, self.sliding, None] * slide_axes).reshape(len(shape), -1),
         ]
         return place(pose, shape), scale * np.concatenate(columns, axis=1)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.interpolate import CubicSpline
 
 from ..arrays import Floats, Points
@@ -11,7 +12,7 @@ from .body import SCALE, Body, as_xy, place
 from .clip import CapturedClip
 from .energy import Fitter
 from .footage import Reel
-from .ground import footsteps, root_motion
+from .ground import footsteps, levelled, root_motion
 from .identity import overlapping_legs, untangle
 from .loop import Cycle, close_cycle, find_cycle
 from .smooth import smooth
@@ -27,7 +28,7 @@ class Sighting:
 
     time: float  # in the clip
     vertices: Points  # the puppet's as fitted, in frame pixels
-    scale: float  # frame pixels in a view pixel
+    scale: complex  # the zoom and turn from view space to the frame, with y up in both
     explained: bool
     flags: list[str]
     ambiguous: list[str]
@@ -59,7 +60,8 @@ def capture(
     for index in np.flatnonzero(~explained):
         poses[index, :2] = centred(body, poses[index], take.windows[index], resize=False)[:2]
 
-    motion = np.column_stack([poses, *root_motion(body, take, poses, explained)])
+    level, tilt = levelled(body, poses, explained)
+    motion = np.column_stack([level, *root_motion(body, take, level, explained)])
     cycle = find_cycle(body, take.times, poses, ious, explained) if loop else None
     if cycle:
         clip, moments = _looped(body, view, reel, motion, cycle)
@@ -72,7 +74,7 @@ def capture(
             Sighting(
                 time=float(moments[frame]),
                 vertices=_fitted_vertices(body, poses[index], reel, index),
-                scale=float(np.exp(poses[index, SCALE])),
+                scale=complex(np.exp(poses[index, SCALE] + 1j * tilt)),
                 explained=bool(explained[index] and reel.masked[frame]),
                 flags=flags if reel.masked[frame] else [NO_MASK],
                 ambiguous=overlapping_legs(body, poses[index]),
@@ -105,7 +107,7 @@ def _looped(
 
 
 def _clip(
-    body: Body, view: str, times: Floats, poses: Floats, shifts: Floats, travel: Floats, loop: bool
+    body: Body, view: str, times: Floats, poses: Floats, shifts: NDArray, travel: Floats, loop: bool
 ) -> CapturedClip:
     return CapturedClip(
         view=view,

@@ -4,17 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, uniform_filter1d
+from scipy.signal import find_peaks
 
 from ..arrays import Floats, Mask
 from .body import Body, as_xy
 
 STEPS_A_FRAME = 4  # a period is seldom a whole number of frames
-MAX_PERIOD = 200  # frames
-# Squared distances between poses, as shares of that between two poses taken at random.
-REPEATS, LEAVES = 0.35, 0.8
+MIN_PERIOD, MAX_PERIOD = 4, 200  # frames
+# Squared distances between poses.
+LEAVES = 0.7  # the least at half a period, as a share of that between two poses taken at random
+REPEATS = 0.15  # the most at a whole period, as a share of that at half
 PERIOD_SLACK = 0.08  # one stride may be this much shorter or longer than the average
-FIT_WEIGHT = 1.5  # of a cycle's mean IoU, against the mismatch at its seam
+FIT_WEIGHT = 2.5  # of a cycle's mean IoU, against the mismatch at its seam
 SEAM_SMOOTHING = 0.6  # frames
 
 
@@ -44,7 +46,7 @@ def find_cycle(body: Body, times: Floats, poses: Floats, ious: Floats, explained
         seam, usual = _distances(gait, len(gait) - 1)[0], _distances(gait, STEPS_A_FRAME).max()
         return Cycle(whole.start, whole.period, repeats=bool(seam <= 2 * usual))
     everything = _normalised(CubicSpline(times, joints)(fine))
-    start, lag = _best_seam(np.hstack([gait, everything]), np.interp(fine, times, ious), lag)
+    start, lag = _best_seam(gait, everything, np.interp(fine, times, ious), lag)
     return Cycle(float(fine[start]), lag * step, repeats=True)
 
 
@@ -81,22 +83,34 @@ def _distances(features: Floats, lag: int) -> Floats:
     return np.square(features[lag:] - features[: len(features) - lag]).sum(axis=1)
 
 
+def _recurrence(gait: Floats, lag: int) -> Floats:
+    """From each start: how far the next `lag` poses are from those a lag later.
+
+    This is a share of how far they are from those half a lag later, so that standing still does
+    not pass for repeating.
+    """
+    later = _distances(gait, lag)
+    halfway = _distances(gait, lag // 2)[: len(later)]
+    later, halfway = (uniform_filter1d(d, lag, origin=-(lag // 2)) for d in (later, halfway))
+    return np.where(halfway > LEAVES, later / np.maximum(halfway, LEAVES), 1)
+
+
 def _period(gait: Floats) -> int | None:
-    """The first lag at which the poses, having left, come back."""
-    lags = range(min(len(gait), MAX_PERIOD * STEPS_A_FRAME))
-    distance = np.array([_distances(gait, lag).mean() for lag in lags])
-    back = (np.maximum.accumulate(distance) > LEAVES) & (distance < REPEATS)
-    # A distance that is still falling at the end of the range has not come back yet.
-    dips = np.flatnonzero(back[1:-1] & (np.diff(np.sign(np.diff(distance))) > 0)) + 1
-    return int(dips[0]) if len(dips) else None
+    """The first lag at which a stride somewhere in the range, having left, comes back."""
+    lags = range(MIN_PERIOD * STEPS_A_FRAME, min(len(gait), MAX_PERIOD * STEPS_A_FRAME))
+    misses = np.array([_recurrence(gait, lag).min() for lag in lags])
+    # A miss that is still falling at the end of the range has not come back yet.
+    dips = find_peaks(-misses, height=-REPEATS, distance=MIN_PERIOD * STEPS_A_FRAME)[0]
+    return lags[dips[0]] if len(dips) else None
 
 
-def _best_seam(features: Floats, ious: Floats, lag: int) -> tuple[int, int]:
+def _best_seam(gait: Floats, joints: Floats, ious: Floats, lag: int) -> tuple[int, int]:
     """The start and length of the cycle that closes best and was fitted best."""
     total, options = np.cumsum(ious), []
     slack = round(PERIOD_SLACK * lag)
-    for length in range(lag - slack, min(lag + slack + 1, len(features))):
-        seams = gaussian_filter1d(_distances(features, length), STEPS_A_FRAME, mode="nearest")
-        costs = seams - FIT_WEIGHT * (total[length:] - total[:-length]) / length
+    for length in range(lag - slack, min(lag + slack + 1, len(gait))):
+        seams = gaussian_filter1d(_distances(joints, length), STEPS_A_FRAME, mode="nearest")
+        fits = (total[length:] - total[:-length]) / length
+        costs = seams + _recurrence(gait, length) - FIT_WEIGHT * fits
         options.append((costs.min(), int(costs.argmin()), length))
     return min(options)[1:]

@@ -12,10 +12,10 @@ from rigc.runtime import Skeleton
 from ..arrays import Floats, Mask, Points
 
 
-def placement(played: Points, fitted: Points, scale: float) -> Floats:
-    """The 2x3 matrix that lays world vertices on the frame's, only moving and scaling them."""
-    linear = np.diag([scale, -scale])
-    return np.column_stack([linear, (fitted - played @ linear).mean(axis=0)])
+def placement(played: Points, fitted: Points, scale: complex) -> Floats:
+    """The 2x3 matrix that lays world vertices on the frame's, given the zoom and turn."""
+    linear = np.array([[scale.real, -scale.imag], [-scale.imag, -scale.real]])
+    return np.column_stack([linear, (fitted - played @ linear.T).mean(axis=0)])
 
 
 def draw_on_frame(
@@ -35,7 +35,7 @@ def draw_on_frame(
 
 
 def iou(first: Mask, second: Mask) -> float:
-    return np.count_nonzero(first & second) / max(np.count_nonzero(first | second), 1)
+    return float(np.count_nonzero(first & second) / (np.count_nonzero(first | second) or 1))
 
 
 def outline_residual(first: Mask, second: Mask) -> float:

@@ -47,9 +47,9 @@ def sample_puppet(puppet: Puppet, zoom: float) -> Samples:
         weights = interpolate(mesh, piece.weights, np.column_stack([points.real, points.imag]))
         colours = np.concatenate([np.zeros((len(points) - len(grid), 3)), colours])
         columns.append((points, weights, colours, np.full(len(points), number), inner))
-    outline = np.hstack([[ring, np.roll(ring, 1), np.roll(ring, -1)] for _, ring in rings])
+    neighbours = np.hstack([[ring, np.roll(ring, 1), np.roll(ring, -1)] for _, ring in rings])
     points, weights, colours, pieces, inner = map(np.concatenate, zip(*columns, strict=True))
-    return Samples(points, weights, colours, pieces, inner, rings, outline)
+    return Samples(points, weights, colours, pieces, inner, rings, neighbours)
 
 
 def trace_outlines(alpha: NDArray) -> list[Complex]:
@@ -65,7 +65,7 @@ def trace_outlines(alpha: NDArray) -> list[Complex]:
     return outlines
 
 
-def soft_colours(picture: Picture, alpha: NDArray[np.float32]) -> NDArray[np.float32]:
+def soft_colours(picture: Picture, alpha: NDArray) -> NDArray:
     """Blurred Lab colours of the subject alone, carried a little way past its edge."""
     lab = cv2.cvtColor(picture, cv2.COLOR_RGB2Lab).astype(np.float32)
     inside = alpha**4 + np.float32(1e-4)

@@ -5,26 +5,27 @@ import numpy as np
 
 from ..arrays import Floats
 from .body import Body, nearest_pixels, place
-from .energy import Fitter, Tracks
+from .energy import Fitter
 from .evidence import Evidence
 
 _TURNS = np.radians(np.mgrid[-90:91:6, -105:106:15].reshape(2, -1).T)
 MIN_GAIN = 0.04  # the share of a limb's samples that must land better for a pose to be tried
+CONTORTED = np.radians(45)  # a limb with a joint this far from relaxed is always tried afresh
 MAX_SAMPLES = 100
 JUMP_WEIGHT = 150.0  # per radian squared that a followed limb swings from where it was found
 STEPS = 4
 
 
-def search_limbs(fitter: Fitter, pose: Floats, evidence: Evidence, tracks: Tracks | None) -> Floats:
+def search_limbs(fitter: Fitter, pose: Floats, evidence: Evidence, *, followed: bool) -> Floats:
     """Move each limb onto mask that nothing else covers, where that lowers the cost."""
-    body, cost = fitter.body, fitter.cost(pose, evidence, tracks)
+    body, cost = fitter.body, fitter.cost(pose, evidence)
     for upper, lower in _limbs(body):
         guess = _best_angles(fitter, pose, evidence, upper, lower)
         if guess is None:
             continue
-        guess = fitter.refine(guess, evidence, STEPS, tracks)
-        jump = JUMP_WEIGHT * (guess - pose)[body.turns[upper]] ** 2 if tracks else 0
-        if (tried := fitter.cost(guess, evidence, tracks)) + jump < cost:
+        guess = fitter.refine(guess, evidence, STEPS)
+        jump = JUMP_WEIGHT * (guess - pose)[body.turns[upper]] ** 2 * followed
+        if (tried := fitter.cost(guess, evidence)) + jump < cost:
             pose, cost = guess, tried
     return pose
 
@@ -62,7 +63,8 @@ def _best_angles(
     tried += body.carried[own, upper] * (swing - 1) * (tried - top)
     scores = nearest_pixels(worth, tried).mean(axis=1)
     guess[joints] += turns[scores.argmax()]
-    return guess if scores.max() >= score + MIN_GAIN else None
+    contorted = np.abs(pose - fitter.neutral)[body.turns[chain]].max() > CONTORTED
+    return guess if contorted or scores.max() >= score + MIN_GAIN else None
 
 
 def _worth(body: Body, pose: Floats, evidence: Evidence, upper: int) -> Floats:

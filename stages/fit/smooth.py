@@ -31,7 +31,7 @@ def smooth(fitter: Fitter, take: Take, poses: Floats, explained: Mask) -> Floats
             _mend_jerks(fitter, take, poses, kept)
         hessians = np.tile(np.diag(fitter.damping), (len(kept), 1, 1))
         gradients = (roughness @ poses[kept]) * weights
-        for row, index in enumerate(kept):
+        for row, index in enumerate(kept.tolist()):
             tracks = _tracks_into(fitter, take, poses, index, explained)
             evidence = Evidence(take.windows[index])
             pose = poses[index]

@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter1d, median_filter
 from ..arrays import Floats, Mask
 from .evidence import Window
 
-REPEAT = 0.2  # a frame that changes by less than this share of its neighbours' change repeats
+REPEAT = 0.2  # a frame that changes by less than this share of the usual change repeats
 MAX_REPEAT = 0.2  # seconds; a picture held for longer is a real pause
 SKIP = 1.35  # a move this many times the usual one spans a dropped frame
 DRIFT = 8  # frames over which the new times are drawn back to the source's
@@ -23,9 +23,9 @@ def changes(windows: list[Window]) -> Floats:
 def distinct_frames(change: Floats, times: Floats) -> Mask:
     """Which frames show a new picture."""
     near = np.lib.stride_tricks.sliding_window_view(np.pad(change, 3, mode="symmetric"), 7)
-    distinct = np.append(True, change >= REPEAT * np.sort(near)[:, -2])
-    firsts = np.flatnonzero(distinct)
-    for first, after in pairwise([*firsts, len(times)]):
+    busy = np.append(True, change >= REPEAT * np.quantile(change, 0.8))
+    distinct = busy | np.append(True, change >= REPEAT * np.sort(near)[:, -2])
+    for first, after in pairwise([*np.flatnonzero(busy), len(times)]):
         if times[after - 1] - times[first] > MAX_REPEAT:
             distinct[first:after] = True
     return distinct if distinct.sum() > 1 else np.ones_like(distinct)

@@ -79,7 +79,7 @@ def _from_nothing(fitter: Fitter, window: Window, pose: Floats) -> Floats:
     for stiffness in (100, 1):
         expected = Expectation(pose, stiffness * _inertia(fitter.body))
         pose = fitter.refine(pose, evidence, STEPS, expected=expected)
-    pose = search_limbs(fitter, pose, evidence, None)
+    pose = search_limbs(fitter, pose, evidence, followed=False)
     return fitter.refine(pose, evidence, STEPS)
 
 
@@ -92,7 +92,7 @@ def _follow(fitter: Fitter, window: Window, guess: Floats, tracks: Tracks, gap: 
         pose[:2] += np.median(moves.real), np.median(moves.imag)
     pose = fitter.refine(pose, None, 2, tracks, expected)
     pose = fitter.refine(pose, evidence, STEPS, tracks, expected)
-    return search_limbs(fitter, pose, evidence, tracks)
+    return search_limbs(fitter, pose, evidence, followed=True)
 
 
 def _inertia(body: Body) -> Floats:

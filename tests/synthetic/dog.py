@@ -29,7 +29,7 @@ def pose_dog(frame):
     head = neck.child((15.5, 15, 0), yaw=looking / 2, pitch=-9 - nod / 2)
     tail = _tail_points(trunk, frame)
     joints = {
-        "nose": head.at(17.6 * HEAD_SIZE, -1.4),
+        "nose": head.at(16.8 * HEAD_SIZE, -1.4),
         "head": head.at(-2, -1.5),
         "shoulder": trunk.at(20, 44),
         "hip": trunk.at(-22, 45),

@@ -1,0 +1,60 @@
+from functools import cache
+
+import numpy as np
+import pytest
+from foundrig.fit.body import Body
+from foundrig.fit.footage import Footage
+from foundrig.puppet.build import build_puppet
+from foundrig.puppet.settings import Budget
+
+from tests.exported import rig
+from tests.synthetic import DOG
+
+SMALL_DOG = DOG.scaled(0.4)
+GREY = 90
+
+
+@cache
+def _cutout(frame):
+    return SMALL_DOG.cutout(frame)
+
+
+def _picture(frame):
+    cutout = _cutout(frame)
+    return np.where(cutout[..., 3:] > 0, cutout[..., :3], GREY).astype(np.uint8)
+
+
+@pytest.fixture(scope="session")
+def movie():
+    return SMALL_DOG
+
+
+@pytest.fixture(scope="session")
+def cutout():
+    return _cutout
+
+
+@pytest.fixture(scope="session")
+def puppet_at():
+    return cache(
+        lambda frame: build_puppet(*rig(_picture(frame), _cutout(frame)[..., 3]), Budget())
+    )
+
+
+@pytest.fixture(scope="session")
+def body(puppet_at):
+    return Body(puppet_at(33))
+
+
+@pytest.fixture(scope="session")
+def footage_of():
+    """The dog's frames in any order, one tick apart. None is a frame with no mask."""
+
+    def footage(frames):
+        return Footage(
+            np.arange(len(frames)) / SMALL_DOG.fps,
+            lambda index: _picture(frames[index]),
+            lambda index: None if frames[index] is None else _cutout(frames[index])[..., 3].copy(),
+        )
+
+    return footage

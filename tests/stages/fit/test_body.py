@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+from foundrig.fit.choose import separation
+from foundrig.fit.smooth import _roughness, _solve_banded
+from foundrig.poses.posture import skin, skin_matrices
+
+
+@pytest.fixture
+def pose(body):
+    return np.random.default_rng(0).normal(0, 0.3, body.size)
+
+
+def test_derivatives_are_those_of_the_points(body, pose):
+    points, jacobian = body.linearise(pose)
+    nudged = np.transpose([body.points(pose + step) for step in 1e-6 * np.eye(body.size)])
+    assert np.abs((nudged - points[:, None]) / 1e-6 - jacobian).max() < 1e-3
+
+
+def test_what_is_optimised_is_what_the_puppet_plays(body, pose):
+    rest = body.samples.points / body.zoom
+    matrices = skin_matrices(body.puppet, body.posture(pose))
+    played = skin(np.column_stack([rest.real, rest.imag]), body.samples.weights, matrices)
+    assert np.abs(played @ (1, 1j) * body.zoom - body.shape(pose)).max() < 1e-3
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 9])
+def test_banded_solve_equals_the_dense_one(count):
+    rng = np.random.default_rng(count)
+    roots, weights, right = rng.random((count, 4, 4)), rng.random(4), rng.random((count, 4))
+    blocks = roots @ roots.transpose(0, 2, 1) + np.eye(4)
+    coupling = _roughness(np.cumsum(rng.uniform(0.5, 2, count)))
+    dense = np.kron(coupling.toarray(), np.diag(weights))
+    for index, block in enumerate(blocks):
+        dense[4 * index : 4 * index + 4, 4 * index : 4 * index + 4] += block
+    solution = _solve_banded(blocks, coupling, weights, right)
+    assert dense @ solution.ravel() == pytest.approx(right.ravel())
+
+
+def test_a_view_with_its_legs_apart_beats_crossed_legs_and_a_head_on_one(puppet_at):
+    apart, crossed, head_on = (separation(puppet_at(frame)) for frame in (33, 25, 78))
+    assert apart > crossed > head_on

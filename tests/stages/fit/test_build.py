@@ -1,0 +1,142 @@
+"""Fits built by doit, and measured on the emitted skeleton."""
+
+import numpy as np
+import pytest
+from foundrig.files import write_png
+from foundrig.fit.clip import read_clip
+from foundrig.fit.stored import read_view
+from foundrig.poses.posture import skin, skin_matrices
+from foundrig.video import read_frames
+
+from tests.captured import SEQUENCES, Played, feet_found, sequence_subject, true_masks
+from tests.oracle.spine_core import largest_gap
+from tests.projects import Project
+from tests.synthetic.dog import FOOTFALLS, PERIOD, STRIDE
+
+FIRST, COUNT = 12, 30
+
+
+def settings(borrowed="dog/walk", **still):
+    fits = {
+        "take": {"rig": "auto", "frames": "9-29"},
+        "walk": {"rig": 21, "frames": f"0-{COUNT - 1}", "loop": True},
+    }
+    return {
+        "subjects": {
+            "dog": {"source": "archive/dog", "fps": 24, "frames": [13, 21], "fit": fits},
+            "still": {"source": "archive/still.png", "fit": {"lent": {"from": borrowed}}, **still},
+        }
+    }
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, cutout, movie):
+    project = Project(tmp_path_factory.mktemp("fit"), settings())
+    (project.root / "archive/dog").mkdir()
+    for index in range(COUNT):
+        write_png(project.root / f"archive/dog/{index:02d}.png", cutout(FIRST + index))
+    write_png(project.root / "archive/still.png", movie.scaled(1.5).cutout(0)[:, ::-1])
+    project.doit("spine", "overlay:dog:take")
+    return project
+
+
+def test_auto_picks_the_frame_with_its_legs_apart(project):
+    assert Played(project, "dog", "take").report["view"] == "f021"
+
+
+@pytest.mark.parametrize("name", ["take", "walk"])
+def test_the_skeleton_lies_on_the_footage_as_reported(project, cutout, movie, name):
+    played = Played(project, "dog", name)
+    for frame, row in played.rows.items():
+        mask = cutout(FIRST + frame)[..., 3] >= 128
+        assert played.iou(frame, mask) == pytest.approx(row["iou"], abs=0.005)
+        assert row["iou"] > 0.85
+        assert 0 < row["residual"] < 4
+        joints = movie.joints(FIRST + frame)
+        for leg in FOOTFALLS:
+            miss = np.linalg.norm(played.foot(leg, frame) - joints[f"{leg}_foot"])
+            assert miss < 0.15 * np.sqrt(mask.sum()), (frame, leg)
+
+
+def test_crossing_legs_are_reported_as_ambiguous(project):
+    rows = Played(project, "dog", "take").rows
+    assert any("hind_far" in rows[frame]["ambiguous"] for frame in (12, 13, 14))
+    assert not rows[21]["ambiguous"]
+
+
+def test_sparse_keys_play_the_dense_fit_and_root_motion_is_apart(project):
+    played = Played(project, "dog", "take")
+    clip = read_clip(played.folder / "fit/take.motion.json")
+    _, puppet = read_view(played.folder / "fit/take.view")
+    animation = played.document["animations"]["take"]
+    deformed = "attachments" in animation
+    for time, posture, travel in zip(clip.times, clip.postures, clip.travel, strict=True):
+        dense = skin(puppet.vertices, puppet.weights, skin_matrices(puppet, posture))
+        misses = np.linalg.norm(played.vertices(time) - (travel, 0) - dense, axis=1)
+        assert np.quantile(misses, 0.5 if deformed else 1) <= 0.5
+        assert posture.origins[0, 0] == pytest.approx(puppet.bones[0].start[0], abs=1e-3)
+    assert played.report["key_error"] <= 0.5
+    assert played.report["keys"] < played.report["dense_keys"] / 2
+    assert any("curve" in key for key in animation["bones"]["f021/hind_near_upper"]["rotate"])
+
+
+def test_a_loop_is_one_stride_at_the_true_speed(project, movie):
+    played = Played(project, "dog", "walk")
+    report = played.report
+    assert report["loop"]["period"] == pytest.approx(PERIOD, abs=0.5)
+    assert report["speed"] == pytest.approx(STRIDE * movie.pixels_per_cm, rel=0.07)
+    cycle = np.array([played.vertices(time) for time in np.linspace(0, report["duration"], 25)])
+    assert np.abs(cycle[0] - cycle[-1]).max() < 0.01
+    swerves = np.abs(np.diff([cycle[-2], *cycle], 2, axis=0)).max(axis=(1, 2))
+    assert swerves[0] <= 1.1 * swerves[1:].max()  # no more of a kink at the seam than elsewhere
+    assert len(played.skeleton.events("walk")) == 4
+
+
+def test_a_larger_mirrored_still_walks_with_the_borrowed_gait(project):
+    filmed, lent = Played(project, "dog", "walk"), Played(project, "still", "lent")
+    assert lent.report["speed"] == pytest.approx(1.5 * filmed.report["speed"], rel=0.15)
+    times = np.linspace(0, lent.report["duration"], 25)
+    for leg in FOOTFALLS:
+        theirs, ours = (np.array([p.world_foot(leg, t) for t in times]) for p in (filmed, lent))
+        assert np.corrcoef(theirs[:, 0], -ours[:, 0])[0, 1] > 0.95
+        over_ground = np.abs(np.diff(ours[:, 0]) / np.diff(times) - lent.report["speed"])
+        assert np.quantile(over_ground, 0.4) < 0.25 * lent.report["speed"]
+
+
+def test_the_overlay_draws_the_fit_on_each_frame(project):
+    frames = list(read_frames(project.root / "build/dog/fit/take.mp4"))
+    assert len(frames) == 21
+    footage, skeleton = np.hsplit(frames[10].astype(int), 2)
+    assert (footage[..., 1] > footage[..., 0] + 60).sum() > 500  # the green outline
+    assert (skeleton[..., 0] > skeleton[..., 2] + 60).mean() > 0.1  # the tan coat
+
+
+def test_the_official_runtime_agrees(project, spine_packages):
+    assert largest_gap(project.root / "build/dog/spine", fps=8) < 0.01
+
+
+@pytest.mark.parametrize(
+    ("changed", "complaint"),
+    [
+        (settings("dgo/walk"), 'no subject "dgo". Did you mean "dog"?'),
+        (settings("dog/run"), 'dog has no fit "run"'),
+        (settings("still/lent"), "is itself borrowed"),
+        (settings(body="biped"), "share no roles"),
+    ],
+)
+def test_a_wrong_lender_is_named(project, tmp_path, changed, complaint):
+    for subject in changed["subjects"].values():
+        subject["source"] = str(project.root / subject["source"])
+    result = Project(tmp_path, changed).doit("fit", check=False)
+    assert result.code
+    assert complaint in result.output
+
+
+def test_the_camel_reaches_its_targets(data, tmp_path):
+    name = "davis-camel"
+    project = Project(tmp_path, {"subjects": {name: sequence_subject(data, name, step=18)}})
+    project.doit("spine")
+    played = Played(project, name, "take")
+    ious = [played.iou(frame, mask) for frame, mask in true_masks(data, name).items()]
+    assert np.mean(ious) >= SEQUENCES[name][2]
+    assert np.mean(feet_found(played, data, name)) >= 0.8

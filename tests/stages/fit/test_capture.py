@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from foundrig.fit.body import Body
+from foundrig.fit.capture import UnexplainedError, capture
+from foundrig.fit.energy import Fitter
+from foundrig.fit.footage import Footage, load_reel
+from foundrig.fit.identity import exchanged, pairs_of, untangle
+from foundrig.fit.track import track
+
+from tests.exported import puppet_of
+from tests.synthetic import PERSON
+
+
+def captured(body, footage, own=None, loop=False):
+    return capture(body, "f033", load_reel(footage, body.zoom), own, loop=loop, min_iou=0.72)
+
+
+def test_legs_exchanged_after_a_crossing_are_put_back(body, footage_of):
+    take, fitter = load_reel(footage_of(range(21, 34)), body.zoom).take, Fitter(body)
+    explained, start = np.ones(len(take), bool), len(take) - 1
+    right = untangle(fitter, take, track(fitter, take, start, 0.72)[0], explained, start)
+    wrong = right.copy()
+    for pair in pairs_of(body):
+        wrong[:6] = [exchanged(body, pose, pair) for pose in wrong[:6]]
+    mended = untangle(fitter, take, wrong, explained, start)
+    assert np.abs(body.ends(wrong[0]) - body.ends(right[0])).max() > 40
+    assert np.abs(body.ends(mended[0]) - body.ends(right[0])).max() < 10
+
+
+def test_a_turn_is_flagged_and_the_pose_holds(body, footage_of):
+    frames = range(57, 100, 3)
+    found = captured(body, footage_of(frames))
+    explained = {frame: each.explained for frame, each in zip(frames, found.sightings, strict=True)}
+    assert all(explained[frame] for frame in frames if frame <= 63)
+    assert not any(explained[frame] for frame in frames if frame >= 72)
+    assert "turned" in found.sightings[frames.index(72)].flags
+    held = [posture.turns for posture in found.clip.postures[frames.index(72) :]]
+    assert np.ptp(held, axis=0).max() < 1e-6
+
+
+def test_frames_without_a_mask_are_flagged_and_bridged(body, footage_of):
+    found = captured(body, footage_of([None, 27, 28, None, 30, 31, None]))
+    assert [each.flags for each in found.sightings[::3]] == [["no mask"]] * 3
+    foot = body.puppet.index("front_near_foot")
+    before, between, after = (posture.origins[foot, 0] for posture in found.clip.postures[2:5])
+    assert before < between < after
+
+
+@pytest.mark.parametrize("loop", [False, True])
+@pytest.mark.parametrize("frames", [[33, 34], [33, 33, 33], [33, 78], [33, 34, 78, 78, 35]])
+def test_the_smallest_ranges_give_a_clip(body, footage_of, frames, loop):
+    clip = captured(body, footage_of(frames), own=0, loop=loop).clip
+    assert clip.duration > 0
+    assert np.isfinite([posture.origins for posture in clip.postures]).all()
+    assert np.isfinite(clip.speed)
+
+
+def test_a_view_that_explains_nothing_is_refused(body, footage_of):
+    with pytest.raises(UnexplainedError):
+        captured(body, footage_of([78, 81]))
+
+
+def test_a_jump_leaves_the_ground_and_a_slope_does_not(body, footage_of):
+    still = footage_of([33])
+    ticks = np.arange(24)
+    lift = np.rint(np.maximum(25 - (ticks - 12) ** 2, 0)).astype(int)
+
+    def moved(image, index):
+        return np.roll(np.pad(image, [(60, 0), *[(0, 0)] * (image.ndim - 1)]), -up[index], axis=0)
+
+    up = lift + ticks
+    footage = Footage(
+        ticks / 24, lambda i: moved(still.picture(0), i), lambda i: moved(still.mask(0), i)
+    )
+    heights = [posture.origins[0, 1] for posture in captured(body, footage, 0).clip.postures]
+    assert heights[12] - heights[2] == pytest.approx(25, abs=5)
+    assert heights[22] == pytest.approx(heights[2], abs=4)
+
+
+def test_a_biped_lifts_its_arm():
+    person, frames = PERSON.scaled(0.5), range(0, 24, 4)
+    cutouts = [person.cutout(frame) for frame in frames]
+    body = Body(puppet_of("person"))
+    footage = Footage(
+        np.array(frames) / 24,
+        lambda i: cutouts[i][..., :3].copy(),
+        lambda i: cutouts[i][..., 3].copy(),
+    )
+    turns = captured(body, footage, own=0).clip.postures[-1].turns
+    arms = sorted(turns[body.puppet.index(f"arm_{side}_upper")] for side in ("near", "far"))
+    assert arms == pytest.approx([0, 15], abs=4)

@@ -1,0 +1,26 @@
+import pytest
+from foundrig.errors import InputError, Refusal
+from foundrig.files import write_refusal
+from foundrig.fit.choose_action import write_choice
+from foundrig.fit.settings import ViewJob
+from foundrig.fit.stored import read_view
+from foundrig.puppet.model import write_puppet
+from foundrig.step import Job
+
+
+def choose(folder, frames):
+    write_refusal(folder / "3.npz", Refusal("handles", "Found 0 legs."))
+    inputs = {"puppets": [folder / f"{frame}.npz" for frame in frames]}
+    settings = ViewJob(place="subjects.dog.fit.trot", candidates=frames)
+    write_choice(Job(settings, inputs, {"view": folder / "view"}, folder))
+    return read_view(folder / "view")[0]
+
+
+def test_a_refused_frame_is_passed_over(tmp_path, body):
+    write_puppet(tmp_path / "5.npz", body.puppet)
+    assert choose(tmp_path, (3, 5)) == 5
+
+
+def test_a_fit_that_needs_a_refused_frame_fails_with_the_reason(tmp_path):
+    with pytest.raises(InputError, match=r"(?s)subjects.dog.fit.trot needs f003.*Found 0 legs"):
+        choose(tmp_path, (3,))

@@ -1,5 +1,7 @@
 """A dog and a person drawn from strokes, with the places of their joints."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -17,7 +19,7 @@ HANDS, FEET = [(32, 215), (208, 215)], [(88, 392), (152, 392)]
 
 def stroke(picture, points, first, last, colour=COAT):
     """Draw a line that tapers from one radius to another."""
-    line = np.vstack([np.linspace(a, b, 40) for a, b in zip(points, points[1:], strict=False)])
+    line = np.vstack([np.linspace(a, b, 40) for a, b in pairwise(points)])
     for centre, radius in zip(line, np.geomspace(first, last, len(line)), strict=True):
         cv2.circle(picture, np.rint(centre).astype(int).tolist(), round(radius), colour, -1)
 

@@ -151,10 +151,10 @@ def _without_flaws(solid: NDArray[np.uint8]) -> NDArray[np.uint8]:
     count, labels, stats, _ = cv2.connectedComponentsWithStats(1 - solid, connectivity=4)
     holes = (labels > 0) & (labels != labels[0, 0])
     depth = distances(holes | (solid > 0))
-    deepest = np.zeros(count)
-    np.maximum.at(deepest, labels[holes], depth[holes])
+    shallowest = np.full(count, np.inf)
+    np.minimum.at(shallowest, labels[holes], depth[holes])
     shares = stats[:, cv2.CC_STAT_AREA] / max(np.count_nonzero(solid), 1)
-    flaws = (shares < PINHOLE) | ((shares < FLAW) & (deepest > 0.62 * depth.max()))
+    flaws = (shares < PINHOLE) | ((shares < FLAW) & (shallowest > 0.55 * depth.max()))
     return solid | (holes & flaws[labels])
 
 

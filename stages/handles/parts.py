@@ -4,7 +4,7 @@ Lengths are in trunk radii, and y runs down.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -39,6 +39,13 @@ def find_parts(axis: Axis, head: Route) -> Parts:
     limbs = [_measure(axis, branch, head) for branch in others]
     tails = {limb.route: _tailness(limb, rump, radius) for limb in limbs}
     tail = max((route for route in tails if tails[route] > 0), key=tails.__getitem__, default=None)
+    # What else looks like a tail is a part of it, past a place where it touches a leg.
+    limbs = [
+        replace(limb, merit=0)
+        if limb.route is not tail and tails[limb.route] > 0.5 and limb.low < 0.6
+        else limb
+        for limb in limbs
+    ]
     parts = _around_tail(axis, limbs, tail, rump)
     if not parts.hind and any(limb.route is tail and limb.low > 0.5 for limb in limbs):
         return _around_tail(axis, limbs, None, rump)  # an animal may lack a tail, but not hind legs
@@ -47,7 +54,8 @@ def find_parts(axis: Axis, head: Route) -> Parts:
 
 def _around_tail(axis: Axis, limbs: list[_Limb], tail: Route | None, rump: Floats) -> Parts:
     radius = axis.figure.radius
-    tuft = tail and _tuft(tail, [limb.route for limb in limbs if limb.low < 0.85], axis)
+    twigs = [limb.route for limb in limbs if limb.low < 0.85]
+    tuft = _tuft(tail, twigs, axis) if tail else None
     legs = [
         limb
         for limb in limbs
@@ -194,7 +202,7 @@ def _tuft(tail: Route, branches: Sequence[Branch], axis: Axis) -> Branch | None:
         offset, bridge = branch.tip - tail.tip, np.linspace(tail.tip, branch.tip, 20)
         length = np.hypot(*offset)
         if (
-            offset @ heading > max(0.15 * radius, 0.8 * length)
+            offset @ heading > max(0.15 * radius, 0.6 * length)
             and length < 1.6 * radius
             and np.mean([axis.figure.depth_at(point) > 0 for point in bridge]) > 0.8
         ):

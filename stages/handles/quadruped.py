@@ -6,7 +6,7 @@ from ..arrays import Floats
 from .axis import Axis, Route
 from .figure import Figure, nearest
 from .head import find_head
-from .layout import QUADRUPED_LEGS, limb_joints
+from .layout import limb_joints
 from .parts import TRUNK, find_parts, find_rump
 from .reading import Reading
 from .sides import name_sides
@@ -33,15 +33,24 @@ def place_joints(reading: Reading, given: dict[str, Floats]) -> dict[str, Floats
     if tail := reading.limbs.get("tail"):
         joints.setdefault("tail_base", _dock(reading, tail, hip))
         joints.setdefault("tail_tip", tail.inset(min(0.1 * figure.radius, 0.1 * tail.length)))
-    for name in QUADRUPED_LEGS:
-        if leg := reading.limbs.get(name):
-            end = name.split("_")[0]
-            top, knee, foot = limb_joints(name)
-            joints.setdefault(top, _leg_top(reading, leg, shoulder if end == "front" else hip))
-            hung = leg.hung_from(joints[top], _below(figure, leg, joints[top]))
-            joints.setdefault(knee, hung.bend(KNEE[end], 0.1, side=int(end == "hind")))
-            joints.setdefault(foot, hung.inset(min(0.08 * figure.radius, 0.1 * hung.length)))
+    for end, anchor in (("front", shoulder), ("hind", hip)):
+        _place_pair(reading, end, anchor, joints)
     return joints
+
+
+def _place_pair(reading: Reading, end: str, anchor: Floats, joints: dict[str, Floats]) -> None:
+    figure, hung = reading.axis.figure, {}
+    for name in (name for name in reading.limbs if name.startswith(end)):
+        leg = reading.limbs[name]
+        top = joints.setdefault(limb_joints(name)[0], _leg_top(reading, leg, anchor))
+        hung[name] = leg.hung_from(top, _below(figure, leg, top))
+    for name, leg in hung.items():
+        _, knee, foot = limb_joints(name)
+        # A leg that looks much shorter than its twin has its lower part hidden.
+        whole = max(leg.length, 0.85 * max(each.length for each in hung.values()), 1)
+        share = min(KNEE[end] * whole / max(leg.length, 1), 0.75)
+        joints.setdefault(knee, leg.bend(share, 0.1, side=int(end == "hind")))
+        joints.setdefault(foot, leg.inset(min(0.08 * figure.radius, 0.1 * leg.length)))
 
 
 def legs_at(reading: Reading, end: str) -> list[Route]:

@@ -1,10 +1,15 @@
 """Rig a picture, export it, and measure the result as rigc's runtime plays it."""
 
+from functools import cache
+
 import numpy as np
 from foundrig.handles.find import find_anatomy
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.poses.gaits import GAITS
 from foundrig.poses.posture import flipped_share
+from foundrig.puppet.build import build_puppet
+from foundrig.puppet.sampling import locate
+from foundrig.puppet.settings import Budget
 from foundrig.spine.animations import Repertoire
 from foundrig.spine.emit import write_skeleton
 from foundrig.spine.rig import Cast
@@ -12,19 +17,43 @@ from foundrig.weights import solve_bbw
 from foundrig.weights.pins import pin_handles
 
 from rigc.raster import Textures, draw, to_rgba
+from tests.synthetic import DOG, PERSON
 
 LABEL = "f000"
+_SUBJECTS = {
+    "dog": (DOG, 0, {"facing": "right"}),
+    "mirrored dog": (DOG, 0, {"facing": "left"}),
+    "walking dog": (DOG, 20, {"facing": "right"}),
+    "head-on dog": (DOG, 78, {"facing": "front"}),
+    "person": (PERSON, 0, {"body": "biped"}),
+    "shape": (DOG, 0, {"body": "generic"}),
+}
+SUBJECTS = list(_SUBJECTS)
 
 
-def rig(picture, mask, **options):
+def rig(picture, mask, anatomy=None, **options):
     """Return the arguments of `build_puppet` up to its budget. `mask` is bool or 8-bit."""
     mask = mask * np.uint8(255) if mask.dtype == bool else mask
     if picture.shape[2] == 3:
         picture = np.dstack([picture, np.full(mask.shape, 255, np.uint8)])
     mesh = build_mesh(mask >= 128)
-    anatomy = find_anatomy(mask >= 128, picture[..., :3], **options)
+    anatomy = anatomy or find_anatomy(mask >= 128, picture[..., :3], **options)
     weights = solve_bbw(mesh.vertices, mesh.triangles, *pin_handles(mesh, anatomy)).weights
     return picture, mask, mesh, anatomy, weights
+
+
+@cache
+def rigged(name):
+    """One of the synthetic subjects, as `rig` returns it."""
+    movie, frame, options = _SUBJECTS[name]
+    picture, mask = movie.scaled(0.5).picture(frame), movie.scaled(0.5).mask(frame)
+    step = -1 if options.get("facing") == "left" else 1
+    return rig(picture[:, ::step].copy(), mask[:, ::step].copy(), **options)
+
+
+@cache
+def puppet_of(name):
+    return build_puppet(*rigged(name), Budget())
 
 
 def export(folder, puppet, **options):
@@ -65,8 +94,6 @@ def foot_slip(skeleton, puppet, speed, name="walk"):
 
     The sole is the point of the drawn mesh at the foot joint, not the bone.
     """
-    from foundrig.puppet.sampling import locate
-
     gait, pieces = GAITS[puppet.body][name], {piece.name: piece for piece in puppet.pieces}
     slips = [0.0]
     for leg in (leg for leg in puppet.legs if leg.name in pieces):

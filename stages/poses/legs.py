@@ -22,8 +22,7 @@ _PAW_CURL = {"front": math.radians(55), "hind": math.radians(30)}
 _FULL_CURL_LIFT = 0.15
 _LEAST_KNEE_BEND = math.radians(2)  # a dead straight leg leaves IK to guess at rounding errors
 # Shares of their pictured length.
-_LEAST_FORESHORTENING = 0.15
-_SHORTEST_SITTING = 0.5
+_SHORTEST_LEG = 0.5
 _SHORTEST_THIGH = 0.35
 
 
@@ -90,10 +89,9 @@ def _foreshorten(figure: Figure, leg: Limb, ankle: complex, pose: Pose) -> None:
     chord = figure.starts[leg.foot] - figure.starts[leg.upper]
     top = figure.start(leg.upper)
     share = min((top.imag - ankle.imag) / max(-chord.imag, 1), 1.1)
-    upper = lower = max(share, _LEAST_FORESHORTENING)
+    upper = lower = shown = max(share, _SHORTEST_LEG)  # lower still, the floor clip hides the rest
     if figure.puppet.body == "biped":
         thigh = abs(figure.setup(leg.upper)) / leg_length(figure.puppet, leg)
-        shown = max(share, _SHORTEST_SITTING)  # lower still, the floor clip hides the rest
         upper = max(1 - (1 - shown) / thigh, _SHORTEST_THIGH)
         lower = (shown - upper * thigh) / (1 - thigh)
     figure.stretch[leg.upper], figure.stretch[leg.lower] = (upper, 1), (lower, 1)

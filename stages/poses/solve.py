@@ -18,6 +18,7 @@ _LYING_NECK = 22  # degrees above level, at least
 _PUSH_DEGREES = 22
 _PUSH_STRETCH = 0.1
 _FLOOR_MARGIN = 0.05  # body heights that a nose or tail keeps from the floor
+_NOD_END_ON = 0.12  # body heights that a head would rise on a neck turned through 90 degrees
 _REACH = cmath.rect(1, math.radians(-20))
 _REACH_END_ON = cmath.rect(1, math.radians(-35))
 
@@ -71,7 +72,7 @@ def _nod_end_on(figure: Figure, pose: Pose) -> None:
     puppet = figure.puppet
     if puppet.has("head"):
         head = puppet.index("head")
-        rise = 0.2 * puppet.height * math.sin(math.radians(pose.neck + pose.head / 2))
+        rise = _NOD_END_ON * puppet.height * math.sin(math.radians(pose.neck + pose.head / 2))
         room = figure.end(head).imag - _FLOOR_MARGIN * puppet.height
         figure.shifts[head] = complex(0, max(rise, min(-room, 0)))
 

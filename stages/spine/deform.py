@@ -11,7 +11,7 @@ from ..puppet.model import Puppet
 from .rig import Spec, to_bone_spaces
 from .untangle import untangler
 
-_ALLOWED_FLIPS = 0.003  # of the mesh's area
+_ALLOWED_FLIPS = 0.0025  # of the mesh's area
 _UNSEEN = 0.0015  # of the body's height; a smaller offset is not worth its bytes
 _DECIMALS = 2
 

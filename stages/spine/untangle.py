@@ -13,7 +13,9 @@ from ..puppet.model import Puppet
 from ..puppet.sampling import locate
 
 _LEAST_AREA = 0.2  # of its setup area is what a squeezed triangle is given back
-_SWEEPS = 120
+_SWEEPS = 80
+_LAST_SWEEPS = 200
+_OVERSHOOT = 1.6  # as in over-relaxation, it undoes a tangle in fewer sweeps
 _SAME_WEIGHTS = 0.35  # summed difference, under which two overlapping pieces move as one
 _PAW_WEIGHT = 0.8
 
@@ -54,12 +56,15 @@ def _relax(
 ) -> Points:
     """Project each constraint in turn, by the smallest move that meets it."""
     points = posed.copy()
-    for sweep in range(_SWEEPS):
-        if sweep < 0.85 * _SWEEPS:  # areas have the last word
-            for k in range(len(ties)):
-                _close_tie(points, posed, ties[k], shares[k])
+    for _ in range(_SWEEPS):
+        for k in range(len(ties)):
+            _close_tie(points, posed, ties[k], shares[k])
         for t in range(len(triangles)):
             _restore_area(points, triangles[t], least[t], mobility)
+    # Areas have the last word. A crowded crotch cannot give each its due, so less is asked.
+    for _ in range(_LAST_SWEEPS):
+        for t in range(len(triangles)):
+            _restore_area(points, triangles[t], least[t] / 2, mobility)
     return points
 
 
@@ -72,11 +77,15 @@ def _restore_area(points: Points, corners: Indices, least: float, mobility: Floa
     missing = 2 * least - (ax * by - ay * bx)
     if missing <= 0:
         return
-    step = missing / (
-        mobility[a] * (ax * ax + ay * ay)
-        + mobility[b] * (bx * bx + by * by)
-        + mobility[c] * (cx * cx + cy * cy)
-        + least
+    step = (
+        _OVERSHOOT
+        * missing
+        / (
+            mobility[a] * (ax * ax + ay * ay)
+            + mobility[b] * (bx * bx + by * by)
+            + mobility[c] * (cx * cx + cy * cy)
+            + least
+        )
     )
     for corner, x, y in ((a, ax, ay), (b, bx, by), (c, cx, cy)):
         points[corner, 0] -= step * mobility[corner] * y

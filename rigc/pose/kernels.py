@@ -12,22 +12,22 @@ import numpy as np
 from numba import njit
 from numpy import float32
 
+from ..raster.kernels import Array, inlined
 from ..raster.lanes import channels, least, load_pixel, load_run, most, store_pixel, store_run
-
-Array = Any
 
 RED, GREEN, BLUE, ALPHA, SHARPNESS, WEIGHT, SHOWS, X, Y = range(9)
 RUN = 16  # positions scanned at once
 MISMATCH = float32(0.3)  # The most that a wrong colour costs: it may be a part not yet placed.
 SPILL = float32(2.0)  # what lying on the background costs
+OFF_CANVAS = float32(0.05)  # counts as this much background
 GROWTH = 0.7  # A climb favours this power of the scale, or it would shrink into flat colour.
 ZERO, ONE, TINY = float32(0), float32(1), float32(1e-4)
 
 kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
-inlined = njit(inline="always")
+tight = njit(cache=True, nogil=True, error_model="numpy", fastmath=True, _nrt=False)
 
 
-@kernel
+@tight
 def shrink(source: Array, target: Array, ratio: float, box: tuple[int, int, int, int]) -> None:
     """Fill a box of `target` with the means of `source`. With a ratio of 1.5 or 2, four suffice."""
     height, width = source.shape[:2]
@@ -145,7 +145,7 @@ def peaks(scores: Array, starts: Array, floor: float) -> Array:
     return np.array(found, np.intp)
 
 
-@kernel
+@tight
 def tally(level: Any, samples: Array, place: Any, strictness: float) -> Any:
     """Return the shares of a placed template that match, mismatch, are open, and spill.
 
@@ -159,8 +159,12 @@ def tally(level: Any, samples: Array, place: Any, strictness: float) -> Any:
     matched = missed = seen = spilt = whole = ZERO
     for k in range(len(samples)):
         x, y, alpha, weight = samples[k, X], samples[k, Y], samples[k, ALPHA], samples[k, WEIGHT]
-        u = min(max(left + cos * x - sin * y, ZERO), float32(width - 1))
-        v = min(max(top + sin * x + cos * y, ZERO), float32(height - 1))
+        u, v = left + cos * x - sin * y, top + sin * x + cos * y
+        whole += alpha * weight
+        if not (-1 < u < width and -1 < v < height):
+            spilt += OFF_CANVAS * alpha * weight
+            continue
+        u, v = min(max(u, ZERO), float32(width - 1)), min(max(v, ZERO), float32(height - 1))
         i, j = min(int(u), width - 2), min(int(v), height - 2)
         across, down = u - float32(i), v - float32(j)
         red, green, blue, free = channels(between(colours, j * width + i, 1, width, across, down))
@@ -176,7 +180,6 @@ def tally(level: Any, samples: Array, place: Any, strictness: float) -> Any:
         missed += min(max(-match, ZERO), MISMATCH) * share
         seen += share
         spilt += max(empty + alpha - ONE, ZERO) * samples[k, SHOWS] * weight
-        whole += alpha * weight
     return matched / whole, missed / whole, seen / whole, spilt / whole
 
 
@@ -189,7 +192,7 @@ def between(level: Array, at: int, step: int, row: int, across: Any, down: Any) 
     return above + (below - above) * down
 
 
-@kernel
+@tight
 def _score(level: Any, samples: Array, place: Array, strictness: float) -> float:
     matched, missed, _, spilt = tally(level, samples, place, strictness)
     return matched - missed - SPILL * spilt

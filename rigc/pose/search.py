@@ -30,6 +30,7 @@ MAX_REACH = 24  # cells from the centre to the tip of a long, thin part
 MAX_SCAN_CELLS = 250_000
 MIN_OPEN_SHARE = 0.12  # around a position that is worth scanning
 MIN_MATERIAL_SHARE = 0.35
+SIZE_BONUS = 0.5  # the power of its scale that a score is ranked by
 DISTINCT = 0.7  # cells
 
 
@@ -115,7 +116,7 @@ def refine(part: Part, field: Field, windows: Windows, places: Places, stage: St
         scores[rungs == rung] = kernels.climb(level, samples, group, windows.limits, *effort)
         places[rungs == rung] = group
     # Shrunk, a part fits inside any patch of its colour; the larger one explains more.
-    places = places[np.argsort(-scores * np.exp(places[:, 3]), kind="stable")]
+    places = places[np.argsort(-scores * np.exp(SIZE_BONUS * places[:, 3]), kind="stable")]
     centres, spins = places[:, 0] + 1j * places[:, 1], np.exp(places[:, 3] + 1j * places[:, 2])
     gaps = np.abs(centres[:, None] - centres) + np.abs(spins[:, None] - spins) * part.spread
     same = gaps < DISTINCT * max(sqrt(part.area) / stage.span, 1) * np.abs(spins)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import float32
 
 from ..raster.lanes import alphas, channels, least, load_pixel, most, store_pixel
-from .kernels import ONE, Array, between, inlined, kernel
+from .kernels import ONE, Array, between, inlined, kernel, tight
 
 STRONG_EDGE = 0.15
 FAINT = 0.3
@@ -45,7 +45,7 @@ def warp(source: Array, start: complex, step: complex, height: int, width: int) 
     return result
 
 
-@kernel
+@tight
 def put_behind(front: Array, layer: Array, left: int, top: int) -> None:
     """Add a layer behind a picture, with its top left at this pixel."""
     for y in range(max(top, 0), min(top + layer.shape[0], front.shape[0])):
@@ -146,7 +146,7 @@ def _pasted(layer: Array, frame: Array, at: int) -> Any:
     return own + load_pixel(frame, at) * (1 - alphas(own))
 
 
-@kernel
+@tight
 def compare_lines(layer: Array, frame: Array, free: Array) -> tuple[float, float]:
     """Return how much of a layer's line work on `free` pixels the frame has too, and all of it.
 
@@ -169,7 +169,7 @@ def compare_lines(layer: Array, frame: Array, free: Array) -> tuple[float, float
     return agreed, seen
 
 
-@kernel
+@tight
 def compare_pixels(
     part: Array, start: complex, spin: complex, plain: Array, front: Array, corner: complex
 ) -> tuple[float, float, float, float, float, float]:

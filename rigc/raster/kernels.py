@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 from numba import njit
-from numpy import float32
+from numpy import float32, uintp
 
 from .lanes import (
     BLOCK,
     CHANNELS,
     alphas,
-    block_of,
+    channels,
+    lanes_of,
     least,
     load_block,
     load_pixel,
@@ -29,12 +30,16 @@ NORMAL, ADDITIVE, MULTIPLY, SCREEN = range(4)
 SUBPIXELS = 256
 MAX_COORDINATE = 1e12
 MAX_FOOTPRINT = 256.0  # texels a side
+SMALL = 2  # texels a side; such a footprint touches three rows and columns at most
+TILE = 4  # texels a side, in the map of where a texture is not blank
 CLIP_ROWS = 8  # samples down each pixel of a clip's edge; across it, coverage is exact
 ZERO, ONE, BYTE = float32(0), float32(1), float32(1 / 255)
 COLUMNS = tuple(lane // CHANNELS for lane in range(BLOCK * CHANNELS))
 COLOUR_LANES = (1, 1, 1, 0) * BLOCK
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
+# For kernels that allocate nothing: numba would count references to their arrays at each pixel.
+tight = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
 inlined = njit(inline="always")
 
 
@@ -91,13 +96,22 @@ def _plane(values: Array, at: Any, corners: Any, area: float) -> tuple[float, fl
 
 
 @kernel
+def _extremes(values: Array) -> tuple[float, float]:
+    low = high = values[0]
+    for value in values:
+        low, high = min(low, value), max(high, value)
+    return low, high
+
+
+@kernel
 def _window(values: Array, size: int) -> tuple[float, float]:
     """Return the texels that bilinear sampling of a mesh reaches, along one axis.
 
     Wider footprints are cut to this, which keeps out the mesh's neighbours in the atlas.
     """
-    low = min(max(values.min() - 0.5, 0.0), size - 1)
-    return low, min(max(values.max() + 0.5, low + 1), size)
+    first, last = _extremes(values)
+    low = min(max(first - 0.5, 0.0), size - 1)
+    return low, min(max(last + 0.5, low + 1), size)
 
 
 @kernel
@@ -110,28 +124,43 @@ def _footprint(values: Array, at: Any, across: float, down: float, usual: float)
 
 
 @inlined
-def _extent(centre: float, width: float, window: tuple[float, float]) -> tuple[Any, Any, int]:
-    """Return a footprint's ends inside a window, measured from the first texel that it touches."""
-    start = min(max(centre - width / 2, window[0]), window[1] - 1)
-    end = min(max(centre + width / 2, start + 1), window[1])
-    first = int(start)
-    return float32(start - first), float32(end - first), first
+def _share(cells: Any, start: Any, end: Any) -> Any:
+    """Return how much of each of these texels lies between two places."""
+    return most(least(cells + 1, end) - most(cells, start), 0)
 
 
 @inlined
-def _average(texels: Array, size: Any, across: Any, down: Any, taps: Any, weighting: Any) -> Any:
-    """Average the texels under a box by area, premultiplied. For a 1 x 1 box this is bilinear."""
-    (left, right, x), (top, bottom, y) = across, down
-    columns, total = block_of(COLUMNS), block_of(COLUMNS) * 0
-    for _ in range(taps[0]):
-        block = columns * 0
-        for row in range(taps[1]):
-            share = max(min(float32(row + 1), bottom) - max(float32(row), top), ZERO)
-            four = load_block(texels, min(y + row, size[1] - 1) * size[0] + min(x, size[0] - 1))
-            block = block + four * (alphas(four) * weighting[0] + weighting[1]) * share
-        total = total + block * most(least(columns + 1, right) - most(columns, left), 0)
-        columns, x = columns + BLOCK, x + BLOCK
-    return summed(total) * (ONE / ((right - left) * (bottom - top)))
+def _four(texels: Array, index: int, weighting: Any) -> Any:
+    """Return four texels of a row, premultiplied."""
+    four = load_block(texels, index)
+    return four * (alphas(four) * weighting[0] + weighting[1])
+
+
+@inlined
+def _small_sum(texels: Array, size: Any, box: Any, weighting: Any) -> Any:
+    """The same as `_sum` with no loops, for a box of up to SMALL texels a side."""
+    left, top, right, bottom = box
+    x, y = int(left), int(top)
+    rows = channels(_share(lanes_of((0, 1, 2, 3)) + y, top, bottom))
+    at = y * size[0] + x
+    block = _four(texels, at, weighting) * rows[0]
+    block = block + _four(texels, at + size[0], weighting) * rows[1]
+    block = block + _four(texels, at + 2 * size[0], weighting) * rows[2]
+    return summed(block * _share(lanes_of(COLUMNS) + x, left, right))
+
+
+@inlined
+def _sum(texels: Array, size: Any, box: Any, weighting: Any) -> Any:
+    """Add up the texels under a box, by area. For a 1 x 1 box this is bilinear sampling."""
+    left, top, right, bottom = box
+    total = lanes_of(COLUMNS) * 0
+    for x in range(int(left), int(np.ceil(right)), BLOCK):
+        block = total * 0
+        for y in range(int(top), int(np.ceil(bottom))):
+            share = min(float32(y + 1), bottom) - max(float32(y), top)
+            block = block + _four(texels, y * size[0] + x, weighting) * share
+        total = total + block * _share(lanes_of(COLUMNS) + x, left, right)
+    return summed(total)
 
 
 @inlined
@@ -145,23 +174,31 @@ def _blend(mode: int, source: Any, under: Any) -> Any:
     return source + under * (1 - source)
 
 
-@kernel
+@tight
 def fill_triangles(
     canvas: Array,
     points: Array,
-    uvs: Array,
+    places: Array,
     triangles: Array,
-    texture: tuple[Array, tuple[int, int], bool],
+    texture: tuple[Array, Array, tuple[int, int], bool],
     tints: Array,
     mode: int,
     coverage: Array,
 ) -> None:
-    """Draw a mesh. `tints` weighs a texel's channels, then its alpha. `coverage` may be empty."""
-    (texels, size, premultiplied), (height, width) = texture, canvas.shape[:2]
-    us, vs = uvs[:, 0] * size[0], uvs[:, 1] * size[1]
-    u_window, v_window = _window(us, size[0]), _window(vs, size[1])
-    usual = (np.ptp(us) + np.ptp(vs)) / (np.ptp(points[:, 0]) + np.ptp(points[:, 1]))
-    straight = block_of(COLOUR_LANES) * (0 if premultiplied else 1)
+    """Draw a mesh whose vertices lie at `points` on the canvas, and at `places` on the texture.
+
+    `tints` weighs a texel's channels, then its alpha. `coverage` may be empty.
+    """
+    (texels, inked, size, premultiplied), (height, width) = texture, canvas.shape[:2]
+    us, vs = places[:, 0], places[:, 1]
+    (left, right), (top, bottom) = _window(us, size[0]), _window(vs, size[1])
+    low, high = (
+        lanes_of((left, top, left + 1, top + 1)),
+        lanes_of((right - 1, bottom - 1, right, bottom)),
+    )
+    xs, ys = _extremes(points[:, 0]), _extremes(points[:, 1])
+    usual = (right - left + bottom - top) / (xs[1] - xs[0] + ys[1] - ys[0])
+    straight = lanes_of(COLOUR_LANES) * (0 if premultiplied else 1)
     weighting = straight * BYTE, 1 - straight
     light, dark = load_pixel(tints, 0) * BYTE, load_pixel(tints, 1) * BYTE
     for index in range(len(triangles)):
@@ -172,14 +209,21 @@ def fill_triangles(
         v0, v_across, v_down = _plane(vs, at, corners, area)
         wide = _footprint(us, at, u_across, u_down, usual)
         tall = _footprint(vs, at, v_across, v_down, usual)
-        # The same counts for every pixel cost a few idle taps, but keep the loops predictable.
-        taps = math.ceil((wide + 1) / BLOCK), math.ceil(tall + 1)
+        small, stride = max(wide, tall) <= SMALL, lanes_of((u_across, v_across, u_across, v_across))
+        reach = lanes_of((-wide, -tall, wide, tall)) * 0.5
         for y in range(_first_centre(corners[0][1], height), _first_centre(corners[2][1], height)):
             start, stop = _span(corners, y, width)
+            u, v = u0 + u_down * y + u_across * start, v0 + v_down * y + v_across * start
+            first = lanes_of((u, v, u, v)) + reach
             for x in range(start, stop):
-                across = _extent(u0 + u_down * y + u_across * x, wide, u_window)
-                down = _extent(v0 + v_down * y + v_across * x, tall, v_window)
-                texel = _average(texels, size, across, down, taps, weighting)
+                box = channels(least(most(first + stride * (x - start), low), high))
+                if not small:
+                    texel = _sum(texels, size, box, weighting)
+                elif inked[uintp(int(box[1]) // TILE), uintp(int(box[0]) // TILE)]:
+                    texel = _small_sum(texels, size, box, weighting)
+                else:
+                    continue
+                texel = texel * (ONE / ((box[2] - box[0]) * (box[3] - box[1])))
                 source = texel * light + alphas(texel) * dark
                 if coverage.size:
                     source = source * coverage[y, x]
@@ -224,3 +268,18 @@ def polygon_coverage(polygon: Array, height: int, width: int) -> Array:
             winding += changes[y, x]
             coverage[y, x] = min(abs(winding), ONE)
     return coverage
+
+
+@kernel
+def ink_map(texels: Array) -> Array:
+    """Say of each tile of a plane whether a small footprint that starts there finds ink."""
+    height, width = texels.shape
+    inked = np.zeros((height // TILE + 1, width // TILE + 1), np.bool_)
+    for row in range(len(inked)):
+        columns = np.zeros(width, texels.dtype)
+        for y in range(row * TILE, min((row + 1) * TILE + SMALL, height)):
+            columns |= texels[y]
+        for column in range(inked.shape[1]):
+            for x in range(column * TILE, min((column + 1) * TILE + SMALL, width)):
+                inked[row, column] |= columns[x] != 0
+    return inked

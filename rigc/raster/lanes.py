@@ -15,6 +15,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 CHANNELS = 4
 BLOCK = 4  # texels read at once
 FLOAT, INDEX = ir.FloatType(), ir.IntType(32)
+FUSE = ("contract",)  # lets a product and a sum be one instruction
 
 
 class Lanes(types.Type):
@@ -69,9 +70,9 @@ def most(a: Any, b: Any) -> Any:
     """Lane by lane."""
 
 
-_define(operator.add, lambda builder, a, b: builder.fadd(a, b))
-_define(operator.sub, lambda builder, a, b: builder.fsub(a, b))
-_define(operator.mul, lambda builder, a, b: builder.fmul(a, b))
+_define(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=FUSE))
+_define(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=FUSE))
+_define(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=FUSE))
 _define(least, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 _define(most, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 
@@ -146,17 +147,17 @@ def channels(_: Any, pixel: Any) -> Any:
 
 
 @intrinsic
-def block_of(_: Any, numbers: Any) -> Any:
-    """Make BLOCK pixels from a tuple of all their channels."""
+def lanes_of(_: Any, numbers: Any) -> Any:
+    """Make a vector from a tuple."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        block = ir.VectorType(FLOAT, PIXELS.count)(None)
+        block = ir.VectorType(FLOAT, len(numbers))(None)
         for lane, kind in enumerate(numbers):
             number = context.cast(builder, builder.extract_value(values[0], lane), kind, types.f4)
             block = builder.insert_element(block, number, INDEX(lane))
         return block
 
-    return PIXELS(numbers), emit
+    return Lanes(len(numbers))(numbers), emit
 
 
 @intrinsic

@@ -10,6 +10,7 @@ from ..atlas import read_atlas
 from ..errors import RigcError, show
 from ..files import is_file, read_png_header
 from ..pictures import read_picture
+from .kernels import SMALL, ink_map
 from .lanes import BLOCK
 
 MAX_ATLAS_PIXELS = 1 << 28  # 1 GiB, decoded
@@ -23,9 +24,12 @@ class Texture:
             raise ValueError(f"a texture is uint8 (h, w, 4), not {pixels.dtype} {pixels.shape}")
         height, width = pixels.shape[:2]
         # Texels are read a block at a time, so the last ones need something after them.
-        self.texels = np.zeros((height * width + BLOCK, 4), np.uint8)
-        self.pixels = self.texels[:-BLOCK].reshape(pixels.shape)
+        self.texels = np.zeros(((height + SMALL) * width + BLOCK, 4), np.uint8)
+        self.pixels = self.texels[: height * width].reshape(pixels.shape)
         self.pixels[...] = pixels
+        packed = self.pixels.view("<u4")[..., 0]
+        # With premultiplied alpha, a transparent texel that has colour adds light.
+        self.inked = ink_map(packed if premultiplied else packed >> 24)
         self.size, self.premultiplied = (width, height), bool(premultiplied)
 
 

@@ -66,6 +66,8 @@ class Ik:
             _aim(bones, self.bones[0], target, {**values, "compress": False}, "none")
             lower.rotation = 0.0
             return
+        if not tall and not even:
+            raise ZeroDivisionError  # Spine divides by this scale, and loses the limb.
         second = bones.tree.lengths[self.bones[1]] * abs(lower.scale_x)
         reach = first + second * wide
         goal = _seen_from(space, target) - complex(upper.x, upper.y)

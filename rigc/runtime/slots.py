@@ -8,6 +8,7 @@ from ..kinds import NUMBER, TEXT, integer
 from ..node import Node
 from ..spine import (
     BLEND_MODES,
+    SEQUENCE_MODES,
 )
 from .attachments import MAX_SEQUENCE
 from .bones import Tree
@@ -16,15 +17,6 @@ from .tracks import Steps, Timeline
 
 LIGHT = ("red", "green", "blue", "alpha")
 DARK = ("dark_red", "dark_green", "dark_blue")
-SEQUENCE_MODES = (
-    "hold",
-    "once",
-    "loop",
-    "pingpong",
-    "onceReverse",
-    "loopReverse",
-    "pingpongReverse",
-)
 SEQUENCE_LEAD = 1e-5  # of an image, so that a time on the boundary shows the later one
 
 

@@ -6,8 +6,6 @@ import random
 from rigc import spine
 
 DURATION = 1.0
-SEQUENCE_MODES = ["hold", "once", "loop", "pingpong"]
-SEQUENCE_MODES += [f"{mode}Reverse" for mode in SEQUENCE_MODES[1:]]
 # Regions turn by 90 degrees at most; only meshes may use the last two images.
 ATLAS = """one.png
 size: 128, 64
@@ -228,7 +226,7 @@ class RandomRig:
             return self.some(0.8, offset=self.rng.randrange(5), vertices=self.numbers(5, 10))
 
         def sequence():
-            mode = self.rng.choice(SEQUENCE_MODES)
+            mode = self.rng.choice(spine.SEQUENCE_MODES)
             return {"mode": mode, "index": self.rng.randrange(3), "delay": self.between(0.03, 0.2)}
 
         return {

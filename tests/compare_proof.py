@@ -17,6 +17,8 @@ ABSOLUTE = {
     "partition_error": 1e-9,
     "residual": 1e-9,
     "reduction_error": 0.002,
+    "joined_error": 0.002,
+    "parted": 0.02,
     "raw_sum": 0.03,
     "facing_confidence": 0.02,
     "leak": 0.002,

@@ -73,6 +73,8 @@ def measure_frame(
             **_soundness(puppet.weights, puppet.triangles),
             "max_influences": puppet.max_influences,
             "reduction_error": puppet.error,
+            "joined_error": puppet.joined_error,
+            "parted": puppet.parted,
             "completed_legs": puppet.copied_legs,
             **measure_leak(sites, frame.emitted.weights),
             "stability": measure_stability(frame.emitted, neighbour.emitted) if neighbour else None,

@@ -23,6 +23,7 @@ DESCRIPTIONS = {
     "overlay": "Draw each fit over its footage",
     "views": "Emit the views that one skeleton has no room for",
     "cast": "Gather each actor's views and clips",
+    "lettering": "Check that the font can draw the titles",
     "backdrop": "Decode the film's backdrop",
     "fit": "Capture the subject's own motion",
     "spine": "Emit each subject's Spine skeleton",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import GifImagePlugin, Image
@@ -22,7 +23,9 @@ def write_gif(path: Path, shot: Shot, background: str) -> None:
     """One palette serves every frame, so that colours do not flicker."""
     colour = None if background == TRANSPARENT else tuple(bytes.fromhex(background))
     palette = _palette(shot, colour)
-    options = {} if colour else {"transparency": _BACKGROUND, "disposal": _CLEAR_AFTER}
+    options: dict[str, Any] = (
+        {} if colour else {"transparency": _BACKGROUND, "disposal": _CLEAR_AFTER}
+    )
     with path.open("wb") as file:
         for number, (indices, delay) in enumerate(_held(shot, palette, colour)):
             image = Image.frombytes("P", shot.size, indices)

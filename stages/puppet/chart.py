@@ -32,7 +32,7 @@ class Chart:
     def cells_with(self, texels: Mask) -> Mask:
         height, width = texels.shape
         blocks = texels.reshape(height // self.cell, self.cell, width // self.cell, self.cell)
-        return blocks.any(axis=(1, 3))
+        return np.asarray(blocks.any(axis=(1, 3)))
 
     def to_texels(self, cells: Points) -> Points:
         return (cells + 0.5) * self.cell - 0.5

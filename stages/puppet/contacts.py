@@ -17,7 +17,7 @@ _REACH = 40  # cells beyond which a contact is not felt
 # In body heights. The legs of a pair share a crotch so deep, and then part over such a length.
 _CROTCH = 0.03
 _PARTING = 0.1
-_DEEPEST_CROTCH = 0.07
+_DEEPEST_CROTCH = 0.22
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ def find_joins(puppet: Puppet, regions: dict[str, Mask], weights: Floats, height
             seams &= ~(shared & (from_body > _CROTCH * height))
             rootless = not all((beside[each.name] & by_body).any() for each in (leg, twin))
             crotch = np.isin(networks, networks[by_body]) & shared
-            if rootless or (from_body[crotch] > _DEEPEST_CROTCH * height).any():
+            if rootless or (from_body[crotch] > min(_DEEPEST_CROTCH * height, _REACH)).any():
                 layered.add(leg.end)
     for near in beside.values():
         seams |= _root(near & by_body, at_far_end - weights[..., 0])

@@ -9,6 +9,7 @@ import math
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -175,7 +176,7 @@ def write_puppet(path: Path, puppet: Puppet) -> None:
 
 def read_puppet(path: Path) -> Puppet:
     """Raises the Refusal that the file holds instead of a puppet."""
-    arrays = read_arrays(path)
+    arrays: dict[str, Any] = read_arrays(path)
     facts = json.loads(arrays["facts"].item())
     facts["bones"] = [
         Bone(bone["name"], bone["parent"], tuple(bone["start"]), tuple(bone["end"]))

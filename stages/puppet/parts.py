@@ -72,7 +72,7 @@ class _Splitter:
         if leg and twin and leg.end in self._joins.layered:
             joined[self.regions[twin.name]] = 0
         cover = own * 1.0
-        if leg:
+        if leg and (leg.side == "far" or leg.end in self._joins.layered):
             hidden = leg.side == "far" and leg.end in self._joins.layered
             loose = np.where(self._in_body, hidden, 1 - joined)
             cover = np.maximum(cover, self._around_bones(leg) * smoothstep(loose, 0.3, 0.8))
@@ -111,7 +111,7 @@ class _Splitter:
         """The least that a leg must cover, so that it is whole where another limb crossed it."""
         puppet, chart = self._puppet, self._chart
         radius = min(leg.radius, 1.3 * min(other.radius for other in puppet.legs))
-        cells = np.stack(np.indices(chart.visible.shape)[::-1], axis=-1).astype(float)
+        cells = np.moveaxis(np.indices(chart.visible.shape, float)[::-1], 0, -1)
         points, unit = puppet.to_view(chart.to_frame(cells)), chart.cell * chart.texel
         margins = []
         for bone, flare in ((puppet.bones[leg.upper], _THIGH_FLARE), (puppet.bones[leg.lower], 0)):

@@ -91,7 +91,7 @@ class _Fitter:
         np.put_along_axis(blend, corners, shares, axis=1)
         normal = blend.T @ blend + _ANCHORING * np.eye(len(vertices))
         wanted = blend.T @ self._weights + _ANCHORING * self._under(vertices)
-        weights = limit_influences(np.linalg.solve(normal, wanted), self._influences)
+        weights = limit_influences(np.linalg.solve(normal, wanted).astype(float), self._influences)
         misses = blend @ self._pose(vertices, weights) - self._posed
         errors = np.hypot(misses[:, ::2], misses[:, 1::2]).max(axis=1)
         return Reduced(vertices, len(outline), triangles, weights, errors)
@@ -110,9 +110,9 @@ def _triangulate(vertices: Points, hull: int) -> Triangles:
     triangulation = cdt.Triangulation(
         cdt.VertexInsertionOrder.AS_PROVIDED, cdt.IntersectingConstraintEdges.NOT_ALLOWED, 0.0
     )
-    triangulation.insert_vertices(vertices)
+    triangulation.insert_vertices(vertices)  # type: ignore[call-overload]
     ring = np.arange(hull, dtype=np.uintc)
-    triangulation.insert_edges(np.stack([ring, np.roll(ring, -1)], axis=1))
+    triangulation.insert_edges(np.stack([ring, np.roll(ring, -1)], axis=1))  # type: ignore[call-overload]
     triangulation.erase_outer_triangles()
     return triangulation.triangles_array()["vertices"].astype(np.intp)
 

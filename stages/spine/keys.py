@@ -39,7 +39,7 @@ def animate(
     """
     seconds = np.round(np.asarray(times, dtype=float), 6)
     tolerance = tolerance or _TOLERANCE * puppet.height
-    tracks = [
+    tracks: list[Spec] = [
         {"bone": f"{label}/{bone}", "property": kind, "keys": _keys(seconds, values, allowed)}
         for bone, kind, values, lever in _channels(puppet, postures, ik)
         if np.abs(values - (kind == "scale")).max() > (allowed := tolerance / lever) / 10

@@ -61,7 +61,7 @@ def rig_spec(cast: Cast, *, atlas: str = ATLAS, events: Iterable[str] = ()) -> S
         {"name": "ground", "parent": "place"},
         {"name": "flip", "parent": "place"},
     ]
-    skin = {FLOOR: {FLOOR: _floor_clip(height)}} | {slot: {} for slot in cast.slots}
+    skin: Spec = {FLOOR: {FLOOR: _floor_clip(height)}} | {slot: {} for slot in cast.slots}
     for label, piece in cast.pieces():
         skin[piece.name][f"{label}/{piece.name}"] = _mesh(label, cast.puppets[label], piece)
     shown = cast.show(cast.main)

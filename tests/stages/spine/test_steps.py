@@ -1,12 +1,15 @@
 """The export's steps, run by doit on a small project."""
 
 import json
+import re
 
 import numpy as np
 import pytest
+import yaml
 from PIL import Image
 
 from rigc.runtime import load_skeleton
+from tests.conftest import ROOT
 from tests.kennel import copy_project, kennel_settings, make_kennel
 from tests.oracle.spine_core import largest_gaps
 
@@ -134,3 +137,17 @@ def test_refused_frames_are_left_out_until_none_is_left(project):
     spoil(0), spoil(1)
     result = project.doit("spine", check=False)
     assert result.code and "dog has no rigged frame" in result.output
+
+
+def test_the_manuals_examples_build(project):
+    page = (ROOT / "docs/clips.md").read_text(encoding="utf-8")
+    examples = [yaml.safe_load(text) for text in re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)]
+    keyed, outputs = (example["subjects"]["dog"] for example in examples)
+    (spec,) = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
+    (project.root / "archive/shake.json").write_text(spec, encoding="utf-8")
+    small = outputs["outputs"] | {"size": 32, "fps": 4, "png": True, "prores": True}
+    project.configure(settings(clips=keyed["clips"] | {"shake": CLIPS["shake"]}, outputs=small))
+    project.doit("clips")
+    for clip in ("bow", "wag", "shake"):
+        files = ("{}.gif", "{}.webm", "{}.mov", "sheets/{}/sheet.json", "frames/{}/0000.png")
+        assert all((project.root / "build/dog/clips" / f.format(clip)).is_file() for f in files)

@@ -104,10 +104,9 @@ def _reach(skeleton: Skeleton, textures: Textures) -> tuple[float, float, float,
 
 
 def _write_set(folder: Path, pictures: Iterator[Pixels], count: int) -> None:
-    # An animation may be named like a folder of the user's: empty it only if it holds frames.
-    files = [path for path in folder.glob("*") if not path.is_dir()]
-    if any(sets.FRAME_NAME.fullmatch(path.name) for path in files):
-        for path in files:
+    # Only frames are removed: an animation may be named like a folder of the user's.
+    for path in list(folder.glob("*.png")):
+        if path.name == sets.SHEET or sets.FRAME_NAME.fullmatch(path.name):
             path.unlink()
     tiles = []
     for index, frame in enumerate(pictures):

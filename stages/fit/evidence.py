@@ -82,8 +82,14 @@ def window_size(boxes: Floats, zoom: float) -> tuple[int, int]:
 def cut_window(
     picture: Picture, mask: NDArray[np.uint8], box: Floats, zoom: float, size: tuple[int, int]
 ) -> Window:
-    x, y = np.rint(zoom * (box[:2] + box[2:] / 2) * (1, -1) - np.divide(size, 2))
-    matrix = np.array([[zoom, 0, -x], [0, -zoom, -y]])
+    middle = box[:2] + box[2:] / 2
+    x, y = np.rint(zoom * middle * (1, -1) - np.divide(size, 2))
+    # Only what is near the window is blurred, as the frame may be far larger.
+    reach = (np.divide(size, 2) + MARGIN) / zoom
+    left, top = np.maximum(middle - reach, 0).astype(int)
+    right, bottom = np.ceil(middle + reach).astype(int)
+    picture, mask = picture[top:bottom, left:right], mask[top:bottom, left:right]
+    matrix = np.array([[zoom, 0, zoom * left - x], [0, -zoom, -zoom * top - y]])
     filmed = cv2.warpAffine(np.ones_like(mask), matrix, size, flags=cv2.INTER_NEAREST) > 0
     return Window(
         shrink(picture, matrix, size), shrink(mask, matrix, size), filmed, zoom, complex(x, y)

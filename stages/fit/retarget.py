@@ -17,8 +17,6 @@ from ..poses.stance import leg_length, stance_of
 from ..puppet.model import Puppet
 from .clip import CapturedClip
 
-# The share of the longest step's shortfall in reach by which the trunk is lowered.
-_SINK = 0.35
 _DOWN = 0.3  # a foot is on the ground for at least this share of the time
 
 
@@ -75,15 +73,13 @@ def _by_role(
         return angles.get(bone, 0 * rise)
 
     step, lift = _foot_paths(clip, source, ratio)
-    longest = min(max((np.abs(x).max() for x in step.values()), default=0), _reach(target))
-    sink = _SINK * (_reach(target) - np.sqrt(_reach(target) ** 2 - longest**2))
     for leg, footing in stance_of(target).feet.items():
         if leg in step:
             step[leg] += footing.centre - footing.ankle.real
     # The solver pitches a trunk about its middle, where the fit turns it about the hip.
     middle = rise + np.radians(angle("back")) * target.bones[0].length / 2
     channels = {
-        "rise": (middle - sink) / target.height,
+        "rise": middle / target.height,
         "pitch": angle("back"),
         "neck": angle("neck") + angle("back") / 2,
         "head": angle("head"),

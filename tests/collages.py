@@ -1,8 +1,9 @@
 """Pictures composed from loose parts at known placements, without any of rigc's drawing code."""
 
 from cmath import phase, rect
+from collections import Counter
 from dataclasses import dataclass
-from math import degrees, radians
+from math import degrees, radians, remainder
 
 import cv2
 import numpy as np
@@ -11,8 +12,9 @@ from PIL import Image
 from rigc.runtime import load_skeleton
 
 GREY = (232, 232, 232)
+MIN_OVERLAP = 50  # px, for the order of a pair to count
 RESAMPLERS = ("bilinear", "bicubic", "supersampled")
-UPRIGHT_ANIMATIONS = ("walk", "run", "idle", "jump", "hoverboard", "aim", "shoot", "death")
+ANIMATIONS = ("walk", "run", "idle", "jump", "hoverboard", "aim", "shoot", "death")
 
 
 @dataclass
@@ -103,7 +105,7 @@ def _cropped(parts, truth):
 def assembled(parts, export, rng, scale):
     """Stand the parts where a random moment of spineboy's animations has them."""
     skeleton = load_skeleton(export)
-    animation = str(rng.choice(UPRIGHT_ANIMATIONS))
+    animation = str(rng.choice(ANIMATIONS))
     pose = skeleton.pose(animation, rng.uniform(0, skeleton.durations[animation]))
     page, truth = skeleton.atlas.pages[0], {}
     by_slot = {"front-fist": "front-fist-closed", "mouth": "mouth-smile"}
@@ -125,3 +127,31 @@ def piled(parts, rng, scales=(0.6, 1.5), spread=260):
         for name in rng.permutation(list(parts))
     }
     return _cropped(parts, truth)
+
+
+def errors(entry, collage):
+    """Return how far a report's part is from the truth: in pixels, degrees and percent of scale."""
+    (x, y, angle, scale), found = collage.truth[entry["part"]], entry["placement"]
+    turn = abs(remainder(found["rotationDeg"] - angle, 360))
+    return np.array(
+        [np.hypot(found["x"] - x, found["y"] - y), turn, abs(found["scale"] / scale - 1) * 100]
+    )
+
+
+def tally(report, collage):
+    """Count what the targets are about. A part is right within 2 px, 5 degrees and 5% of scale."""
+    counts, right = Counter(), set()
+    for entry in report["parts"]:
+        name, unflagged = entry["part"], not (entry["refusal"] or entry["ambiguous"])
+        correct = bool(np.all(errors(entry, collage) <= (2, 5, 5)))
+        if correct and not entry["refusal"]:
+            right.add(name)
+        wanted = collage.visible[name] >= 0.5
+        counts.update(wanted=wanted, found=wanted and name in right)
+        counts.update(unflagged=unflagged, wrong=unflagged and not correct)
+    for (behind, front), pixels in collage.overlaps.items():
+        if pixels > MIN_OVERLAP and {behind, front} <= right:
+            counts.update(
+                pairs=1, ordered=report["order"].index(front) < report["order"].index(behind)
+            )
+    return counts

@@ -109,7 +109,7 @@ class Peeler:
         return replace(self._windows, scale=(float(low), float(high)))
 
     def _look(self, hunt: Hunt, within: Windows, where: Field) -> None:
-        found = search(hunt.part, where, self._windows, within, hunt.places[:2])
+        found = search(hunt.part, where, self._windows, within, hunt.places[:1])
         if where is not self._field:
             self._rank(hunt, np.concatenate([found, hunt.places]))
             return

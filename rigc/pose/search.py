@@ -1,6 +1,6 @@
 """Finding one part's likely placements on what is left of the frame: scan coarsely, then refine."""
 
-from math import ceil, log, pi, sqrt
+from math import ceil, log, sqrt, tau
 from typing import NamedTuple
 
 import cv2
@@ -23,14 +23,14 @@ class Stage(NamedTuple):
     keep: int
 
 
-STAGES = (Stage(7, 0.5, 0, 40), Stage(14, 0.7, 1, 8), Stage(28, 1, 2, 4), Stage(56, 1, 2, 4))
-PEAKS_PER_SCALE = 30
+STAGES = (Stage(10, 0.6, 0, 24), Stage(14, 0.7, 1, 5), Stage(28, 1, 2, 4))
+JUDGING_SPAN = 56
+PEAKS_PER_SCALE = 12
 MIN_PEAK = 0.08
 MAX_REACH = 24  # cells from the centre to the tip of a long, thin part
 MAX_SCAN_CELLS = 250_000
 MIN_OPEN_SHARE = 0.12  # around a position that is worth scanning
 MIN_MATERIAL_SHARE = 0.35
-SIZE_BONUS = 0.5  # the power of its scale that a score is ranked by
 DISTINCT = 0.7  # cells
 
 
@@ -46,23 +46,23 @@ class Fit(NamedTuple):
 def search(part: Part, field: Field, windows: Windows, within: Windows, hints: Places) -> Places:
     """Scan `within` some of the windows, and return the best placements first."""
     places = np.concatenate([_scan(part, field, within, scale) for scale in within.scales])
-    for stage in STAGES[:2]:
-        places = refine(part, field, within, places, stage)
-    places = np.concatenate([places, hints])
-    # The same outline at another quarter turn is the likeliest rival, or the truth.
-    turned = (
-        places[:1] + np.outer([1, 2, -1, -2][: 4 - windows.full_turn], [0, 0, pi / 2, 0])
-        if len(places)
-        else places
-    )
-    allowed = (turned[:, 2] >= windows.limits[0, 2]) & (turned[:, 2] <= windows.limits[1, 2])
-    places = refine(part, field, within, np.concatenate([places, turned[allowed]]), STAGES[2])
-    return refine(part, field, windows, places, STAGES[3])
+    places = refine(part, field, within, places, STAGES[0])
+    places = refine(part, field, within, places, STAGES[1])
+    rivals = refine(part, field, within, _turned(places[:1], windows), STAGES[1])
+    return refine(part, field, windows, np.concatenate([places, rivals, hints]), STAGES[2])
+
+
+def _turned(places: Places, windows: Windows) -> Places:
+    """The same outline at another quarter turn is the likeliest rival, or the truth."""
+    turned = np.repeat(places, 3, axis=0)
+    first, last = np.radians(windows.rotation)
+    turned[:, 2] = first + (turned[:, 2] + np.tile([1, 2, 3], len(places)) * tau / 4 - first) % tau
+    return turned[turned[:, 2] <= last]
 
 
 def judge(part: Part, field: Field, place: NDArray[np.float64]) -> Fit:
-    level, samples = _view(part, field, STAGES[-1], float(np.exp(place[3])))
-    return Fit(*kernels.tally(level, samples, place, STAGES[-1].strictness))
+    level, samples = _view(part, field, JUDGING_SPAN, float(np.exp(place[3])))
+    return Fit(*kernels.tally(level, samples, place, 1.0))
 
 
 def scan_cell(part: Part, frame_area: int, scale: float) -> float:
@@ -100,8 +100,8 @@ def _runs_worth_scanning(part: Part, planes: Image, margin: int, cells: float) -
     return (rows + margin) * planes.shape[2] + margin + runs * kernels.RUN
 
 
-def _view(part: Part, field: Field, stage: Stage, scale: float) -> tuple[Level, Image]:
-    cell = nearest_cell(max(sqrt(part.area) / stage.span, 1) * scale)
+def _view(part: Part, field: Field, span: int, scale: float) -> tuple[Level, Image]:
+    cell = nearest_cell(max(sqrt(part.area) / span, 1) * scale)
     return field.level(cell), part.template(cell / scale).samples
 
 
@@ -111,12 +111,12 @@ def refine(part: Part, field: Field, windows: Windows, places: Places, stage: St
     rungs = np.rint(places[:, 3] * SCALES_PER_OCTAVE / log(2))
     for rung in set(rungs.tolist()):
         group = places[rungs == rung]
-        level, samples = _view(part, field, stage, 2 ** (rung / SCALES_PER_OCTAVE))
+        level, samples = _view(part, field, stage.span, 2 ** (rung / SCALES_PER_OCTAVE))
         effort = stage.halvings, float(stage.strictness)
         scores[rungs == rung] = kernels.climb(level, samples, group, windows.limits, *effort)
         places[rungs == rung] = group
     # Shrunk, a part fits inside any patch of its colour; the larger one explains more.
-    places = places[np.argsort(-scores * np.exp(SIZE_BONUS * places[:, 3]), kind="stable")]
+    places = places[np.argsort(-scores * np.exp(places[:, 3]), kind="stable")]
     centres, spins = places[:, 0] + 1j * places[:, 1], np.exp(places[:, 3] + 1j * places[:, 2])
     gaps = np.abs(centres[:, None] - centres) + np.abs(spins[:, None] - spins) * part.spread
     same = gaps < DISTINCT * max(sqrt(part.area) / stage.span, 1) * np.abs(spins)

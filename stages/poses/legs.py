@@ -37,6 +37,7 @@ def place_leg(figure: Figure, leg: Limb, footing: Footing, pose: Pose) -> None:
     step = of_limb(pose.step, leg.name) * puppet.height
     slide = _BIPED_HIP_SLIDE if puppet.body == "biped" else _SHOULDER_SLIDE
     figure.shifts[leg.upper] = slide * step - footing.draw_down * pose.stand * 1j
+    figure.stretch[leg.upper] = (lerp(1, footing.stretch, pose.stand), 1)
     ankle += step
     curl = _PAW_CURL[leg.end] * min(lift / (_FULL_CURL_LIFT * length), 1)
     paw = footing.paw * pose.stand - curl
@@ -78,7 +79,7 @@ def _fold(
     """The feet go forward as the trunk sinks, the forefeet well ahead of it."""
     tuck, late = lying_of(figure.puppet).legs[leg.name], fold**2
     figure.shifts[leg.upper] = lerp(figure.shifts[leg.upper], tuck.shift, late)
-    figure.stretch[leg.upper] = (lerp(1, tuck.shorten, fold), 1)
+    figure.stretch[leg.upper] = (lerp(figure.stretch[leg.upper][0], tuck.shorten, fold), 1)
     x = lerp(ankle.real, tuck.ankle.real, fold * (2 - fold) if leg.end == "front" else fold)
     turned = paw + math.remainder(tuck.paw - paw, math.tau) * fold
     return complex(x, lerp(ankle.imag, tuck.ankle.imag, fold)), turned

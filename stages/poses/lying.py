@@ -9,8 +9,9 @@ from ..puppet.model import Limb, Puppet
 from .figure import Figure
 from .stance import place_trunk, stance_of
 
-_SINK = 0.92  # of the belly's depth is left between the spine and the floor
-_CHEST_UP = math.radians(6)
+# The spine tips back from its standing slope, so that the hindquarters reach the floor too.
+_CHEST_UP = math.radians(7)
+_STEEPEST = math.radians(10)
 _FORELEG = cmath.rect(1, math.radians(-6))
 _FORELEG_EXTENSION = 0.997
 _FLAT_PAW = cmath.rect(1, math.radians(-10))
@@ -38,10 +39,10 @@ class Lying:
 @lru_cache(maxsize=32)
 def lying_of(puppet: Puppet) -> Lying:
     figure = Figure(puppet)
-    pitch = 0 if figure.head_on else stance_of(puppet).pitch + _CHEST_UP
-    middle = (figure.starts[0] + figure.ends[0]).imag / 2
-    # The chest stays on the floor as the trunk tips back, so the hindquarters sink.
-    rise = min(_SINK * puppet.belly - middle - _CHEST_UP * figure.setup(0).real / 4, 0)
+    slope, middle = cmath.phase(figure.setup(0)), (figure.starts[0] + figure.ends[0]).imag / 2
+    standing = slope + stance_of(puppet).pitch
+    pitch = 0 if figure.head_on else min(max(standing + _CHEST_UP, 0), _STEEPEST) - slope
+    rise = min(puppet.belly - middle, 0)
     place_trunk(figure, pitch, complex(0, rise))
     return Lying(pitch, rise, {leg.name: _tuck(figure, leg) for leg in puppet.legs})
 

@@ -12,11 +12,12 @@ from .limits import knee_bend
 
 # In body heights. The camera looks down a little, so a planted foot may be this far up the picture.
 _PERSPECTIVE = 0.06
-# In leg lengths: how far a standing foot may be from under its leg, and how far a short leg's
-# top may be drawn down to reach the ground.
+# In leg lengths: how far a standing foot may be from under its leg; and how far a leg that the
+# picture shows short may be drawn down, and then lengthened, to reach the ground.
 _SPREAD = 0.14
-_MAX_DRAW_DOWN = 0.12
-_MAX_LEVELLING = math.radians(50)
+_MAX_DRAW_DOWN = 0.08
+_MAX_LENGTHENING = 0.35
+_SPINE_SLOPES = (math.radians(-6), math.radians(14))  # levelling makes none steeper than these
 _MAX_NECK_RAISE = 45
 _PLANTED_TILT = math.radians(40)
 _PAW_FORWARD = cmath.rect(1, math.radians(-75))
@@ -38,6 +39,7 @@ class Footing:
     ankle: complex
     extension: float  # from the leg's top to its ankle
     draw_down: float  # of the leg's top
+    stretch: float  # of the upper bone
     paw: float  # its turn from the picture
     centre: float  # the x that a stride is centred on
 
@@ -59,14 +61,15 @@ def stance_of(puppet: Puppet) -> Stance:
     ends = [pair for pair in ends if pair]
     floors = [_floor(figure, pair) for pair in ends]
     pitch = rise = 0.0
+    slope = cmath.phase(figure.setup(0))
+    least, most = min(_SPINE_SLOPES[0] - slope, 0), max(_SPINE_SLOPES[1] - slope, 0)
+    span = [fmean(figure.starts[leg.upper].real for leg in pair) for pair in ends]
     for _ in range(4):  # pitching moves the tops along arcs, so this converges by steps
-        gaps = [min(_lowest_sole(figure, leg, pair) for leg in pair) for pair in ends]
-        gaps = [gap - floor for gap, floor in zip(gaps, floors, strict=True)]
-        span = [fmean(figure.start(leg.upper).real for leg in pair) for pair in ends]
         if span[-1] - span[0] > _PERSPECTIVE * puppet.height:
-            pitch -= math.atan2(gaps[1] - gaps[0], span[1] - span[0])
-            pitch = _clamp(pitch, -_MAX_LEVELLING, _MAX_LEVELLING)
-        rise -= fmean(gaps)
+            hind, front = _gaps(figure, ends, floors)
+            pitch = _clamp(pitch - math.atan2(front - hind, span[1] - span[0]), least, most)
+            place_trunk(figure, pitch, complex(0, rise))
+        rise -= min(_gaps(figure, ends, floors))
         place_trunk(figure, pitch, complex(0, rise))
     feet = {
         leg.name: _footing(figure, leg, pair, floor)
@@ -97,9 +100,15 @@ def neck_raise(puppet: Puppet, least: float) -> float:
     return _clamp(least - pictured, 0, _MAX_NECK_RAISE)
 
 
+def _gaps(figure: Figure, ends: list[list[Limb]], floors: list[float]) -> list[float]:
+    """How far the longer leg of each end is from reaching its floor."""
+    soles = [min(_lowest_sole(figure, leg, pair) for leg in pair) for pair in ends]
+    return [sole - floor for sole, floor in zip(soles, floors, strict=True)]
+
+
 def _as_pictured(figure: Figure, leg: Limb) -> Footing:
     ankle = figure.starts[leg.foot]
-    return Footing(ankle, abs(ankle - figure.starts[leg.upper]), 0, 0, ankle.real)
+    return Footing(ankle, abs(ankle - figure.starts[leg.upper]), 0, 1, 0, ankle.real)
 
 
 def _floor(figure: Figure, pair: list[Limb]) -> float:
@@ -163,12 +172,18 @@ def _lowest_sole(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
 def _footing(figure: Figure, leg: Limb, pair: list[Limb], floor: float) -> Footing:
     puppet = figure.puppet
     sole = _lowest_sole(figure, leg, pair)
-    allowed = _PERSPECTIVE * puppet.height if leg.side == "far" else 0
-    draw_down = _clamp(sole - floor - allowed / 2, 0, _MAX_DRAW_DOWN * leg_length(puppet, leg))
-    height = max(sole - draw_down, floor) + _paw_height(figure, leg)
-    ankle = complex(_standing_x(figure, leg, pair), height)
-    extension, paw = _extension(puppet, leg), _paw_turn(figure, leg)
-    return Footing(ankle, extension, draw_down, paw, _centre(figure, leg, pair))
+    short = sole - floor - _PERSPECTIVE * puppet.height / 2 * (leg.side == "far")
+    draw_down = _clamp(short, 0, _MAX_DRAW_DOWN * leg_length(puppet, leg))
+    longer = _clamp(short - draw_down, 0, _MAX_LENGTHENING * leg_length(puppet, leg))
+    height = max(sole - draw_down - longer, floor) + _paw_height(figure, leg)
+    return Footing(
+        ankle=complex(_standing_x(figure, leg, pair), height),
+        extension=_extension(puppet, leg) + longer,
+        draw_down=draw_down,
+        stretch=1 + longer / puppet.bones[leg.upper].length,
+        paw=_paw_turn(figure, leg),
+        centre=_centre(figure, leg, pair),
+    )
 
 
 def _clamp(value: float, least: float, most: float) -> float:

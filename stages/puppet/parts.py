@@ -22,7 +22,7 @@ from .sampling import smoothstep
 # In body heights.
 _UNDERLAP = 0.04
 _FEATHER = 0.025
-_LEAST_UNDERLAP = 1.5  # cells, so that filtering shows no line where limbs touch
+_LEAST_UNDERLAP = 1  # cells, so that filtering shows no line where limbs touch
 _LEAST_CELLS = 12  # a smaller part stays with its neighbour
 _THIGH_FLARE = 0.9
 _TWIN_WEIGHT = (0.08, 0.22)  # a completed leg fades in over this range of its twin's weight
@@ -69,12 +69,10 @@ class _Splitter:
         to_limbs = self._joins.to_body if name == "body" else self._joins.between_limbs
         joined = np.where(self._in_body, self._joins.to_body, to_limbs)
         twin = self._puppet.twin(leg) if leg else None
+        cover = own * 1.0
         if leg and twin and leg.end in self._joins.layered:
             joined[self.regions[twin.name]] = 0
-        cover = own * 1.0
-        if leg and (leg.side == "far" or leg.end in self._joins.layered):
-            hidden = leg.side == "far" and leg.end in self._joins.layered
-            loose = np.where(self._in_body, hidden, 1 - joined)
+            loose = np.where(self._in_body, leg.side == "far", 1 - joined)
             cover = np.maximum(cover, self._around_bones(leg) * smoothstep(loose, 0.3, 0.8))
         start = own | ((cover == 1) & self._chart.visible & ~self._in_body)
         cover = np.maximum(cover, self._overlap(name, start, joined))

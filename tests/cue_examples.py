@@ -95,12 +95,15 @@ def find_skull(mask, nose):
 
 def with_horns(mask, picture, nose, rng):
     radius, skull = find_skull(mask, nose)
-    drawn = mask.astype(np.uint8)
-    for _ in range(0 if skull is None else rng.integers(1, 4)):
-        angle, length = rng.uniform(0.3, math.pi - 0.3), rng.uniform(0.6, 1.3) * radius
-        tip = skull + length * np.array([np.cos(angle), -np.sin(angle)])
-        base = 0.17 * radius * np.array([np.sin(angle), np.cos(angle)])
-        cv2.fillConvexPoly(drawn, np.int32([skull - base, skull + base, tip]), 1)
+    drawn, picture = mask.astype(np.uint8), picture.copy()
+    for _ in range(0 if skull is None else rng.integers(2, 5)):
+        angle, length = rng.uniform(-0.2, math.pi + 0.2), rng.uniform(0.7, 1.3) * radius
+        way = np.array([np.cos(angle), -np.sin(angle)])
+        if way @ (nose - skull) < 0.6 * math.dist(nose, skull):
+            width = rng.uniform(0.12, 0.3) * radius
+            shape = (tuple(skull + way * length / 2), (length, width), -math.degrees(angle))
+            cv2.ellipse(drawn, shape, 1, cv2.FILLED)
+            cv2.ellipse(picture, shape, picture[int(skull[1]), int(skull[0])].tolist(), cv2.FILLED)
     return drawn > 0, picture, nose
 
 

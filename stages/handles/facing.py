@@ -25,7 +25,7 @@ def facing_cues(reading: Reading) -> Cues:
     ahead = np.count_nonzero(bulky & (x > shoulder[0] + 0.6 * radius)) / radius**2
     tail = reading.limbs.get("tail")
     return {
-        "head": float(weigh("head", head_cues(axis)).max()) / 3,
+        "head": float(weigh("head_end", head_cues(axis)).max()) / 3,
         "legs_at_both_ends": float(bool(front and hind)),
         "bulk_ahead": float(np.sqrt(ahead)),
         "deep_chest": float(
@@ -44,7 +44,8 @@ def frontal_odds(reading: Reading) -> float:
     figure = reading.axis.figure
     bulk = figure.pixels[figure.depth[figure.inside] > 0.3 * figure.radius]
     width = np.ptp(bulk[:, 0]) / figure.radius
-    return float(6 * (2.4 - width))
+    across, tall = np.ptp(figure.pixels, axis=0)
+    return float(min(6 * (2.4 - width), 8 * (tall / max(across, 1) - 1.05)))
 
 
 def _mean(values: list[float]) -> float:

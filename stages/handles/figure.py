@@ -18,7 +18,8 @@ BORDER = 3  # empty px on each side
 SHADE = 8.0  # added to lightness before dividing by it, so that noise in black counts for little
 SPECK = 0.002  # of the area: smaller islands are dropped
 PINHOLE = 0.0008  # of the area: smaller holes are filled wherever they are
-FLAW = 0.02  # of the area: smaller holes are filled if they lie deep in the body
+SCRATCH = 0.008  # and these, if they reach deep into the body
+FLAW = 0.02  # and these, if they lie wholly deep in it
 
 
 @dataclass(frozen=True)
@@ -151,10 +152,12 @@ def _without_flaws(solid: NDArray[np.uint8]) -> NDArray[np.uint8]:
     count, labels, stats, _ = cv2.connectedComponentsWithStats(1 - solid, connectivity=4)
     holes = (labels > 0) & (labels != labels[0, 0])
     depth = distances(holes | (solid > 0))
-    shallowest = np.full(count, np.inf)
-    np.minimum.at(shallowest, labels[holes], depth[holes])
+    shallowest, deepest = np.full(count, np.inf), np.zeros(count)
+    np.minimum.at(shallowest, labels[holes], depth[holes] / depth.max())
+    np.maximum.at(deepest, labels[holes], depth[holes] / depth.max())
     shares = stats[:, cv2.CC_STAT_AREA] / max(np.count_nonzero(solid), 1)
-    flaws = (shares < PINHOLE) | ((shares < FLAW) & (shallowest > 0.55 * depth.max()))
+    scratches = (shares < SCRATCH) & (deepest > 0.62)
+    flaws = (shares < PINHOLE) | scratches | ((shares < FLAW) & (shallowest > 0.55))
     return solid | (holes & flaws[labels])
 
 

@@ -79,6 +79,12 @@ def _branch_cues(axis: Axis, branch: Branch, spots: Floats) -> dict[str, float]:
     thick = branch.part(0, last + 1)
     end = thick.part(thick.index(thick.length - 0.7 * radius))
     outer = thick.part(thick.narrows(0.6 * radius))
+    # An ear's route leaves the head early, while the muzzle's stays thick for longer.
+    outreach = [
+        other.along[other.gate(SKULL * radius)] - thick.length
+        for other in others
+        if thick.length - branch.along[branch.fork(other)] < 0.5 * radius
+    ]
     above = figure.pixels[np.abs(figure.pixels[:, 0] - skull[0]) < 1, 1].min()
     return {
         "skull_is_foremost": max((skull[0] - front) / radius, -2.5),
@@ -95,6 +101,7 @@ def _branch_cues(axis: Axis, branch: Branch, spots: Floats) -> dict[str, float]:
         "knob": min((outer.radii - np.minimum.accumulate(outer.radii)).max() / radius, 0.1) / 0.1,
         "nods": np.clip((skull[1] - thick.points[:, 1].min()) / radius, 0, 0.5) * 2 * (rise > 0),
         "dark_nose": 2 * spots[np.linalg.norm(figure.pixels - skull, axis=1) < 0.45 * radius].max(),
+        "outreached": np.clip(max(outreach, default=0) / radius, 0, 0.8) / 0.8,
         "runs_on_down": np.clip((branch.tip[1] - skull[1]) / radius - 0.4, 0, 0.8) / 0.8,
     }
 
@@ -120,11 +127,15 @@ def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
     turned, brow = _turned(figure, skull)
     aside, under = ((places - brow) / radius).T
     # An ear sticks out level with the brow, so it has a whole face below it.
-    face = places[~interior & (close > 0.4)]
+    face = points_of(figure.depth > 0.15 * radius)[::7]
+    face = face[np.linalg.norm(face - skull, axis=1) < 2 * radius]
     across, lower = np.moveaxis(face - places[:, None], -1, 0) / radius
-    face_below = np.where((np.abs(across) < 0.55) & (lower < 1), lower, 0).max(axis=1, initial=0)
+    face_below = np.where((np.abs(across) < 0.85) & (lower < 0.8), lower, 0).max(axis=1, initial=0)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(0.27 * radius) + 1,) * 2)
+    girth = cv2.dilate(figure.depth, disc)[rows, columns] / radius
     return places, {
         "face_below": face_below * 2 * ~interior,
+        "ear": face_below * 2 * np.clip((0.26 - girth) / 0.1, 0, 1),
         "forward": forward * (1 - turned),
         "up": np.maximum(-down, 0),
         "down": np.maximum(down, 0),
@@ -135,7 +146,7 @@ def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
         * (1 - turned),
         "thin": np.maximum(0.33 - close, 0) * 10,
         "slender": np.maximum(0.2 - around, 0) * 10,
-        "blunt": np.clip(around, 0.2, 0.55) * 10,
+        "full": np.clip(around, 0.2, 0.55) * 10,
         "bulky": np.minimum(wide, 0.55) * 10,
         "interior": interior,
         "turned_interior": turned * interior,

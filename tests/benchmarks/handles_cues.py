@@ -21,7 +21,7 @@ from scipy.optimize import minimize
 from tests.cue_examples import axis_of, examples, source_of
 from tests.silhouettes import near_legs
 
-SHRINKAGE = {"head": 0.006, "nose": 0.002, "facing": 0.004, "side": 0.03}
+SHRINKAGE = {"head": 0.004, "head_end": 0.006, "nose": 0.002, "facing": 0.004, "side": 0.03}
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,11 @@ def head_branches(example):
 
 
 def ask_head(example):
-    """Branches of the mirror image are wrong answers too, so a head's merit also tells facing."""
+    return Question(example.source, head_cues(example.forwards), head_branches(example))
+
+
+def ask_head_end(example):
+    """Branches of the mirror image are wrong answers too, so this merit tells facing."""
     ahead, behind = head_cues(example.forwards), head_cues(example.backwards)
     both = {name: np.concatenate([ahead[name], behind[name]]) for name in ahead}
     right = np.pad(head_branches(example), (0, len(example.backwards.branches)))
@@ -52,8 +56,9 @@ def ask_head(example):
 
 def ask_nose(example):
     axis = example.forwards
-    merits = np.where(head_branches(example), cues.weigh("head", head_cues(axis)), -np.inf)
-    places, measured = nose_cues(axis, axis.branches[np.argmax(merits)])
+    # Any branch through the head may be the one chosen, so take them in turn.
+    carriers = np.flatnonzero(head_branches(example))
+    places, measured = nose_cues(axis, axis.branches[carriers[len(axis.branches) % len(carriers)]])
     gaps = example.miss(places)
     return Question(example.source, measured, gaps < max(0.03, gaps.min() + 0.01))
 
@@ -101,28 +106,33 @@ def fit(topic, questions):
     cues.weights()[topic] = dict(zip(names, best.round(2).tolist(), strict=True))
 
 
-def fit_all(chosen, sides):
-    """Each topic's questions are put with the weights fitted before it."""
-    with_nose = [example for example in chosen if example.nose is not None]
-    fit("head", [ask_head(example) for example in with_nose])
-    fit("nose", [ask_nose(example) for example in with_nose])
-    fit("side", sides)
-    fit("facing", [ask_facing(example) for example in chosen])
+def ask_all(everything, data):
+    with_nose = [example for example in everything if example.nose is not None]
+    asks = {"head": ask_head, "head_end": ask_head_end, "nose": ask_nose}
+    questions = {topic: [ask(example) for example in with_nose] for topic, ask in asks.items()}
+    for topic, asked in questions.items():
+        fit(topic, asked)
+    return questions | {"side": list(ask_sides(data))}
+
+
+def fit_all(questions, everything, without=None):
+    """Facing comes last, as its cues are read from the parts that the other weights find."""
+    for topic, asked in questions.items():
+        fit(topic, [each for each in asked if each.source != without])
+    fit("facing", [ask_facing(each) for each in everything if each.source != without])
 
 
 def run(data: Path) -> Iterator[str]:
-    everything, sides = list(examples(data)), list(ask_sides(data))
+    everything = list(examples(data))
+    questions = ask_all(everything, data)
     yield "Each source, scored with weights fitted to the others alone:"
     for source in sorted({each.source for each in everything if each.counted}):
-        fit_all(
-            *([each for each in group if each.source != source] for group in (everything, sides))
-        )
+        fit_all(questions, everything, without=source)
         held = [each for each in everything if each.source == source and each.counted]
         facings = [facing_odds(*readings(each)) > 0 for each in held]
-        noses = [
-            each.miss(find_head(each.forwards).tip) <= 0.1 for each in held if each.nose is not None
-        ]
+        noses = [each.miss(find_head(each.forwards).tip) <= 0.1 for each in held]
         yield f"  {source}: facing {sum(facings)}/{len(facings)}, nose {sum(noses)}/{len(noses)}"
+    sides = questions["side"]
     for source in sorted({each.source for each in sides}):
         fit("side", [each for each in sides if each.source != source])
         nears = [cues.weigh("side", each.cues)[0] > 0 for each in sides if each.source == source]
@@ -132,5 +142,6 @@ def run(data: Path) -> Iterator[str]:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    fit_all(list(examples(folder)), list(ask_sides(folder)))
+    chosen = list(examples(folder))
+    fit_all(ask_all(chosen, folder), chosen)
     write_json(cues.WEIGHTS_PATH, cues.weights())

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from foundrig.handles.find import find_anatomy
 from foundrig.handles.sequence import follow_limbs
 
 from tests.benchmarks.handles import joint_errors, names_right, rig, score_still
@@ -15,10 +14,12 @@ def test_the_side_views_meet_their_targets(data):
         assert np.mean([each[measure] for each in scores if measure in each]) >= target, measure
 
 
-def test_every_other_view_gives_a_valid_rig_that_mirrors_exactly(data):
+def test_every_other_view_is_refused_or_gives_a_valid_rig_that_mirrors_exactly(data):
     for still in (each for each in stills(data) if each.labels["view"] != "side"):
-        mask = still.mask
-        found, mirror = find_anatomy(mask, still.picture), rig(still.mirror())
+        mask, found, mirror = still.mask, rig(still), rig(still.mirror())
+        if found is None:
+            assert mirror is None
+            continue
         check_valid(found, mask)
         last = mask.shape[1] - 1
         assert mirror.joints == {name: (last - x, y) for name, (x, y) in found.joints.items()}

@@ -7,7 +7,7 @@ from math import inf
 
 import numpy as np
 
-from .evidence import explained, line_agreement
+from .evidence import explained, fits_loosely, line_agreement
 from .field import Field
 from .frame import Frame
 from .layers import Layer, overlap
@@ -91,7 +91,7 @@ class Peeler:
             if self._open_area < THOROUGH * hunt.open_then_in_full:
                 self._look(hunt, self._windows, self._field)
                 return True
-        return self._place_best(PLAUSIBLE, self._windows)
+        return self._place_best(PLAUSIBLE, self._windows) or self._place_loosely()
 
     @cached_property
     def _whole(self) -> Field:
@@ -153,15 +153,24 @@ class Peeler:
             ]
             if good:
                 best = max(good, key=lambda guess: guess.merit + self._lines(guess))
-                self.rivals[hunt.part] = [guess.layer for guess in good if guess is not best]
-                self.pending.remove(hunt)
-                self._place(best.layer)
+                self._place(hunt, best.layer, [guess.layer for guess in good if guess is not best])
                 return True
         return False
 
-    def _place(self, layer: Layer) -> None:
+    def _place_loosely(self) -> bool:
+        """A mesh that is bent in the frame has no exact place, but it has a best one."""
+        for hunt in sorted(self.pending, key=lambda hunt: -hunt.merit):
+            for guess in hunt.guesses:
+                if fits_loosely(guess.layer, self._free[guess.layer.box]):
+                    self._place(hunt, guess.layer, [], loosely=True)
+                    return True
+        return False
+
+    def _place(self, found: Hunt, layer: Layer, rivals: list[Layer], loosely: bool = False) -> None:
+        self.pending.remove(found)
+        self.rivals[found.part] = rivals
         self.placed.append(layer)
-        taken = self._free[layer.box] * explained(layer)
+        taken = self._free[layer.box] * explained(layer, loosely)
         self._open_area -= float((taken * self._frame.material[layer.box]).sum())
         self._free[layer.box] -= taken
         self._field.set_open(layer.box, self._free[layer.box])

@@ -23,6 +23,7 @@ SPEC = "rigc-pose/1"
 MAX_RESIDUAL = 0.25
 FREE_ROTATION = 0.04
 NOTE_UNEXPLAINED, NOTE_OFF_CANVAS, NOTE_COVERED = 0.25, 0.01, 0.98
+NOTE_APPROXIMATE = 0.8
 SPACE = (
     "Frame pixels: origin at the top left corner, x right, y down, degrees clockwise. A point p of "
     "a part lands at (x, y) + scale * R(rotationDeg) * (p - (width / 2, height / 2))."
@@ -229,6 +230,8 @@ def _notes(finding: Finding, windows: Windows) -> Iterator[str]:
         yield "it looks the same at any angle, so rotationDeg is a placeholder."
     if finding.supported and figures.visible < NOTE_COVERED:
         yield f"{1 - figures.visible:.0%} of it lies under other parts; it is judged on the rest."
+    if finding.supported and finding.lines < NOTE_APPROXIMATE:
+        yield "its fine lines differ from the frame's: it is bent, blurred or redrawn there."
     if figures.unexplained > NOTE_UNEXPLAINED:
         yield f"{figures.unexplained:.0%} of it is unexplained: covered, or not in this place."
     if figures.off_canvas > NOTE_OFF_CANVAS:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from .depth import front_to_back
-from .evidence import lines_behind
+from .evidence import clear_of, fits_loosely, line_agreement
 from .figures import Figures, measure
 from .frame import Frame
 from .layers import Layer, stacked
@@ -65,14 +65,15 @@ def read_scene(parts: Sequence[Part], frame: Frame, windows: Windows) -> Scene:
 
 def _behind(layer: Layer, in_front: Sequence[Layer], supported: bool = False) -> Finding:
     front = stacked(in_front, layer.box)
-    return Finding(layer, measure(layer, front), lines_behind(layer, front), supported)
+    return Finding(layer, measure(layer, front), line_agreement(layer, clear_of(front)), supported)
 
 
 def _supported(stack: Sequence[Layer]) -> tuple[list[Layer], list[Layer]]:
     """Split off the layers whose colours fit but whose lines are not in the picture."""
-    lines = [lines_behind(each, stacked(stack[:i], each.box)) for i, each in enumerate(stack)]
-    needed = max(LINES_OF_BEST * max(lines, default=0), LINES_AT_LEAST)
-    kept = [layer for layer, value in zip(stack, lines, strict=True) if value >= needed]
+    free = {each: clear_of(stacked(stack[:i], each.box)) for i, each in enumerate(stack)}
+    lines = {each: line_agreement(each, free[each]) for each in stack}
+    needed = max(LINES_OF_BEST * max(lines.values(), default=0), LINES_AT_LEAST)
+    kept = [each for each in stack if lines[each] >= needed or fits_loosely(each, free[each])]
     return kept, [layer for layer in stack if layer not in kept]
 
 

@@ -98,6 +98,17 @@ def test_the_figures_of_an_exact_copy(stage, tmp_path):
     assert read(tmp_path, scale=(1, 1), rotation=(0, 0))[0] == report
 
 
+def test_a_bent_part_is_placed_and_noted(stage, tmp_path):
+    straight = blotchy(0, 150, 110)
+    y, x = np.indices((110, 150), np.float32)
+    bent = cv2.remap(straight, x + 2 * np.sin(y / 15), y + 2 * np.sin(x / 20), cv2.INTER_LINEAR)
+    collage = stage({"a.png": (100, 80, 10, 1)}, {"a.png": bent})
+    Image.fromarray(straight).save(tmp_path / "a.png")
+    entry = read(tmp_path)[1]["a.png"]
+    assert not entry["refusal"] and np.all(collages.errors(entry, collage) < (3, 3, 5))
+    assert any("bent" in note for note in entry["notes"])
+
+
 def test_a_part_over_the_edge(stage, tmp_path):
     collage = stage({"a.png": (186, 80, 10, 1.2)}, {"a.png": PARTS["a.png"]})
     entry = read(tmp_path)[1]["a.png"]

@@ -10,7 +10,7 @@ from .biped import neck_pinch
 from .corrections import Corrector
 from .figure import Figure
 from .layout import BIPED_LEGS
-from .quadruped import legs_at
+from .quadruped import legs_at, spine
 from .reading import Reading
 
 DOUBTFUL = 0.75  # a facing less sure than this gets a warning
@@ -58,6 +58,8 @@ def _check_animal(reading: Reading, corrector: Corrector) -> None:
         problem = "Found no legs: the outline has only corners."
     elif not (reading.frontal or cropped or (front and hind)):
         problem = f"Found no {'hind' if front else 'front'} legs; a side view needs both ends."
+    elif _head_hangs_behind(reading) and "nose" not in corrector.override.joints:
+        problem = "Could not tell the head from a foreleg."
     else:
         if cropped:
             corrector.warnings.append(
@@ -69,6 +71,11 @@ def _check_animal(reading: Reading, corrector: Corrector) -> None:
         "place nose, front_near_foot and hind_near_foot yourself",
         ".joints",
     )
+
+
+def _head_hangs_behind(reading: Reading) -> bool:
+    ahead, below = reading.head.tip - spine(reading)[1]
+    return bool(not reading.frontal and ahead < 0 < below - reading.axis.figure.radius)
 
 
 def _solidity(figure: Figure) -> float:

@@ -20,14 +20,10 @@ def facing_cues(reading: Reading) -> Cues:
     radius = figure.radius
     front, hind = legs_at(reading, "front"), legs_at(reading, "hind")
     hip, shoulder = spine(reading)
-    x = figure.pixels[:, 0]
-    bulky = figure.depth[figure.inside] > 0.15 * radius
-    ahead = np.count_nonzero(bulky & (x > shoulder[0] + 0.6 * radius)) / radius**2
     tail = reading.limbs.get("tail")
     return {
         "head": float(weigh("head_end", head_cues(axis)).max()) / 3,
         "legs_at_both_ends": float(bool(front and hind)),
-        "bulk_ahead": float(np.sqrt(ahead)),
         "deep_chest": float(
             np.clip((figure.depth_at(shoulder) - figure.depth_at(hip)) / radius, -0.3, 0.3)
         )

@@ -18,12 +18,13 @@ from .corrections import onto_mask
 from .cues import probability
 from .facing import facing_odds, frontal_odds
 from .figure import Figure, make_figure
-from .frontal import face_certainty, read_front
+from .frontal import read_front
 from .quadruped import read_side
 from .reading import Reading
 from .settings import Line
 
 STEPS = 64  # joints are rounded to 1/64 px, which a mirrored frame holds exactly too
+FACE_FIRST = 0.7  # the chance that an animal seen end on shows its face; its outline cannot tell
 
 
 class Finder:
@@ -62,8 +63,7 @@ class Finder:
             if abs(ahead) > 2:
                 return "right" if ahead > 0 else "left", 1.0
         if frontal > 0 or not sideways:
-            face = 1 if self.body == "biped" else face_certainty(self.axis(self.leans_left))
-            return "front", face * probability(frontal)
+            return "front", probability(frontal) * (1 if self.body == "biped" else FACE_FIRST)
         return "right" if sideways > 0 else "left", probability(-frontal) * probability(
             abs(sideways)
         )

@@ -28,12 +28,6 @@ def read_front(axis: Axis, head: Route | None) -> Reading:
     return Reading(axis, head, limbs, frontal=True)
 
 
-def face_certainty(axis: Axis) -> float:
-    """Return the chance that an animal seen end on shows its face, and not its rump."""
-    x, y = _nose(axis).astype(int)
-    return float(np.interp(_round_spots(axis.figure)[y, x], (0.05, 0.3), (0.5, 1)))
-
-
 def _nose(axis: Axis) -> Floats:
     """Return a round dark spot, and failing that, the middle of the topmost bulk."""
     figure, radius = axis.figure, axis.figure.radius

@@ -122,7 +122,7 @@ def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
     forward, down = np.clip((places - skull) / radius, -1.5, 1.5).T
     heading = skull - carrier.at(carrier.along[last] - 1.2 * radius)
     heading /= max(float(np.hypot(*heading)), 1)
-    close, around, wide = (_fullness(figure, size)[rows, columns] for size in (0.07, 0.2, 0.45))
+    around, wide = (_fullness(figure, size)[rows, columns] for size in (0.2, 0.45))
     interior = figure.depth[rows, columns] > 0.12 * radius
     turned, brow = _turned(figure, skull)
     aside, under = ((places - brow) / radius).T
@@ -142,14 +142,10 @@ def nose_cues(axis: Axis, carrier: Route) -> tuple[Points, Cues]:
         "onward": forward * heading[0] + down * heading[1],
         "nodding": down * heading[0] - forward * heading[1],
         "distance": np.hypot(forward, down),
-        "far_along": np.clip((axis.along[rows, columns] - carrier.along[last]) / radius, -1, 3)
-        * (1 - turned),
-        "thin": np.maximum(0.33 - close, 0) * 10,
         "slender": np.maximum(0.2 - around, 0) * 10,
         "full": np.clip(around, 0.2, 0.55) * 10,
         "bulky": np.minimum(wide, 0.55) * 10,
         "interior": interior,
-        "turned_interior": turned * interior,
         "off_centre": turned * np.minimum(np.abs(aside), 0.8) * 2,
         "off_chin": turned * np.minimum(np.abs(under - 0.8), 0.8) * 2,
         "dark_spot": cv2.dilate(spots, np.ones((5, 5)))[rows, columns] * (around > 0.3),

@@ -32,15 +32,12 @@ def side_cues(figure: Figure, first: Route, second: Route) -> Cues:
     radius = figure.radius
     one, other = _Limb(figure, first, second), _Limb(figure, second, first)
     lower = (first.tip[1] - second.tip[1]) / radius
-    flank = np.vstack([one.stretch(-1.6, -0.8).points, other.stretch(-1.6, -0.8).points])
-    coat = _sample(figure.hue, flank).mean(axis=0)
     return {
         # A foot much higher than its twin is in the air, which says little.
         "stands_lower": np.tanh(lower / 0.1) * np.exp(-abs(lower) / 0.6),
         "lit": np.tanh((one.tone() - other.tone()) / 0.15),
         "uncrossed": _excess(other.crossing(), one.crossing()),
         "unbroken_hue": _excess(other.hue_step(), one.hue_step()),
-        "same_coat": _excess(other.hue_gap(coat), one.hue_gap(coat)),
         "outline_goes_on": _excess(one.continuation(), other.continuation()),
         "shades_the_crotch": _excess(_crotch_edge(one, other), _crotch_edge(other, one)),
     }
@@ -74,12 +71,8 @@ class _Limb:
         """The top of a far limb lies in the body's shadow."""
         return float(_sample(self.figure.tone, self.stretch(-0.3, 0).points).mean())
 
-    def hue_gap(self, coat: Floats) -> float:
-        """A far limb shows its inner side, which is often another colour than the flank."""
-        own = _sample(self.figure.hue, self.stretch(-0.1, 0.8).points).mean(axis=0)
-        return float(np.linalg.norm(own - coat))
-
     def hue_step(self) -> float:
+        """A far limb shows its inner side, which is often another colour than the flank."""
         hues = _sample(self.figure.hue, self.stretch(-0.7, 0.3).points)
         return float(np.linalg.norm(hues[5:] - hues[:-5], axis=1).max(initial=0))
 

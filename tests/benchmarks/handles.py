@@ -87,7 +87,7 @@ def still_lines(data):
             misses = [
                 each.name
                 for each, got in zip(chosen, scores, strict=True)
-                if got.get(measure) is False
+                if not got.get(measure, True)
             ]
             verdicts = [got[measure] for got in scores if measure in got]
             yield f"  {measure:<10} {share(verdicts):<14} {' '.join(misses)}".rstrip()

@@ -1,7 +1,6 @@
 """Running one step's action into a staging folder. This is all that a worker does."""
 
 import contextlib
-import errno
 import importlib
 import shutil
 import traceback
@@ -35,9 +34,9 @@ def execute(order: Order, report: Listener = ignore) -> Outcome:
         return _run(order, report)
     except (InputError, Refusal) as error:
         return Outcome(failure=str(error))
-    except Exception as error:
-        if isinstance(error, OSError) and error.errno in _SYSTEM_ADVICE:
-            return Outcome(failure=system_failure(error))
+    except OSError as error:
+        return Outcome(failure=system_failure(error))
+    except Exception:
         return Outcome(failure=traceback.format_exc(), crashed=True)
 
 
@@ -47,19 +46,12 @@ def preload(actions: list[str]) -> None:
             importlib.import_module(action_module(action))
 
 
-_NO_ROOM = "Free some space and run doit again; finished steps are kept"
-_SYSTEM_ADVICE = {
-    errno.ENOSPC: _NO_ROOM,
-    errno.EDQUOT: _NO_ROOM,
-    errno.EFBIG: _NO_ROOM,
-    errno.EACCES: "Check its permissions",
-    errno.EROFS: "Copy the project to a folder that can be written",
-}
-
-
 def system_failure(error: OSError) -> str:
-    advice = _SYSTEM_ADVICE.get(error.errno or 0, "Mend that and run doit again")
-    return f"{error.filename2 or error.filename or 'build/'}: {error.strerror or error}. {advice}"
+    """Not told apart by errno, which NumPy and others drop when the disk fills."""
+    return (
+        f"{error.filename2 or error.filename or 'build/'}: {error.strerror or error}. Check the "
+        "disk's free space and the file's permissions, then run doit again; finished steps are kept"
+    )
 
 
 def _run(order: Order, report: Listener) -> Outcome:

@@ -77,7 +77,7 @@ class Mishaps:
 
     def interrupt(self, rng, kind):
         if kind == "full disk":
-            return self.run_out_of_space(rng.choice([2_000, 20_000, 60_000, 150_000]))
+            return run_out_of_space(self.project, rng.choice([2_000, 20_000, 60_000, 150_000]))
         with self.project.start(start_new_session=True) as process:
             output = process.stdout.readline()
             time.sleep(rng.uniform(0, 0.4))
@@ -101,16 +101,6 @@ class Mishaps:
         else:
             process.send_signal(signal.SIGTERM if kind == "sigterm" else signal.SIGKILL)
 
-    def run_out_of_space(self, size):
-        """Writes past this size fail part-way, as they do on a full disk."""
-        import resource
-
-        self.project.environment["PYTHONDONTWRITEBYTECODE"] = "1"
-        limit = (size, size)
-        return self.project.doit(
-            check=False, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
-        )
-
     def clean_build(self):
         if self.state not in self.clean_builds:
             clean = make_kennel(self.folder / f"clean {len(self.clean_builds)}")
@@ -118,6 +108,17 @@ class Mishaps:
             clean.doit()
             self.clean_builds[self.state] = clean.outputs()
         return self.clean_builds[self.state]
+
+
+def run_out_of_space(project, size):
+    """Writes past this size fail part-way, as they do on a full disk."""
+    import resource
+
+    project.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+    limit = (size, size)
+    return project.doit(
+        check=False, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    )
 
 
 def outlives(process):

@@ -2,12 +2,14 @@
 
 import json
 import os
+import shutil
 import sys
 
 import pytest
 from PIL import Image
 
 from tests.kennel import kennel_settings
+from tests.stages.graph.mishaps import run_out_of_space
 
 
 def test_a_target_builds_just_what_it_needs(unbuilt):
@@ -117,3 +119,11 @@ def test_a_terminal_gets_a_progress_bar_instead_of_lines(unbuilt):
         while b"Results" not in shown:
             shown += os.read(screen, 4096)
     assert b"3/3" in shown and b"built mask" not in shown
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+def test_a_write_that_fails_inside_a_library_gets_a_plain_message(built):
+    shutil.rmtree(built.root / "build/film/scenery")
+    result = run_out_of_space(built, 60_000)
+    assert result.code == 1 and "free space" in result.output and "Traceback" not in result.output
+    assert built.doit().built == {"scenery"}

@@ -31,14 +31,14 @@ ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 NOT_FOOTAGE = ("tty", "hls", "dash", "concat")
 HDR_TRANSFERS = (16, 18)  # PQ and HLG, as ITU-T H.273 numbers them
 # How much earlier than its header says an intact file may end: muxers differ on the last frames.
-END_SLACK_FRAMES, END_SLACK_SECONDS = 2.5, 0.15
+END_SLACK_FRAMES, END_SLACK_SECONDS = 1.5, 0.15
 
 
 def describe_video(path: Path) -> SourceInfo:
     """Decode every frame, as headers miscount them and damage shows only then."""
     _check_packets(path)
     with _open_video(path) as (container, stream):
-        rate = float(stream.average_rate or stream.guessed_rate or DEFAULT_FPS)
+        rate = float(stream.guessed_rate or stream.average_rate or DEFAULT_FPS)
         frames = _decode(container, stream)
         first = next(frames, None)
         if first is None:

@@ -60,7 +60,7 @@ def read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        place, reason = f"{name}:{error.lineno}", f"{error.msg}, at column {error.colno}"
+        place, reason = f"{name}, line {error.lineno}", f"{error.msg}, at column {error.colno}"
     except RecursionError:
         place, reason = name, "it is nested too deeply"
     except ValueError as error:

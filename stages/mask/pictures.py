@@ -19,7 +19,7 @@ MAX_LABELS = 64
 # An object has an inside, where a soft edge's values lie in thin bands.
 MIN_CORE_SHARE = 0.3
 VOID_INDEX = 255  # PASCAL VOC and DAVIS outline their objects with it
-JPEG_NOISE = 32
+NOISE = 32  # levels that compression adds to black or takes from white
 MAX_GREY_SHARE = 0.4
 
 
@@ -36,12 +36,13 @@ def read_mask_picture(path: Path, shape: tuple[int, int], choice: str | None) ->
     brightness = picture[..., :3].max(axis=2)
     if lossy and choice is None:
         # Ringing is noise, not a soft edge.
-        return _binary(_stretch(path, brightness * (brightness > JPEG_NOISE)) >= 128)
+        return _binary(_stretch(path, brightness * (brightness > NOISE)) >= 128)
     labels, by_colour = _labels(image, picture)
     values = np.unique(labels[labels > 0]).tolist()
     if choice is not None:
         return _binary(labels == _chosen(path, choice, by_colour))
-    objects = _objects(labels, values) if 1 < len(values) <= MAX_LABELS else []
+    labelled = 1 < len(values) <= MAX_LABELS and not _has_several_whites(picture)
+    objects = _objects(labels, values) if labelled else []
     if len(objects) > 1:
         names = [f'"#{value:06x}"' if by_colour else str(value) for value in objects]
         raise InputError(
@@ -88,6 +89,12 @@ def _chosen(path: Path, choice: str, by_colour: bool) -> int:
             f'{path.as_posix()} has no object "{choice}". A picture has no names for its '
             f"objects: set `object` to a {kind}."
         ) from None
+
+
+def _has_several_whites(picture: NDArray[np.uint8]) -> bool:
+    """A mask that went through a video codec has patches of 253, 254 and 255: one object."""
+    darkest = picture[..., :3].min(axis=2)
+    return len(np.unique(darkest[darkest >= 256 - NOISE // 2])) > 1
 
 
 def _objects(labels: Labels, values: list[int]) -> list[int]:

@@ -39,6 +39,8 @@ def read_sheets(path: Path) -> list[Sheet]:
         return [read_labelme(path, data)]
     if "frames" in keys:
         own = parse(path, data, PolygonsFile)
+        if len(own.frames) < len(data["frames"]):
+            raise InputError(f"{path.as_posix()} has a frame twice, in two spellings. Keep one.")
         return [
             Sheet(path, frame, own.width, own.height, [Shape("", "", partial(fill_rings, rings))])
             for frame, rings in own.frames.items()

@@ -22,12 +22,14 @@ from .glimpse import Segmenter
 from .settings import SamSettings, TrackSettings
 from .store import chain_key
 from .tracking import track
+from .walks import plan_walks
 
 PACKAGES = ("torch", "transformers")
 ADVICE = {
     "cut": "the scene cuts at {}. If the subject is in the new shot, add a box there",
     "lost": "the subject is lost at {}. Add a box where it is back in view",
     "jump": "the mask's area jumps at {}. If it is wrong there, add include or exclude points",
+    "unmet": "the mask goes against a point at {}. Move the point, or add a box there",
 }
 
 
@@ -42,9 +44,12 @@ def write_track(job: Job[TrackSettings]) -> None:
         )
     _require_packages(settings.subject)
     paths = dict(zip(settings.frames, job.output_list("masks"), strict=True))
+    total = len(set().union(*plan_walks(settings.sam.prompts, settings.frames)))
     watch, load = Watch(), partial(_load, settings.sam)
     for frame, mask in track(job.input("source"), settings, load, _identity(job), job.cache, watch):
-        write_mask(paths[frame], mask * np.uint8(255))
+        job.report(f"frame {len(watch.areas)} of {total}")
+        if frame in paths:
+            write_mask(paths[frame], mask * np.uint8(255))
     outlines = ((frame, trace_rings(read_mask(path) > 0)) for frame, path in paths.items())
     write_polygons(job.output("polygons"), (settings.height, settings.width), outlines)
     flags = watch.flags()

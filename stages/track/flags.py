@@ -1,4 +1,4 @@
-"""Frames where a track deserves a look: a scene cut, a lost subject, a jump in area."""
+"""Frames that deserve a look: a scene cut, a lost subject, a jump in area, an unmet click."""
 
 from dataclasses import dataclass
 from statistics import median
@@ -20,7 +20,7 @@ AREA_JUMP = 1.4
 @dataclass(frozen=True)
 class Flag:
     frame: int
-    kind: Literal["cut", "lost", "jump"]
+    kind: Literal["cut", "lost", "jump", "unmet"]
 
 
 class Watch:
@@ -28,6 +28,7 @@ class Watch:
 
     def __init__(self) -> None:
         self.areas: dict[int, int] = {}
+        self.unmet: set[int] = set()  # frames whose mask goes against a click
         self._ratios: dict[int, float] = {}  # of the area to that of the frame tracked before
         self._changes: dict[int, float] = {}  # of the picture from the frame numbered one less
         self._last: tuple[int, NDArray[np.float32]] | None = None
@@ -52,6 +53,8 @@ class Watch:
                 flags.append(Flag(frame, "lost"))
             elif not 1 / AREA_JUMP < self._ratios.get(frame, 1) < AREA_JUMP:
                 flags.append(Flag(frame, "jump"))
+            if frame in self.unmet:
+                flags.append(Flag(frame, "unmet"))
         return flags
 
     def _is_cut(self, frame: int) -> bool:

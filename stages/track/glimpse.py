@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 from ..arrays import Picture, Points
 
 NATIVE_SIDE = 1024
-# SAM's labels for the points of a prompt.
-EXCLUDE, INCLUDE, BOX_START, BOX_END = 0, 1, 2, 3
 
 
 @dataclass(frozen=True)
@@ -33,12 +31,6 @@ EFFORTS = {
 
 
 @dataclass(frozen=True)
-class Clicks:
-    points: Points  # (k, 2); in the frame's px, or for the network from 0 to 1 across its view
-    labels: tuple[int, ...]
-
-
-@dataclass(frozen=True)
 class Memory:
     """What SAM keeps of one frame."""
 
@@ -50,25 +42,27 @@ class Memory:
 class Recall:
     """The memories that one frame is segmented with."""
 
-    prompted: Sequence[tuple[int, Memory]] = ()  # each with its age in frames
-    recent: Sequence[tuple[int, Memory]] = ()  # newest first
+    prompted: Memory
+    prompted_age: int  # in frames
+    recent: Sequence[Memory]  # of the frames just before, newest first
 
 
 @dataclass(frozen=True)
 class Glimpse:
     """SAM's answer for one view."""
 
-    logits: NDArray[np.float32]  # (side / 4, side / 4); the subject is above 0
+    logits: NDArray[np.float32]  # a square that spans the view; the subject is above 0
     present: bool
     pointer: NDArray[np.float32]
 
 
 class Segmenter(Protocol):
     def look(self, view: Picture) -> Any:
-        """Return the view's features, for the other two methods."""
+        """Return the view's features, for the other methods."""
 
-    def segment(
-        self, features: Any, recall: Recall, clicks: Clicks | None, prior: Glimpse | None
-    ) -> Glimpse: ...
+    def propose(self, features: Any, points: Points, labels: Sequence[int]) -> list[Glimpse]:
+        """Return what these points could mean, likeliest first. They run from 0 to 1."""
+
+    def follow(self, features: Any, recall: Recall) -> Glimpse: ...
 
     def remember(self, features: Any, glimpse: Glimpse, prompted: bool) -> Memory: ...

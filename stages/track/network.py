@@ -16,13 +16,12 @@ from torch.nn import functional
 from transformers import Sam2VideoModel
 from transformers.models.sam2_video.modeling_sam2_video import get_1d_sine_pe
 
-from ..arrays import Picture
-from .glimpse import Clicks, Effort, Glimpse, Memory, Recall
+from ..arrays import Picture, Points
+from .glimpse import Effort, Glimpse, Memory, Recall
 
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's
 NO_POINT = -1
 ABSENT_LOGIT = -1024.0
-MAX_PRIOR_LOGIT = 32.0
 
 
 @dataclass(frozen=True)
@@ -46,41 +45,20 @@ class Network:
         return Features(fine, coarse, levels.fpn_position_encoding[-1].float())
 
     @torch.inference_mode()
-    def segment(
-        self, features: Features, recall: Recall, clicks: Clicks | None, prior: Glimpse | None
-    ) -> Glimpse:
-        model = self.model
-        labels = clicks.labels if clicks else (NO_POINT,)
-        # The encoder takes pixels of its native square, and reads its grid from an attribute.
-        points = self._tensor(clicks.points if clicks else [[0, 0]]) * model.image_size - 0.5
-        model.prompt_encoder.image_embedding_size = features.coarse.shape[2:]
-        hint = prior.logits.clip(-MAX_PRIOR_LOGIT, MAX_PRIOR_LOGIT) if prior else None
-        sparse, dense = model.prompt_encoder(
-            input_points=points[None, None],
-            input_labels=self._tensor(labels).int()[None, None],
-            input_boxes=None,
-            input_masks=None if hint is None else self._tensor(hint)[None, None],
-        )
-        masks, qualities, tokens, presence = model.mask_decoder(
-            image_embeddings=self._condition(features, recall),
-            image_positional_embeddings=model.get_image_wide_positional_embeddings(),
-            sparse_prompt_embeddings=sparse,
-            dense_prompt_embeddings=dense,
-            multimask_output=len(labels) <= model.config.multimask_max_pt_num,
-            high_resolution_features=features.fine,
-        )
-        if presence.item() <= 0:
-            absent = np.full(masks.shape[-2:], ABSENT_LOGIT, np.float32)
-            return Glimpse(absent, False, _array(model.no_object_pointer[0]))
-        best = int(qualities[0, 0].argmax())
-        pointer = model.object_pointer_proj(tokens[0, 0, best])
-        return Glimpse(_array(masks[0, 0, best]), True, _array(pointer))
+    def propose(self, features: Features, points: Points, labels: Sequence[int]) -> list[Glimpse]:
+        unconditioned = features.coarse + self.model.no_memory_embedding.view(1, -1, 1, 1)
+        return self._decode(unconditioned, features.fine, points, labels)
+
+    @torch.inference_mode()
+    def follow(self, features: Features, recall: Recall) -> Glimpse:
+        conditioned = self._condition(features, recall)
+        return self._decode(conditioned, features.fine, np.zeros((1, 2)), [NO_POINT])[0]
 
     @torch.inference_mode()
     def remember(self, features: Features, glimpse: Glimpse, prompted: bool) -> Memory:
         model, config = self.model, self.model.config
         logits = self._tensor(glimpse.logits)[None, None]
-        logits = functional.interpolate(logits, scale_factor=4, mode="bilinear")
+        logits = functional.interpolate(logits, (self.effort.side,) * 2, mode="bilinear")
         mask = (logits > 0).float() if prompted else logits.sigmoid()
         mask = mask * config.sigmoid_scale_for_mem_enc + config.sigmoid_bias_for_mem_enc
         with self._precision():
@@ -90,19 +68,41 @@ class Network:
             cells = cells + model.occlusion_spatial_embedding_parameter.view(-1, 1, 1)
         return Memory(_array(cells).astype(np.float16), glimpse.pointer)
 
+    def _decode(
+        self, coarse: Tensor, fine: list[Tensor], points: Points, labels: Sequence[int]
+    ) -> list[Glimpse]:
+        model = self.model
+        # The encoder reads its grid from an attribute, and takes pixels of its native square.
+        model.prompt_encoder.image_embedding_size = coarse.shape[2:]
+        sparse, dense = model.prompt_encoder(
+            input_points=self._tensor(points * model.image_size - 0.5)[None, None],
+            input_labels=self._tensor(labels).int()[None, None],
+            input_boxes=None,
+            input_masks=None,
+        )
+        masks, qualities, tokens, presence = model.mask_decoder(
+            image_embeddings=coarse,
+            image_positional_embeddings=model.get_image_wide_positional_embeddings(),
+            sparse_prompt_embeddings=sparse,
+            dense_prompt_embeddings=dense,
+            multimask_output=len(labels) <= model.config.multimask_max_pt_num,
+            high_resolution_features=fine,
+        )
+        if presence.item() <= 0:
+            absent = np.full(masks.shape[-2:], ABSENT_LOGIT, np.float32)
+            return [Glimpse(absent, False, _array(model.no_object_pointer[0]))]
+        pointers = model.object_pointer_proj(tokens[0, 0])
+        order = qualities[0, 0].argsort(descending=True).tolist()
+        return [Glimpse(_array(masks[0, 0, i]), True, _array(pointers[i])) for i in order]
+
     def _condition(self, features: Features, recall: Recall) -> Tensor:
         """Return the frame's features, having attended to what is remembered of the subject."""
         model, queries = self.model, _tokens(features.coarse)
-        if not recall.prompted:
-            return _grid(queries + model.no_memory_embedding)
         # The model marks a prompted frame with the last of its codes for age.
         ages = model.memory_temporal_positional_encoding
-        frames = [(ages[-1], memory) for _, memory in recall.prompted] + [
-            (ages[age - 1], memory)
-            for age, memory in recall.recent
-            if age <= self.effort.recent_frames
-        ]
-        pointers, pointer_places = self._pointers([*recall.prompted, *recall.recent])
+        recent = recall.recent[: self.effort.recent_frames]
+        frames = [(ages[-1], recall.prompted), *zip(ages, recent, strict=False)]
+        pointers, pointer_places = self._pointers(recall)
         # The rotary positions, x and y for each cell, are built for the native size only.
         cells = np.indices(features.coarse.shape[2:])[::-1]
         model.memory_attention.position_ids = self._tensor(cells).flatten(1).T
@@ -119,11 +119,11 @@ class Network:
             )
         return _grid(attended.float().view(queries.shape))
 
-    def _pointers(self, memories: Sequence[tuple[int, Memory]]) -> tuple[Tensor, Tensor]:
+    def _pointers(self, recall: Recall) -> tuple[Tensor, Tensor]:
         """Return each frame's summary of the subject, cut into tokens, and codes for its age."""
         model = self.model
-        pointers = self._tensor(np.array([memory.pointer for _, memory in memories]))
-        ages = self._tensor([age for age, _ in memories])
+        pointers = self._tensor([memory.pointer for memory in (recall.prompted, *recall.recent)])
+        ages = self._tensor([recall.prompted_age, *range(1, len(recall.recent) + 1)])
         oldest = model.config.max_object_pointers_in_encoder - 1
         codes = get_1d_sine_pe(ages / oldest, dim=model.hidden_dim)
         places = model.temporal_positional_encoding_projection_layer(codes)

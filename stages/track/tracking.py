@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Mask, Picture
 from ..decode.source import read_pictures
 from ..files import read_png, write_png
+from .clicks import merge_prompts
 from .flags import Watch
 from .follow import Follower
 from .glimpse import EFFORTS, Segmenter
@@ -29,13 +30,13 @@ def track(
     folder: Path,
     watch: Watch,
 ) -> Iterator[tuple[int, Mask]]:
-    """Yield each needed frame's mask, in the order of tracking, with one frame in memory.
+    """Yield the mask of each frame of each walk, with one frame in memory.
 
     `load` is called only if a frame is not in the store under `folder`. `identity` must change
     whenever its segmenter's answers could.
     """
     shape, sam = (settings.height, settings.width), settings.sam
-    store, load, waiting = Store(folder), cache(load), set(settings.frames)
+    store, load = Store(folder), cache(load)
     for walk in plan_walks(sam.prompts, settings.frames):
         follower, key = Follower(shape, EFFORTS[sam.quality]), identity
         with closing(_pictures(source, walk, folder / "backwards")) as pictures:
@@ -43,15 +44,15 @@ def track(
                 prompts = [prompt for prompt in sam.prompts if prompt.frame == frame]
                 told = "".join(prompt.model_dump_json(exclude={"frame"}) for prompt in prompts)
                 key = chain_key(key, f"{shape}{told}".encode(), picture.tobytes())
-                sighting = store.load(key, shape)
+                sighting, clicks = store.load(key, shape), merge_prompts(prompts)
                 if sighting is None:
-                    sighting = follower.find(load(), picture, prompts)
+                    sighting = follower.find(load(), picture, clicks)
                     store.save(key, sighting)
                 follower.accept(sighting, prompted=bool(prompts))
                 watch.note(frame, picture, sighting.mask, first=frame == walk.start)
-                if frame in waiting:
-                    waiting.remove(frame)
-                    yield frame, sighting.mask
+                if clicks and clicks.unmet(sighting.mask):
+                    watch.unmet.add(frame)
+                yield frame, sighting.mask
     store.prune()
 
 

@@ -16,6 +16,10 @@ MIN_MARGIN = 0.05
 MAX_ASPECT = 2.0
 # A window this many times the area that the subject needs wastes SAM's resolution.
 MAX_LOOSENESS = 1.4
+# At this many times, it is worth segmenting the same frame again.
+MAX_WASTE = 2.5
+# A mask this near the window's edge, in px, may go on past it.
+EDGE = 2
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class Framing:
         top, bottom = _span(box[1] - margin, box[3] + margin, least, self.shape[0])
         return Window(left, top, right, bottom)
 
-    def holds(self, window: Window, box: Box, margin: float) -> bool:
+    def _holds(self, window: Window, box: Box, margin: float) -> bool:
         """Whether the box is `margin` px inside each edge that is not the frame's own."""
         height, width = self.shape
         left, top = max(0, box[0] - margin), max(0, box[1] - margin)
@@ -85,8 +89,16 @@ class Framing:
     def following(self, window: Window, box: Box) -> Window:
         """Keep the window while it suits: SAM's memory is of places in it."""
         wanted = self.around(box)
-        roomy = self.holds(window, box, MIN_MARGIN * _long_side(box))
+        roomy = self._holds(window, box, MIN_MARGIN * _long_side(box))
         return window if roomy and window.area <= MAX_LOOSENESS * wanted.area else wanted
+
+    def corrected(self, window: Window, found: Box | None) -> Window:
+        """Return the window if what was found in it can be trusted, or else a better one."""
+        if found is None:
+            return self.whole
+        wanted = self.around(found)
+        whole_subject = self._holds(window, found, EDGE)
+        return window if whole_subject and window.area <= MAX_WASTE * wanted.area else wanted
 
 
 def bounds(mask: Mask) -> Box | None:

@@ -1,0 +1,98 @@
+"""SAM tracking from a first-frame box, against transformers' plain video loop and human masks."""
+
+import importlib.util
+import json
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from foundrig.decode.source import read_pictures
+from foundrig.files import read_png
+from foundrig.track.flags import Watch
+from foundrig.track.settings import SamSettings, TrackSettings
+from foundrig.track.tracking import track
+
+from tests.media import iou
+
+SEQUENCES = ("davis-camel", "davis-dog", "davis-hike")
+# The plain loop takes a quarter of a minute a frame, so it is compared on the first frames only.
+PLAIN_FRAMES = int(os.environ.get("FOUNDRIG_PLAIN_FRAMES", "12"))
+# Legs and tails: the parts that a disc of this width does not fit in.
+THIN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (25, 25))
+
+
+def plain_loop(model, folder, index):
+    import torch
+    from foundrig.track.network import DEVIATION, MEAN
+    from transformers import Sam2VideoInferenceSession
+
+    (width, height), side = index["size"], model.image_size
+    session = Sam2VideoInferenceSession(video_height=height, video_width=width)
+    corners = torch.tensor(index["box"]).view(1, 1, 2, 2) * side / torch.tensor([width, height])
+    labels = torch.tensor([[[2, 3]]], dtype=torch.int32)
+    prompt = {"point_coords": corners, "point_labels": labels}
+    session.add_point_inputs(session.obj_id_to_idx(1), 0, prompt)
+    session.obj_with_new_inputs = [1]
+    for frame, picture in read_pictures(
+        folder / "frames", range(index["frame_count"])[:PLAIN_FRAMES]
+    ):
+        pixels = (cv2.resize(picture, (side, side)) / 255 - MEAN) / DEVIATION
+        with torch.inference_mode():
+            result = model(session, frame=torch.from_numpy(pixels).permute(2, 0, 1).float())
+        yield frame, cv2.resize(result.pred_masks[0, 0].numpy(), (width, height)) > 0
+
+
+def fast_loop(network, folder, index, frames):
+    (width, height), sam = index["size"], SamSettings(prompts=[{"box": index["box"]}])
+    settings = TrackSettings(subject="dog", sam=sam, frames=frames, width=width, height=height)
+    with tempfile.TemporaryDirectory() as cache:
+        yield from track(folder / "frames", settings, lambda: network, b"", Path(cache), Watch())
+
+
+def measure(masks, folder):
+    """Return CPU seconds, IoU and the share of thin parts found: a row for each frame."""
+    rows, start = [], time.process_time()
+    for frame, mask in masks:
+        seconds = time.process_time() - start
+        truth = read_png(folder / f"masks/{frame:05d}.png", "L")
+        thin = cv2.morphologyEx(truth, cv2.MORPH_TOPHAT, THIN) > 0
+        rows.append((seconds, iou(mask, truth > 0), mask[thin].mean()))
+        start = time.process_time()
+    return np.array(rows)
+
+
+def line(name, rows, plain=None):
+    seconds, overlap, thin = rows.mean(axis=0)
+    text = f"  {name:<24}{len(rows):>3} frames {seconds:6.2f} s a frame"
+    text += f"  IoU {overlap:.3f} (least {rows[:, 1].min():.3f})  thin parts {thin:.3f}"
+    return text if plain is None else f"{text}  {plain[:, 0].mean() / seconds:.1f}x"
+
+
+def run(data: Path) -> Iterator[str]:
+    if not importlib.util.find_spec("transformers"):
+        yield 'skipped: needs SAM (pip install ".[sam]")'
+        return
+    from foundrig.track.loading import load_network
+    from foundrig.track.network import Network
+
+    settings = SamSettings(device="cpu")
+    network, untouched = load_network(settings), load_network(settings).model
+    for name in SEQUENCES:
+        folder = data / "footage" / name
+        index = json.loads((folder / "index.json").read_bytes())
+        tracked = partial(fast_loop, folder=folder, index=index)
+        plain = measure(plain_loop(untouched, folder, index), folder)
+        fast = measure(tracked(network, frames=range(index["frame_count"])), folder)
+        yield name
+        yield line("plain loop", plain)
+        yield line("fast, the same frames", fast[: len(plain)], plain)
+        if network.half_precision:
+            slower = Network(network.model, network.effort, half_precision=False)
+            rows = measure(tracked(slower, frames=range(len(plain))), folder)
+            yield line("fast, without bfloat16", rows, plain)
+        yield line("fast, every frame", fast)

@@ -38,7 +38,7 @@ def write_fit(job: Job[FitJob]) -> None:
     report = _summary(found, keyed, rows, footage, source["fps"]) | {"frames": rows}
     write_motion(job.output("motion"), found.clip, keyed.animation)
     write_json(job.output("report"), report)
-    _warn(job, report)
+    _warn(job, report, puppet)
 
 
 def _capture(settings: FitJob, frame: int, puppet: Puppet, footage: Footage) -> Capture:
@@ -99,7 +99,12 @@ def _summary(
     } | keyed.summary(found.clip)
 
 
-def _warn(job: Job[FitJob], report: dict[str, Any]) -> None:
+def _warn(job: Job[FitJob], report: dict[str, Any], puppet: Puppet) -> None:
+    if hidden := puppet.copied_legs:
+        job.warn(
+            f"{report['view']} hides {' and '.join(hidden)}, so a copy of the other leg is posed. "
+            "A frame with its legs apart fits better: rig more frames, and leave `rig` at auto."
+        )
     if flagged := report["flagged"]:
         job.warn(
             f"{report['view']} does not explain {len(flagged)} of {len(report['frames'])} frames, "

@@ -6,7 +6,6 @@ import os
 import tempfile
 import time
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import cv2
@@ -82,17 +81,20 @@ def run(data: Path) -> Iterator[str]:
 
     settings = SamSettings(device="cpu")
     network, untouched = load_network(settings), load_network(settings).model
-    for name in SEQUENCES:
-        folder = data / "footage" / name
-        index = json.loads((folder / "index.json").read_bytes())
-        tracked = partial(fast_loop, folder=folder, index=index)
+    folders = [data / "footage" / name for name in SEQUENCES]
+    indices = {folder: json.loads((folder / "index.json").read_bytes()) for folder in folders}
+    fast = {}
+    yield "fast, every frame"
+    for folder, index in indices.items():
+        frames = range(index["frame_count"])
+        fast[folder] = measure(fast_loop(network, folder, index, frames), folder)
+        yield line(folder.name, fast[folder])
+    for folder, index in indices.items():
         plain = measure(plain_loop(untouched, folder, index), folder)
-        fast = measure(tracked(network, frames=range(index["frame_count"])), folder)
-        yield name
+        yield f"{folder.name}, the first frames"
         yield line("plain loop", plain)
-        yield line("fast, the same frames", fast[: len(plain)], plain)
+        yield line("fast", fast[folder][: len(plain)], plain)
         if network.half_precision:
             slower = Network(network.model, network.effort, half_precision=False)
-            rows = measure(tracked(slower, frames=range(len(plain))), folder)
+            rows = measure(fast_loop(slower, folder, index, range(len(plain))), folder)
             yield line("fast, without bfloat16", rows, plain)
-        yield line("fast, every frame", fast)

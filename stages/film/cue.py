@@ -21,6 +21,7 @@ class Mark:
     spot: list[float]  # x, y, z of the ground contact
     axis: list[float]  # the direction along the floor that the cut-out lies in
     place: list[list[float]]  # as played: from actor heights to the world of the draw lists
+    bones: dict[str, list[float]]  # as played: a point on each skinned bone, in actor heights
     height: float  # metres
     silhouette: float
     shadow: float

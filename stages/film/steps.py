@@ -237,6 +237,7 @@ class _Film:
 
 def _changes(beat: Beat) -> tuple[Change, ...]:
     """The kinds of change that would show a beat has begun: the plainest that it asks for."""
+    channels = set(beat.pose.channels() if beat.pose else ())
     kinds: list[tuple[object, tuple[Change, ...]]] = [
         (beat.camera, ("camera",)),
         (beat.piece, ("piece",)),
@@ -246,5 +247,6 @@ def _changes(beat: Beat) -> tuple[Change, ...]:
         (beat.turn, ("view", "slant")),
         (beat.view or beat.facing or beat.fit, ("view", "pose")),
         (beat.slant is not None and not (beat.pose or beat.clip), ("slant",)),
+        (channels and channels <= {"swing", "step", "lift"} and not beat.clip, ("legs",)),
     ]
     return next((changes for asked, changes in kinds if asked), ("pose",))

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from rigc.runtime import load_skeleton, save_draws
 
 from ...files import read_json
@@ -13,6 +15,8 @@ from ..cue import ATLAS, DRAWS, Mark, Moment, actor_folder, write_moments
 from ..layout import ANIMATION, BLOCKING
 from ..score.timeline import Timeline
 from ..score.tracks import active, value_at
+
+LEVER = 0.2  # actor heights along a bone, so that its turning shows as well as its moving
 
 
 def write_cue(job: Job[Timeline]) -> None:
@@ -52,13 +56,20 @@ def _play(
         if not mark:
             yield None
             continue
-        place = pose.bone("flip")
+        tall = blocking["height"] / blocking["unit"]
+        place = pose.bone("flip") * [tall, tall, 1]
         label = drawn[0].attachment.partition("/")[0] if drawn else ""
+        own = [b for b in skeleton.bones if b.startswith(f"{label}/") and b.endswith("_skin")]
+        points = np.reshape([pose.bone(bone) for bone in own], (-1, 2, 3)) @ [LEVER * tall, 0, 1]
+        unplaced = ((points - place[:, 2]) @ np.linalg.pinv(place[:, :2]).T).round(7)
         yield Mark(
             view=f"{label} mirrored" if place[0, 0] < 0 else label,
             spot=mark[0],
             axis=mark[1],
-            place=(place * [*[blocking["height"] / blocking["unit"]] * 2, 1]).tolist(),
+            place=place.tolist(),
+            bones=dict(
+                zip((bone.partition("/")[2] for bone in own), unplaced.tolist(), strict=True)
+            ),
             height=blocking["height"],
             silhouette=part.silhouette,
             shadow=part.shadow,

@@ -42,7 +42,9 @@ def posture_at(role: Role, part: Part, view: str, time: float) -> Posture:
             clip = role.clip(play.clip, view)
             target = _stepped(clip.pose_at(clip_time(role, play, view, time)), idle, ended)
         pose = _stepped(pose, target, share)
-    posture = solve(puppet, pose + _scored_pose(part, time))
+    posed = pose + _scored_pose(part, time)
+    # Head-on, the tail shows above the head, and its bones would twist the face.
+    posture = solve(puppet, replace(posed, tail=0) if role.is_head_on(view) else posed)
     if not any(weight for _, weight in fits):
         return posture
     # A fit replaces the clip, and keeps what the score's pose adds to it.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...files import read_json
 from ...fit.clip import CapturedClip, read_clip
+from ...poses.figure import Figure
 from ...poses.library import Clip, builtin_clips, user_clip
 from ...poses.settings import ClipSettings
 from ...puppet.model import Puppet, read_puppet
@@ -30,6 +31,7 @@ class Role:
         self.unit: float = facts["unit"]  # metres for one unit of the skeleton
         self.scales: dict[str, float] = facts["scales"]  # from each view's space to the skeleton's
         self._puppets: dict[str, Puppet] = {}
+        self._head_on: dict[str, bool] = {}
         self._clips: dict[tuple[str, str], Clip] = {}
 
     def label(self, view: str) -> str:
@@ -40,6 +42,11 @@ class Role:
         if label not in self._puppets:
             self._puppets[label] = read_puppet(self._folder / f"{label}.npz")
         return self._puppets[label]
+
+    def is_head_on(self, view: str) -> bool:
+        if view not in self._head_on:
+            self._head_on[view] = Figure(self.puppet(view)).head_on
+        return self._head_on[view]
 
     def clip(self, name: str, view: str) -> Clip:
         key = (name, self.label(view))

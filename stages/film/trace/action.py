@@ -8,13 +8,11 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from rigc.runtime import Draw, load_draws
-
 from ...files import read_json, write_json
 from ...sound.levels import measure_sound
 from ...step import Job
 from ...video import join_segments
-from ..cue import DRAWS, Moment, actor_folder, read_moments
+from ..cue import Moment, read_moments
 from .assets import list_assets
 from .onsets import Changes, onsets
 from .presence import Presence
@@ -40,8 +38,8 @@ def measure_picture(
     form = settings.format
     changes, presence, times = Changes(form.size, form.fps), Presence(), []
     drawn = (frame for paths in zip(cues, sightings, strict=True) for frame in _drawn(*paths))
-    for (moment, draws, seen), (time, luma) in zip(drawn, _decoded(film), strict=True):
-        changes.add(moment, draws)
+    for (moment, seen), (time, luma) in zip(drawn, _decoded(film), strict=True):
+        changes.add(moment)
         presence.add(moment, seen, luma, time)
         times.append(time)
     return {
@@ -55,12 +53,8 @@ def measure_picture(
     }
 
 
-def _drawn(cue: Path, sightings: Path) -> Iterator[tuple[Moment, dict[str, list[Draw]], Any]]:
-    moments = read_moments(cue)
-    names = {name for moment in moments for name in moment.actors}
-    draws = {name: load_draws(actor_folder(cue, name) / DRAWS) for name in names}
-    for index, (moment, seen) in enumerate(zip(moments, read_json(sightings), strict=True)):
-        yield moment, {name: frames[index] for name, frames in draws.items()}, seen
+def _drawn(cue: Path, sightings: Path) -> Iterator[tuple[Moment, Any]]:
+    return zip(read_moments(cue), read_json(sightings), strict=True)
 
 
 def _decoded(film: Path) -> Iterator[tuple[float, NDArray[np.uint8]]]:

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from rigc.runtime import Draw
-
 from ...arrays import Floats
 from ..camera import UP, Pinhole
 from ..cue import Mark, Moment
@@ -19,7 +17,7 @@ JOLT_FRAMES = 3
 SURGE = 2.5
 SMALLEST_JOLT = 0.35  # actor heights per second³
 ROUNDING = 2.5e-5  # actor heights per frame³, from the decimals that a skeleton keeps
-MOVED_SHARE = 0.06  # of the vertices
+LEGS = ("front_", "hind_", "leg_")
 STILL = 1e-7
 
 
@@ -32,7 +30,8 @@ class Jolts:
         memory = max(round(MEMORY * fps), 1)
         self._earlier: deque[Floats] = deque([np.zeros(len(points))] * 2, maxlen=memory + 1)
         self._smallest = smallest
-        self._jolted = 0  # for how many frames running
+        self._jolted = np.zeros(len(points), int)  # for how many frames running
+        self._began = False
 
     def begins(self, points: Floats) -> bool:
         self._points.append(points)
@@ -44,12 +43,12 @@ class Jolts:
             return False
         # The last frame is left out: a move that starts between frames shows over two.
         usual = np.max(list(self._earlier)[:-1], axis=0)
-        stands_out = np.mean(jerk > SURGE * usual + self._smallest) >= MOVED_SHARE
-        self._jolted = self._jolted + 1 if stands_out else 0
+        self._jolted = (self._jolted + 1) * (jerk > SURGE * usual + self._smallest)
         # One jolt must not hide the next, but motion that goes on jolting becomes the usual.
-        if not 0 < self._jolted <= JOLT_FRAMES:
-            self._earlier.append(jerk)
-        return self._jolted == 1
+        brief = (self._jolted > 0) & (self._jolted <= JOLT_FRAMES)
+        self._earlier.append(np.where(brief, self._earlier[-1], jerk))
+        just_began, self._began = self._began, bool(np.any(self._jolted == 1))
+        return self._began and not just_began
 
 
 class Changes:
@@ -62,7 +61,7 @@ class Changes:
         self._jolts: dict[tuple[str, str], Jolts] = {}
         self._marks: Mapping[str, Mark] | None = None
 
-    def add(self, moment: Moment, draws: Mapping[str, Sequence[Draw]]) -> None:
+    def add(self, moment: Moment) -> None:
         numbers = {("camera", "camera"): moment.camera}
         numbers |= {("piece", name): state for name, state in moment.pieces.items()}
         numbers |= {("light", name): [level] for name, level in moment.lights.items()}
@@ -74,12 +73,18 @@ class Changes:
         for name, mark in moment.actors.items():
             if name not in before or before[name].view != mark.view:
                 self._jolts.pop(("pose", name), None)
+                self._jolts.pop(("legs", name), None)
                 self.frames["view", name].append(moment.frame)
             ground, span = _placed(mark, Pinhole.aimed(moment.camera, self._size), self._size[1])
             self._watch(("travel", name), moment.frame, ground, self._smallest)
             self._watch(("slant", name), moment.frame, span, self._smallest)
-            if draws[name]:
-                self._watch(("pose", name), moment.frame, _body(mark, draws[name]), self._smallest)
+            # Every footfall is a jolt, so the legs are watched apart from the rest.
+            for kind in ("pose", "legs"):
+                points = [
+                    p for b, p in mark.bones.items() if b.startswith(LEGS) == (kind == "legs")
+                ]
+                if points:
+                    self._watch((kind, name), moment.frame, np.array(points), self._smallest)
         self._marks = moment.actors
 
     def _watch(self, key: tuple[str, str], frame: int, points: Floats, smallest: float) -> None:
@@ -96,7 +101,7 @@ def onsets(
     for beat in beats:
         seen = [times[f] for kind in beat.changes for f in changes.frames[kind, beat.of]]
         near = [time for time in seen if abs(time - beat.at) <= max(PAIRING, 2 / fps)]
-        measured = min(near, key=lambda time: abs(time - beat.at), default=None)
+        measured = min(near, key=lambda time: (round(abs(time - beat.at), 6), -time), default=None)
         yield {
             "beat": beat.beat,
             "of": beat.of,
@@ -113,10 +118,3 @@ def _placed(mark: Mark, camera: Pinhole, rows: int) -> tuple[Floats, Floats]:
     ground = camera.position + np.linalg.solve(camera.matrix, [x, rows - y, 1]) * camera.depth(spot)
     width = np.hypot(across_x, across_y) / np.hypot(*camera.affine(spot, axis, UP)[:, 0])
     return ground[None] / mark.height, axis[None] * width / mark.height
-
-
-def _body(mark: Mark, draws: Sequence[Draw]) -> Floats:
-    """The drawn vertices with the camera's affine taken off, in actor heights."""
-    vertices = np.concatenate([draw.vertices for draw in sorted(draws, key=lambda d: d.slot)])
-    place = np.array(mark.place)
-    return (vertices - place[:, 2]) @ np.linalg.pinv(place[:, :2]).T

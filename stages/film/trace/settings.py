@@ -5,7 +5,7 @@ from typing import Literal
 from ...settings.model import Model
 from ..render.settings import Format, Listed
 
-Change = Literal["travel", "slant", "view", "pose", "entrance", "camera", "piece", "light"]
+Change = Literal["travel", "slant", "view", "pose", "legs", "entrance", "camera", "piece", "light"]
 
 
 class Scored(Model):

@@ -50,7 +50,7 @@ def stage(tmp_path):
 def stand(plate, scenery, z, **look):
     """Lay a white card 1 m square with its foot at (0, 0, z); return the picture and its share."""
     mark = {"silhouette": 0, "shadow": 0} | look
-    mark = Mark(view="", spot=[0, 0, z], axis=[1, 0, 0], place=[], height=1, **mark)
+    mark = Mark(view="", spot=[0, 0, z], axis=[1, 0, 0], place=[], bones={}, height=1, **mark)
     (top, left), (bottom, right) = pixel_of([-0.5, 1, z]), pixel_of([0.5, 0, z])
     layer = Layer(left, top, np.ones((bottom - top, right - left, 4), np.float32))
     figure, pixels = Figure(mark, layer, CAMERA), plate.pixels.copy()

@@ -8,7 +8,7 @@ from foundrig.film.trace.settings import Scored
 
 
 def moment(frame, view="f000", level=1.0):
-    mark = Mark(view, [0, 0, 0], [1, 0, 0], [[1, 0, 0], [0, 1, 0]], 1, 0, 0)
+    mark = Mark(view, [0, 0, 0], [1, 0, 0], [[1, 0, 0], [0, 1, 0]], {}, 1, 0, 0)
     return Moment(frame, [0, 1, -4, 0, 1, 0, 40], {}, {"lamp": level}, ["dog"], {"dog": mark})
 
 
@@ -28,7 +28,7 @@ def test_a_slow_move_is_found_under_breathing(start):
 def test_an_onset_is_when_it_was_drawn_and_not_when_it_was_scored(drawn_at, error):
     changes = Changes((100, 100), 24)
     for frame in range(90):
-        changes.add(moment(frame, level=progress(frame, drawn_at, drawn_at + 20)), {"dog": []})
+        changes.add(moment(frame, level=progress(frame, drawn_at, drawn_at + 20)))
     beat = Scored(beat="on", of="lamp", at=1, changes=("light",))
     (row,) = onsets([beat], changes, np.arange(90) / 24, 24)
     assert row["error_frames"] == error

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -68,7 +69,7 @@ class Shot:
     @cached_property
     def _framing(self) -> tuple[tuple[int, int], Floats]:
         """Hold every frame, and keep the ground anchor on a whole pixel."""
-        low, high = np.reshape(bounds([self.skeleton.pose().draws(), *self._draws()]), (2, 2))
+        low, high = np.reshape(bounds(chain([self.skeleton.pose().draws()], self._draws())), (2, 2))
         scale = min(self.scale, (_MAX_SIDE - 4 * _MARGIN) / (high - low).max())
         low, high = np.floor(low * scale) - _MARGIN, np.ceil(high * scale) + _MARGIN
         width, height = (2 * np.ceil((high - low) / 2)).astype(int).tolist()

@@ -16,7 +16,8 @@ _FORELEG = cmath.rect(1, math.radians(-6))
 _FORELEG_EXTENSION = 0.997
 _FLAT_PAW = cmath.rect(1, math.radians(-10))
 # One bone runs from hip to hock. The stifle between them folds, so that bone shortens.
-_HAUNCH = cmath.rect(0.4, math.radians(-95))
+_HAUNCH = cmath.rect(0.55, math.radians(-104))
+_HOCK_DEPTH = 0.35  # lower legs; its crease is under the floor, and the paw comes up from there
 _THICKEST = 0.05  # body heights; a leg's radius past this is fur, or its twin
 _FAR_AHEAD = 0.12  # of the lower leg's length, so that a far paw shows past the near one
 
@@ -58,6 +59,8 @@ def _tuck(figure: Figure, leg: Limb) -> Tuck:
         ankle = complex(x + length - 0.6 * inside, radius)
         moved, shorten = ankle - length * _FORELEG, 1.0
     else:
-        hock = complex(x + upper * _HAUNCH.real, 0.6 * radius)
-        ankle, moved, shorten = hock + lower, hock - upper * _HAUNCH, abs(_HAUNCH)
+        hock = complex(x + upper * _HAUNCH.real, -_HOCK_DEPTH * lower)
+        rise = min(radius - hock.imag, 0.9 * lower)
+        ankle = hock + complex(math.sqrt(lower**2 - rise**2), rise)
+        moved, shorten = hock - upper * _HAUNCH, abs(_HAUNCH)
     return Tuck(moved - top, shorten, ankle, cmath.phase(_FLAT_PAW / figure.setup(leg.foot)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Points, Triangles
+from ..mesh.geometry import signed_areas
 from ..puppet.model import Puppet
 from ..settings.model import Point
 
@@ -56,12 +57,6 @@ def skin(vertices: Points, weights: Floats, matrices: Floats) -> Points:
     """
     blended = (weights @ matrices.reshape(-1, 6)).reshape(-1, 2, 3)
     return np.einsum("nij,nj->ni", blended[:, :, :2], vertices) + blended[:, :, 2]
-
-
-def signed_areas(vertices: Points, triangles: Triangles) -> Floats:
-    a, b, c = vertices[triangles.T]
-    u, v = b - a, c - a
-    return (u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0]) / 2
 
 
 def flipped_share(setup: Points, posed: Points, triangles: Triangles) -> float:

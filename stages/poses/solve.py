@@ -43,7 +43,7 @@ def _quadruped(figure: Figure, pose: Pose) -> None:
         level = lerp(stance.pitch * pose.stand, lying.pitch, pose.fold)
         place_trunk(figure, level + math.radians(pose.pitch), complex(0, rise))
         _carry_head(figure, pose)
-    _carry_tail(figure, pose)
+        _carry_tail(figure, pose)
 
 
 def _standing_rise(puppet: Puppet, pose: Pose) -> float:

@@ -24,7 +24,7 @@ _UNDERLAP = 0.04
 _FEATHER = 0.025
 _LEAST_UNDERLAP = 1  # cells, so that filtering shows no line where limbs touch
 _LEAST_CELLS = 12  # a smaller part stays with its neighbour
-_THIGH_FLARE = 0.9
+_THIGH_FLARE = 0.7
 _TWIN_WEIGHT = (0.08, 0.22)  # a completed leg fades in over this range of its twin's weight
 
 
@@ -111,26 +111,37 @@ class _Splitter:
         radius = min(leg.radius, 1.3 * min(other.radius for other in puppet.legs))
         cells = np.moveaxis(np.indices(chart.visible.shape, float)[::-1], 0, -1)
         points, unit = puppet.to_view(chart.to_frame(cells)), chart.cell * chart.texel
-        margins = []
+        solid, margins = chart.cells_with(chart.texture[..., 3] == 255), []
         for bone, flare in ((puppet.bones[leg.upper], _THIGH_FLARE), (puppet.bones[leg.lower], 0)):
             distances, along = segment_distances(points, np.array(bone.start), np.array(bone.end))
             widths = radius / unit * (1 + flare * (1 - along))
-            steps = steps_from(chart.visible & (distances < unit), chart.visible, int(widths.max()))
-            margins.append(widths - np.maximum(distances / unit, steps))
+            steps = steps_from(solid & (distances < unit), solid, int(widths.max()) + 2)
+            in_sight = steps < distances / unit + 0.5  # of the bone, and not round a gap
+            margins.append((widths - distances / unit) * in_sight)
         return np.max(margins, axis=0).clip(0, 1)
+
+    def _layer_weights(self, name: str) -> Floats:
+        """A layered far leg neither moves the parts in front of it nor follows them."""
+        weights = self._weights.copy()
+        for far in self._puppet.legs:
+            near = self._puppet.twin(far)
+            if far.side != "far" or far.end not in self._joins.layered or not near:
+                continue
+            if name == far.name:
+                weights[..., far.bones] += weights[..., near.bones]
+                weights[..., near.bones] = 0
+                continue
+            trunk, theirs = self._puppet.bones[far.upper].parent, weights[..., far.bones]
+            held = weights[..., near.bones].sum(axis=-1, keepdims=True) + 1e-9
+            share = held / (held + weights[..., [trunk]])
+            weights[..., near.bones] += share * theirs
+            weights[..., trunk] += ((1 - share) * theirs).sum(axis=-1)
+            weights[..., far.bones] = 0
+        return weights
 
     def _kept_weights(self, name: str, to_limbs: Floats) -> Floats:
         """Drop the weights of the bones that do not hold a part, in favour of its own."""
-        weights = self._weights.copy()
-        for far in self._puppet.legs:
-            if (
-                far.side == "far"
-                and far.end in self._joins.layered
-                and (near := self._puppet.twin(far))
-            ):
-                to, away = (far, near) if name == far.name else (near, far)
-                weights[..., to.bones] += weights[..., away.bones]
-                weights[..., away.bones] = 0
+        weights = self._layer_weights(name)
         kept = weights.copy()
         for bone, slot in enumerate(self._slots):
             if slot != name:

@@ -23,7 +23,7 @@ def write_spine(job: Job[SpineSettings]) -> None:
     views = {name: frame_label(c.view) for name, c in settings.clips.items() if c.view is not None}
     cast = choose_cast(
         settings.subject,
-        _puppet_paths(job.settings, job),
+        _puppet_paths(job),
         None if settings.view is None else frame_label(settings.view),
         [*views.values(), *(fit["view"] for fit in fits.values())],
         settings.max_views,
@@ -37,9 +37,9 @@ def write_spine(job: Job[SpineSettings]) -> None:
             repertoire.add_keyed(name, views.get(name, cast.main), clip)
     try:
         rig = _write_with_motion_specs(job, repertoire, views)
+        compile_motion(rig, folder, cast, repertoire.motion)
     except RigcError as error:
         raise InputError(str(error)) from error
-    compile_motion(rig, folder, cast, repertoire.motion)
     _finish(folder, repertoire)
     if len(settings.frames) > settings.max_views:
         job.warn(
@@ -49,7 +49,7 @@ def write_spine(job: Job[SpineSettings]) -> None:
 
 
 def write_view_set(job: Job[SetSettings]) -> None:
-    folder, paths = job.output("skeleton"), _puppet_paths(job.settings, job)
+    folder, paths = job.output("skeleton"), _puppet_paths(job)
     if not rank_views(paths)[0]:
         folder.mkdir()
         write_json(folder / INDEX, {"view": None, "views": {}, "clips": {}})
@@ -62,8 +62,8 @@ def write_view_set(job: Job[SetSettings]) -> None:
     _finish(folder, repertoire)
 
 
-def _puppet_paths(settings: SetSettings, job: Job) -> dict[str, Path]:
-    return dict(zip(map(frame_label, settings.frames), job.input_list("puppets"), strict=True))
+def _puppet_paths(job: Job[SetSettings] | Job[SpineSettings]) -> dict[str, Path]:
+    return dict(zip(map(frame_label, job.settings.frames), job.input_list("puppets"), strict=True))
 
 
 def _write_with_motion_specs(
@@ -104,5 +104,6 @@ def _describe(cast: Cast, label: str) -> dict[str, object]:
         "to_frame": puppet.to_frame.tolist(),
         "vertices": puppet.vertex_count,
         "error": round(puppet.error, 6),
+        "joined_error": round(puppet.joined_error, 6),
         "copied_legs": puppet.copied_legs,
     }

@@ -6,8 +6,8 @@ from ..poses.library import Clip, builtin_clips, user_clip
 from ..poses.settings import ClipSettings
 from .keys import animate_clip, swap_tracks
 from .rig import Cast, Spec
+from .settings import FLIP_BOOK
 
-FLIP_BOOK = "views"
 _SECONDS_A_VIEW = 0.2
 
 

@@ -33,7 +33,7 @@ def choose_cast(
         raise InputError(f"{subject} has no rigged frame.\n  {label}: {refusal}{others}")
     main = main or max(merits, key=merits.__getitem__)
     chosen = {main, *needed}
-    for label in sorted(chosen & refusals.keys()):
+    if label := min(chosen & refusals.keys(), default=""):
         raise InputError(
             f"{subject} {label} is named as a view, but could not be rigged.\n  {refusals[label]}\n"
             f"  Mend it, or name a rigged frame such as {max(merits, key=merits.__getitem__)}."

@@ -34,13 +34,18 @@ def animate(
 ) -> Spec:
     """Key one view's bones. Each track stays within `tolerance`, in view units, of the postures.
 
+    A tolerance of 0 keys every sample, which is quicker than fitting curves.
     With `ik`, legs are keyed by their targets; without, by rotation, and their IK is turned off.
     With `mend`, deform keys are added wherever triangles would otherwise flip.
     """
     seconds = np.round(np.asarray(times, dtype=float), 6)
-    tolerance = tolerance or _TOLERANCE * puppet.height
+    fitted, tolerance = tolerance != 0, tolerance or _TOLERANCE * puppet.height
     tracks: list[Spec] = [
-        {"bone": f"{label}/{bone}", "property": kind, "keys": _keys(seconds, values, allowed)}
+        {
+            "bone": f"{label}/{bone}",
+            "property": kind,
+            "keys": _keys(seconds, values, allowed, fitted),
+        }
         for bone, kind, values, lever in _channels(puppet, postures, ik)
         if np.abs(values - (kind == "scale")).max() > (allowed := tolerance / lever) / 10
     ]
@@ -118,6 +123,10 @@ def _levers(puppet: Puppet) -> list[float]:
     return levers
 
 
-def _keys(times: Floats, values: Floats, tolerance: float) -> list[dict[str, Any]]:
-    constant = np.ptp(values, axis=0).max() < tolerance / 10
-    return fit_keys(times[:1], values[:1], 1) if constant else fit_keys(times, values, tolerance)
+def _keys(times: Floats, values: Floats, tolerance: float, fitted: bool) -> list[dict[str, Any]]:
+    if np.ptp(values, axis=0).max() < tolerance / 10:
+        times, values = times[:1], values[:1]
+    if fitted:
+        return fit_keys(times, values, tolerance)
+    rows = values.reshape(len(times), -1).round(6).tolist()
+    return [{"t": time, "v": row} for time, row in zip(times.tolist(), rows, strict=True)]

@@ -3,6 +3,8 @@
 from ..poses.settings import ClipSettings
 from ..settings.model import Model
 
+FLIP_BOOK = "views"  # the animation that shows each view in turn
+
 
 class SetSettings(Model):
     subject: str

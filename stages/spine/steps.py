@@ -8,7 +8,7 @@ from ..poses.settings import BUILT_IN_CLIPS
 from ..project import Project, Subject
 from ..step import Step
 from .paths import skeleton_folder
-from .settings import SetSettings, SpineSettings
+from .settings import FLIP_BOOK, SetSettings, SpineSettings
 
 
 def steps(project: Project) -> Iterator[Step]:
@@ -95,7 +95,7 @@ def _check_views(project: Project, subject: Subject) -> None:
 
 def _check_clip_names(project: Project, subject: Subject) -> None:
     """A user's clip or fit may replace a built-in clip, but no two may share a file name."""
-    built_in = (*BUILT_IN_CLIPS[subject.settings.body], "views")
+    built_in = (*BUILT_IN_CLIPS[subject.settings.body], FLIP_BOOK)
     taken: dict[str, str] = {}
     for group, names in (("fit", subject.settings.fit), ("clips", subject.settings.clips)):
         for name in names:

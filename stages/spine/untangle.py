@@ -8,11 +8,11 @@ import numpy as np
 from numba import njit
 
 from ..arrays import Floats, Indices, Points, Triangles
-from ..poses.posture import signed_areas
+from ..mesh.geometry import signed_areas
 from ..puppet.model import Puppet
 from ..puppet.sampling import locate
 
-_LEAST_AREA = 0.2  # of its setup area is what a squeezed triangle is given back
+_LEAST_AREA = 0.1  # of its setup area is what a squeezed triangle is given back
 _SWEEPS = 80
 _LAST_SWEEPS = 200
 _OVERSHOOT = 1.6  # as in over-relaxation, it undoes a tangle in fewer sweeps
@@ -62,7 +62,9 @@ def _relax(
         for t in range(len(triangles)):
             _restore_area(points, triangles[t], least[t], mobility)
     # Areas have the last word. A crowded crotch cannot give each its due, so less is asked.
-    for _ in range(_LAST_SWEEPS):
+    for sweep in range(_LAST_SWEEPS):
+        for k in range(len(ties) if sweep % 4 == 0 and sweep < 0.8 * _LAST_SWEEPS else 0):
+            _close_tie(points, posed, ties[k], shares[k])
         for t in range(len(triangles)):
             _restore_area(points, triangles[t], least[t] / 2, mobility)
     return points

@@ -7,6 +7,7 @@ from rigc.compiler.specs import Specs
 from rigc.files import read_json
 
 from ..errors import InputError
+from ..poses.settings import MAX_CLIP_SECONDS
 from .rig import Spec
 
 _SHARED = ("easings", "groups", "physics")
@@ -31,6 +32,11 @@ def take_animation(
         raise InputError(
             f'{path.as_posix()}: there is no animation "{name}" for the clip "{clip}". '
             f"Set the clip's animation to one of: {', '.join(animations) or 'none'}."
+        )
+    if animations[name]["duration"] > MAX_CLIP_SECONDS:
+        raise InputError(
+            f'{path.as_posix()}: "{name}" lasts {animations[name]["duration"]:g} s, and a clip '
+            f"may last {MAX_CLIP_SECONDS}. Times are in seconds: shorten it, or split it."
         )
     for table in _SHARED:
         for key, value in _field(spec, table, dict).items():

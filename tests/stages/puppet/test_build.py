@@ -5,8 +5,9 @@ import cv2
 import numpy as np
 import pytest
 from foundrig.errors import Refusal
+from foundrig.mesh.geometry import signed_areas
 from foundrig.poses.pose import Pose
-from foundrig.poses.posture import signed_areas, skin, skin_matrices
+from foundrig.poses.posture import skin, skin_matrices
 from foundrig.poses.solve import solve
 from foundrig.puppet.build import build_puppet
 from foundrig.puppet.model import read_puppet, write_puppet

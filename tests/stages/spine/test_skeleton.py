@@ -100,11 +100,11 @@ def test_keys_are_sparse_beziers(exports):
     assert np.mean(["curve" in key for each in keys for key in each[:-1]]) > 0.6
 
 
-@pytest.mark.parametrize("ik", [True, False])
-def test_keys_play_the_postures_that_they_were_made_from(tmp_path, ik):
+@pytest.mark.parametrize(("ik", "tolerance"), [(True, None), (False, None), (True, 0)])
+def test_keys_play_the_postures_that_they_were_made_from(tmp_path, ik, tolerance):
     dog, times = puppet_of("mirrored dog"), np.linspace(0, 2, 41)
     postures = [solve(dog, builtin_clips(dog)["lie_down"].pose_at(time)) for time in times]
-    animation = animate(LABEL, dog, times, postures, ik=ik, mend=False)
+    animation = animate(LABEL, dog, times, postures, ik=ik, tolerance=tolerance, mend=False)
     write_skeleton(tmp_path, Cast("dog", {LABEL: dog}, LABEL), {"a": animation})
     for pose, posture in zip(load_skeleton(tmp_path).play("a", times), postures, strict=True):
         assert np.abs(vertices_of(pose) - intended(dog, posture)).max() < 0.005 * dog.height

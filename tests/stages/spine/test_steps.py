@@ -101,12 +101,16 @@ def test_a_changed_clip_or_output_redoes_no_puppet(project):
     assert project.doit("spine").built == {"spine:dog"}
 
 
-def test_a_mistake_in_a_motion_spec_names_that_file_and_keeps_the_skeleton(project):
+@pytest.mark.parametrize(
+    ("typed", "mistyped", "message"),
+    [("f000/head", "f000/haed", "f000/head"), ("0.5", "500", "Times are in seconds")],
+)
+def test_a_mistake_in_a_motion_spec_is_named_and_nothing_is_lost(project, typed, mistyped, message):
     before = read(project, "spine/skeleton.json")
-    broken = json.dumps(SHAKE).replace("f000/head", "f000/haed")
+    broken = json.dumps(SHAKE).replace(typed, mistyped)
     (project.root / "archive/shake.json").write_text(broken, encoding="utf-8")
     output = project.doit("spine", check=False).output
-    assert "shake.json" in output and "f000/head" in output and "Traceback" not in output
+    assert "shake.json" in output and message in output and "Traceback" not in output
     assert read(project, "spine/skeleton.json") == before
 
 

@@ -11,7 +11,9 @@ from .frame import Image
 from .layers import Layer, stacked
 from .placement import Placement, Windows
 
-TOLERANCES = (0.1, 0.05, 0.04, 0.04, 0.04, 0.04, 0.04, 0.04)
+TOLERANCES = (0.2, 0.1, 0.05, *[0.04] * 11)
+SAME_WAY = 0.9  # the cosine between two steps
+MAX_HASTE = 8
 SETTLED = 0.003  # px
 MAX_MOVE = 1.0  # px in one step
 DAMPING = 0.01
@@ -61,6 +63,7 @@ def _fit(layer: Layer, front: Image, back: Image, windows: Windows) -> Layer:
     sources = source.pixels, cv2.Laplacian(source.pixels, -1)
     reach = layer.part.radius / source.pitch
     units = np.array([1, 1, 1 / reach, 1 / reach, 1])
+    haste, last = 1, np.zeros(4)
     for tolerance in TOLERANCES:
         mapping = source.mapping(place, layer.box)
         around = layer.seen, front, back
@@ -69,6 +72,10 @@ def _fit(layer: Layer, front: Image, back: Image, windows: Windows) -> Layer:
         )
         matrix = system[:, :-1] * np.outer(units, units) + DAMPING * np.eye(len(units))
         step = np.linalg.solve(matrix, system[:, -1] * units)
+        # Far from the truth most edges are outliers, and the steps fall short in one direction.
+        onward = step[:4] @ last > SAME_WAY * np.linalg.norm(step[:4]) * np.linalg.norm(last)
+        haste, last = min(2 * haste, MAX_HASTE) if onward else 1, step[:4].copy()
+        step[:4] *= haste
         move = np.abs(step[:4]).max() * source.pitch * place.scale
         x, y, outward, around, softer = step * units / max(1, move / MAX_MOVE)
         # The step moves the points sampled in the part, so the part moves the other way.

@@ -1,5 +1,6 @@
 """`rigc pose` on pictures composed from spineboy's 17 parts, with the default search windows."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from PIL import Image
 from rigc.pose.report import read_pose
 from tests import collages
 
-FIRST_SEED = 1000  # The search's constants were chosen on seeds below this.
+FIRST_SEED = 2000  # The search's constants were chosen on seeds below this.
 BACKGROUNDS = (collages.GREY, None, (0, 0, 0), (40, 90, 60))
 # name, layout, pictures, what else is done to them
 SETS = (
@@ -48,12 +49,12 @@ def save(collage, folder, twist=None):
 
 
 def seconds(*arguments):
-    """Return the least wall time of three cold processes."""
+    """Return the least CPU time of three cold processes."""
     times = []
     for _ in range(3):
-        start = time.perf_counter()
+        start = sum(os.times()[2:4])
         subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
+        times.append(sum(os.times()[2:4]) - start)
     return min(times)
 
 
@@ -90,4 +91,4 @@ def run(data):
             yield from measure(data, parts, folder, *recipe)
         whole = seconds("-m", "rigc", "pose", "--images", images, "--frame", frame, "--out", folder)
         floor = seconds("-c", "import numpy")
-        yield f"the command, cold: {whole:.2f} s (aim 2), {whole / floor:.0f}x importing numpy"
+        yield f"the command, cold: {whole:.2f} s of CPU (aim 2), {whole / floor:.0f}x import numpy"

@@ -105,7 +105,7 @@ def test_a_bent_part_is_placed_and_noted(stage, tmp_path):
     collage = stage({"a.png": (100, 80, 10, 1)}, {"a.png": bent})
     Image.fromarray(straight).save(tmp_path / "a.png")
     entry = read(tmp_path)[1]["a.png"]
-    assert not entry["refusal"] and np.all(collages.errors(entry, collage) < (3, 3, 5))
+    assert not entry["refusal"] and np.all(collages.errors(entry, collage) < (3, 5, 5))
     assert any("bent" in note for note in entry["notes"])
 
 

@@ -17,8 +17,9 @@ _FORELEG_EXTENSION = 0.997
 _FLAT_PAW = cmath.rect(1, math.radians(-10))
 # One bone runs from hip to hock. The stifle between them folds, so that bone shortens.
 _HAUNCH = cmath.rect(0.55, math.radians(-104))
-_HOCK_DEPTH = 0.35  # lower legs; its crease is under the floor, and the paw comes up from there
+_HOCK_DEPTH = 0.28  # lower legs; its crease is under the floor, and the paw comes up from there
 _THICKEST = 0.05  # body heights; a leg's radius past this is fur, or its twin
+_FAR_ELBOW = 0.035  # body heights
 _FAR_AHEAD = 0.12  # of the lower leg's length, so that a far paw shows past the near one
 
 
@@ -50,14 +51,17 @@ def lying_of(puppet: Puppet) -> Lying:
 
 def _tuck(figure: Figure, leg: Limb) -> Tuck:
     upper, lower = abs(figure.setup(leg.upper)), abs(figure.setup(leg.lower))
-    top, radius = figure.start(leg.upper), min(leg.radius, _THICKEST * figure.puppet.height)
+    puppet, top = figure.puppet, figure.start(leg.upper)
+    radius = min(leg.radius, _THICKEST * puppet.height)
     x = top.real + _FAR_AHEAD * lower * (leg.side == "far")
     if leg.end == "front":
         # The leg turns at the elbow, which is where it meets the floor.
         inside = min(max(top.imag - radius, 0), 0.6 * upper)
         length = _FORELEG_EXTENSION * (upper + lower)
         ankle = complex(x + length - 0.6 * inside, radius)
-        moved, shorten = ankle - length * _FORELEG, 1.0
+        # The far elbow sits higher, where it closes the gap between the legs.
+        raised = 1j * _FAR_ELBOW * puppet.height * (leg.side == "far")
+        moved, shorten = ankle - length * _FORELEG + raised, 1.0
     else:
         hock = complex(x + upper * _HAUNCH.real, -_HOCK_DEPTH * lower)
         rise = min(radius - hock.imag, 0.9 * lower)

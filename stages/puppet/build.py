@@ -129,11 +129,14 @@ def _piece(puppet: Puppet, chart: Chart, part: Part, mesh: Reduced) -> Piece:
     colour = chart.texture[window][..., :3]
     if part.copied:
         colour = np.rint(colour * _COPY_SHADE).astype(np.uint8)
+    # Triangles are drawn in order. Children come after parents, so a paw lies over its thigh.
+    outwards = mesh.weights @ np.arange(len(puppet.bones))
+    order = np.argsort(outwards[mesh.triangles].sum(axis=1), kind="stable")
     return Piece(
         name=part.name,
         vertices=puppet.to_view(chart.to_frame(mesh.vertices)),
         hull=mesh.hull,
-        triangles=mesh.triangles[:, ::-1],  # anticlockwise, now that y is up
+        triangles=mesh.triangles[order, ::-1],  # anticlockwise, now that y is up
         weights=mesh.weights,
         uvs=(texels - first) / (last - first),
         image=np.dstack([colour, part.alpha[window]]),

@@ -116,7 +116,7 @@ class _Splitter:
             distances, along = segment_distances(points, np.array(bone.start), np.array(bone.end))
             widths = radius / unit * (1 + flare * (1 - along))
             steps = steps_from(solid & (distances < unit), solid, int(widths.max()) + 2)
-            in_sight = steps < distances / unit + 0.5  # of the bone, and not round a gap
+            in_sight = steps < distances / unit + 1  # of the bone, and not round a gap
             margins.append((widths - distances / unit) * in_sight)
         return np.max(margins, axis=0).clip(0, 1)
 

@@ -106,7 +106,7 @@ class Build:
             from .cluster import ClusterWorkers
 
             return ClusterWorkers(address)
-        return LocalWorkers(self._worker_count)
+        return LocalWorkers(self._worker_count, Path.cwd())
 
     def _execute(self, node: Node, cause: str, listener: Listener = ignore) -> Outcome:
         assert self._executor

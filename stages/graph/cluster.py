@@ -1,18 +1,21 @@
 """The same steps on Dask workers that share the project's folder."""
 
-import os
 import secrets
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..step import Listener, Step
+from ..step import Listener, Step, ignore
 from .code import whole_code_digest
-from .execute import Order, Outcome, execute
+from .execute import Order, Outcome
 from .state import STAGING
-from .workers import ONE_THREAD
+from .workers import LocalWorkers
 
 CONNECT_SECONDS = 10
+
+_CODE_AT_START = whole_code_digest()
+_thread = threading.local()
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,7 @@ class Expectation:
     code: str
 
     def complaint(self) -> str | None:
-        # The digest is taken once a process, so a worker started before an edit is caught too.
-        if whole_code_digest() != self.code:
+        if not self.code == whole_code_digest() == _CODE_AT_START:
             return "has other Foundrig code than this machine. Install the same, and restart it"
         if not (self.root / self.token).exists():
             return f"cannot see the project at {self.root}. Mount it there under the same path"
@@ -36,6 +38,7 @@ class ClusterWorkers:
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
+            from distributed.comm import resolve_address
         except ImportError:
             raise InputError(
                 "FOUNDRIG_SCHEDULER is set, but Dask is not installed. In Foundrig's folder, "
@@ -43,8 +46,9 @@ class ClusterWorkers:
             ) from None
         token = STAGING / secrets.token_hex(8)
         token.touch()
-        self._expected = Expectation(Path.cwd(), token, whole_code_digest())
+        self._expected = Expectation(Path.cwd(), token, _CODE_AT_START)
         try:
+            resolve_address(address)  # a Client given a bad one hangs when it is collected
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except (OSError, ValueError) as error:
@@ -64,7 +68,7 @@ class ClusterWorkers:
                 raise InputError(f"the Dask worker {worker} {answer}")
 
     def expect(self, steps: list[Step]) -> None:
-        """A cluster's workers outlive the run, so their imports are already done."""
+        """Which worker will get a step is not known, so nothing is imported ahead."""
 
     def run(self, order: Order, listener: Listener) -> Outcome:
         try:
@@ -79,8 +83,15 @@ class ClusterWorkers:
 
 
 def _execute_there(expected: Expectation, order: Order) -> Outcome:
-    if complaint := expected.complaint():  # a worker may have joined since the first check
-        return Outcome(failure=f"a Dask worker {complaint}")
-    os.environ.update(ONE_THREAD)
-    os.chdir(expected.root)
-    return execute(order)
+    """Each of a Dask worker's threads hands steps to a process like a local worker's.
+
+    Dask's own process has NumPy loaded with all its threads, which would change the sums.
+    """
+    if getattr(_thread, "expected", None) != expected:
+        if complaint := expected.complaint():  # a worker may have joined since the first check
+            return Outcome(failure=f"a Dask worker {complaint}")
+        if hasattr(_thread, "workers"):
+            _thread.workers.close()
+        _thread.expected, _thread.workers = expected, LocalWorkers(1, expected.root)
+    outcome: Outcome = _thread.workers.run(order, ignore)
+    return outcome

@@ -37,11 +37,10 @@ def code_digest(action: str) -> str:
     return digest_text(str(code_files(action)))
 
 
-@cache
 def whole_code_digest() -> str:
     """One digest of both packages, to compare two installations."""
     files = [
-        (path.relative_to(root).as_posix(), _digest(path))
+        (path.relative_to(root).as_posix(), digest_file(path))
         for root in _roots().values()
         for path in root.rglob("*")
         if path.suffix in {".py", *_ASSET_SUFFIXES} and "demo" not in path.relative_to(root).parts

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from pathlib import Path
 from typing import IO, Protocol
 
 from ..step import Listener, Step
@@ -41,9 +42,9 @@ def core_count() -> int:
 
 
 class LocalWorkers:
-    def __init__(self, count: int) -> None:
-        self._workers = [_Worker(ONE_THREAD) for _ in range(count)]
-        self._alone = _Worker({})
+    def __init__(self, count: int, project: Path) -> None:
+        self._workers = [_Worker(project, ONE_THREAD) for _ in range(count)]
+        self._alone = _Worker(project, {})
         self._idle = list(self._workers)
         self._turn = threading.Lock()  # held while waiting, so that an exclusive step gets its turn
         self._freed = threading.Condition()
@@ -78,8 +79,9 @@ class LocalWorkers:
 class _Worker:
     """Starts on first use. Not by `multiprocessing`, whose children import doit all over again."""
 
-    def __init__(self, environment: dict[str, str]) -> None:
+    def __init__(self, project: Path, environment: dict[str, str]) -> None:
         self.actions: set[str] = set()  # those that it has imported
+        self._project = project
         self._environment = environment
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -114,6 +116,7 @@ class _Worker:
             [sys.executable, "-P", "-m", f"{__package__}.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            cwd=self._project,
             env=os.environ | self._environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,  # out of reach of the terminal's Ctrl-C
         )

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -93,14 +94,17 @@ def test_a_worker_that_cannot_see_the_folder_is_named(cluster, unbuilt, tmp_path
         f"root = {json.dumps(str(unbuilt.root))}\n"
         "pathlib.Path.exists = lambda path: not path.is_relative_to(root) and exists(path)\n"
     )
-    cluster.add_worker(PYTHONPATH=str(tmp_path / "blind"))
+    cluster.add_worker(PYTHONPATH=os.pathsep.join([str(tmp_path / "blind"), *sys.path]))
     result = unbuilt.doit(check=False)
     assert result.code and "Traceback" not in result.output
     assert f"cannot see the project at {unbuilt.root}" in result.output
 
 
-def test_a_bad_address_is_named(dask, unbuilt):
-    unbuilt.environment["FOUNDRIG_SCHEDULER"] = "nonsense://"
-    result = unbuilt.doit(check=False)
+@pytest.mark.parametrize("address", ["nonsense://", "tcp://127.0.0.1:{port}"])
+def test_an_address_with_no_scheduler_is_named(dask, unbuilt, address):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        unbuilt.environment["FOUNDRIG_SCHEDULER"] = address.format(port=silent.getsockname()[1])
+        result = unbuilt.doit(check=False)
     assert result.code and "Traceback" not in result.output
     assert "no Dask scheduler" in result.output

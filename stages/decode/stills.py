@@ -20,7 +20,17 @@ ANIMATED_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")
 # Browsers show a frame whose delay is this short for a tenth of a second, and files rely on it.
 UNSET_DELAY_MS, DEFAULT_DELAY_MS = 10, 100
 # What Pillow's decoders raise on damaged data.
-DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, TypeError, struct.error)
+DAMAGE = (
+    OSError,
+    SyntaxError,
+    ValueError,
+    EOFError,
+    IndexError,
+    TypeError,
+    RuntimeError,
+    ArithmeticError,
+    struct.error,
+)
 
 
 class NotAPicture(InputError):

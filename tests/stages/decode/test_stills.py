@@ -143,6 +143,22 @@ def test_missing_empty_and_damaged_sources_are_named(tmp_path):
                 describe(tmp_path / name)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("suffix", [".gif", ".png", ".webp", ".tif", ".avif"])
+def test_random_damage_is_read_or_named(tmp_path, suffix):
+    first, second = (Image.fromarray(paint(animal(shift))) for shift in (0, 4))
+    path = save(tmp_path / f"dog{suffix}", first, save_all=True, append_images=[second])
+    whole, named = path.read_bytes(), 0
+    for place in np.random.default_rng(0).integers(min(len(whole), 2000), size=25).tolist():
+        path.write_bytes(whole[:place] + b"\xff" * 4 + whole[place + 4 :])
+        try:
+            assert len(list(read_pictures(path))) == describe(path).count
+        except InputError as error:
+            assert path.name in str(error)
+            named += 1
+    assert named or suffix == ".tif"
+
+
 @pytest.mark.parametrize("size", [(10_000, 10_000), (100_000, 100_000), (20_000, 10)])
 def test_a_huge_picture_is_refused_from_its_header(tmp_path, size):
     path = save(tmp_path / "huge.png", CLEAN)

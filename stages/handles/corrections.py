@@ -19,8 +19,8 @@ from .layout import HANDLES, JOINTS, LIMBS, limb_joints, twin
 from .reading import Reading
 from .settings import AddedHandle, Override
 
-SNAP = 0.06  # of the square root of the mask's area: how far outside a point may be
-SNAP_AT_LEAST = 3.0  # px
+SNAP = 0.08  # of the square root of the mask's area: how far outside a point may be
+SNAP_AT_LEAST = 5.0  # px
 SAME_TIP = 0.35  # trunk radii
 
 
@@ -164,7 +164,7 @@ def onto_mask(mask: Mask, point: Point) -> Point:
 
 
 def _make_room(limbs: dict[str, Route], claimed: dict[str, Route], near: float) -> dict[str, Route]:
-    """Drop each found limb that a given one replaces, or pass its name's loss on to its twin."""
+    """Drop each found limb that a given one replaces. One that only loses its name changes side."""
     kept = dict(limbs)
     replaced = {}
     for name, route in claimed.items():
@@ -175,7 +175,7 @@ def _make_room(limbs: dict[str, Route], claimed: dict[str, Route], near: float) 
         if same and gaps[same] < (near / 4 if parts_pair else near):
             del kept[same]
             replaced[name] = same
-    for name in claimed.keys() & kept.keys():
+    for name in [name for name in claimed if name in kept]:
         route = kept.pop(name)
         if name != "tail" and twin(name) not in kept:
             moved = name not in replaced and claimed[name].beyond(route) < near

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from ..arrays import Floats, Mask, Picture
+from ..errors import Refusal
 from ..settings.model import Point
 from . import biped
 from .axis import Axis, trunk_centre
@@ -77,13 +78,8 @@ class Finder:
         mask, last = self.mask[:, ::-1] if mirrored else self.mask, self.mask.shape[1] - 1
         found = {}
         for name, point in joints.items():
-            at = figure.to_frame(figure.pull_inside(point))
-            # Nudged, so that the last bit of a float cannot decide which way a half rounds.
-            x, y = (
-                math.floor(STEPS * each + 0.4567) / STEPS
-                for each in (last - at[0] if mirrored else at[0], at[1])
-            )
-            x, y = onto_mask(mask, (x, y))
+            x, y = figure.to_frame(figure.pull_inside(point))
+            x, y = onto_mask(mask, (_rounded(last - x if mirrored else x), _rounded(y)))
             found[name] = (last - x if mirrored else x, y)
         return found | self.given
 
@@ -91,7 +87,10 @@ class Finder:
         if mirrored != self.leans_left:
             return self.axis(self.leans_left).mirrored()
         figure = make_figure(self.mask, self.picture, self.cuts, mirrored=mirrored)
-        return Axis(figure, trunk_centre(figure))
+        axis = Axis(figure, trunk_centre(figure))
+        if not axis.branches:
+            raise Refusal("handles", "The mask is scattered specks. Correct this frame's mask.")
+        return axis
 
     def _read(self, facing: str) -> Reading:
         frontal = facing == "front"
@@ -101,6 +100,11 @@ class Finder:
         if self.body == "biped":
             return replace(biped.read_person(axis, head), frontal=frontal)
         return read_front(axis, head) if frontal else read_side(axis, head)
+
+
+def _rounded(value: float) -> float:
+    """Round off centre, so that the last bit of a float cannot decide which way a half goes."""
+    return math.floor(STEPS * value + 0.4567) / STEPS
 
 
 def _head_ahead(reading: Reading) -> float:

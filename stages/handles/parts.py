@@ -99,13 +99,11 @@ def uncross(pair: list[Route], loops: Sequence[Branch], radius: float) -> list[R
         meets = np.linalg.norm(loop.points - crossing, axis=1).min() < 0.6 * radius
         if loop in pair or not meets or first.along[fork] - first.along[parting] < 0.9 * radius:
             continue
-        thigh = loop.part(
-            0, loop.index(loop.along[nearest(loop.points, crossing)] - 0.2 * radius) + 1
-        )
+        arrival = loop.along[nearest(loop.points, crossing)]
+        thigh = loop.part(0, loop.index(arrival - 0.2 * radius) + 1)
         heading = crossing - thigh.inset(0.5 * radius)
-        moved = max(
-            pair, key=lambda leg: unit(leg.at(leg.along[fork] + 0.6 * radius) - crossing) @ heading
-        )
+        shanks = [unit(leg.at(leg.along[fork] + 0.6 * radius) - crossing) for leg in pair]
+        moved = pair[int(np.argmax(np.dot(shanks, heading)))]
         joined = thigh.then(moved, fork)
         return [joined if leg is moved else leg for leg in pair]
     return pair
@@ -174,9 +172,8 @@ def _tailness(limb: _Limb, rump: Floats, radius: float) -> float:
     start = nearest(branch.points, rump)
     outer = branch.part(start)
     away = np.linalg.norm(outer.points - rump, axis=1)
-    behind, up = (
-        rump - outer.points[np.argmax(away > min(outer.radii[0] + 0.35 * radius, away.max() - 1))]
-    )
+    clear = away > min(outer.radii[0] + 0.35 * radius, away.max() - 1)
+    behind, up = rump - outer.points[np.argmax(clear)]
     bearing = float(np.degrees(np.arctan2(-up, behind)))  # 0 is straight behind, 90 straight down
     base = branch.radii[branch.index(branch.length - branch.reach)]
     # A hump stands over the rump too, so a tail that rises must be the longer.
@@ -201,11 +198,8 @@ def _tuft(tail: Route, branches: Sequence[Branch], axis: Axis) -> Branch | None:
     for branch in branches:
         offset, bridge = branch.tip - tail.tip, np.linspace(tail.tip, branch.tip, 20)
         length = np.hypot(*offset)
-        if (
-            offset @ heading > max(0.15 * radius, 0.6 * length)
-            and length < 1.6 * radius
-            and np.mean([axis.figure.depth_at(point) > 0 for point in bridge]) > 0.8
-        ):
+        goes_on = offset @ heading > max(0.15 * radius, 0.6 * length) and length < 1.6 * radius
+        if goes_on and np.mean([axis.figure.depth_at(point) > 0 for point in bridge]) > 0.8:
             return branch
     return None
 

@@ -131,6 +131,7 @@ def test_a_generic_shape_has_a_chain_to_each_tip():
         (np.hypot(*np.ogrid[-50:51, -50:51]) < 45, "quadruped", "legs; a quadruped needs"),
         (np.pad(np.ones((60, 160), bool), 9), "quadruped", "body: generic"),
         (np.hypot(*np.ogrid[-50:51, -50:51]) < 45, "biped", "neither a neck nor two legs"),
+        (np.indices((900, 900)).prod(axis=0) % 97 == 1, "generic", "scattered specks"),
         (dog()[0], "biped", "wider than it is tall"),
     ],
 )

@@ -8,6 +8,7 @@ from foundrig.fit.stored import read_view
 from foundrig.poses.posture import skin, skin_matrices
 from foundrig.video import read_frames
 
+from rigc.runtime import Skeleton
 from tests.captured import SEQUENCES, Played, feet_found, sequence_subject, true_masks
 from tests.oracle.spine_core import largest_gap
 from tests.projects import Project
@@ -69,11 +70,12 @@ def test_sparse_keys_play_the_dense_fit_and_root_motion_is_apart(project):
     clip = read_clip(played.folder / "fit/take.motion.json")
     _, puppet = read_view(played.folder / "fit/take.view")
     animation = played.document["animations"]["take"]
-    deformed = "attachments" in animation
+    animation.pop("attachments", None)  # corrective deforms leave the dense fit on purpose
+    played.skeleton = Skeleton(played.document, played.skeleton.atlas)
     for time, posture, travel in zip(clip.times, clip.postures, clip.travel, strict=True):
         dense = skin(puppet.vertices, puppet.weights, skin_matrices(puppet, posture))
         misses = np.linalg.norm(played.vertices(time) - (travel, 0) - dense, axis=1)
-        assert np.quantile(misses, 0.5 if deformed else 1) <= 0.5
+        assert misses.max() <= 0.5
         assert posture.origins[0, 0] == pytest.approx(puppet.bones[0].start[0], abs=1e-3)
     assert played.report["key_error"] <= 0.5
     assert played.report["keys"] < played.report["dense_keys"] / 2
@@ -109,6 +111,14 @@ def test_the_overlay_draws_the_fit_on_each_frame(project):
     footage, skeleton = np.hsplit(frames[10].astype(int), 2)
     assert (footage[..., 1] > footage[..., 0] + 60).sum() > 500  # the green outline
     assert (skeleton[..., 0] > skeleton[..., 2] + 60).mean() > 0.1  # the tan coat
+
+
+def test_a_second_fit_gives_the_same_bytes(project):
+    paths = [project.root / "build/dog/fit" / name for name in ("take.json", "take.motion.json")]
+    before = [path.read_bytes() for path in paths]
+    paths[0].unlink()
+    assert project.doit("fit:dog:take").built == {"fit:dog:take"}
+    assert [path.read_bytes() for path in paths] == before
 
 
 def test_the_official_runtime_agrees(project, spine_packages):

@@ -12,6 +12,7 @@ if ! cmp -s pyproject.toml .venv/installed.toml; then
     echo "Installing into .venv; this takes a minute or two, once."
     "$python" -m venv .venv
     .venv/bin/python -m pip install --quiet --editable '.[dev]'
+    .venv/bin/python -m compileall -q stages rigc  # as pip does for an ordinary install
     cp pyproject.toml .venv/installed.toml
 fi
 

@@ -26,14 +26,19 @@ def _finer(cell: float) -> float:
     return max(cell / 2, 1.0)
 
 
+def _weighted(plain: Image, share: Image) -> Image:
+    result = cv2.merge([share] * 4)
+    cv2.multiply(plain, result, result)
+    result[..., 3] = share
+    return result
+
+
 class Field:
     """The frame's levels, each made when it is first asked for, and then kept up to date."""
 
     def __init__(self, frame: Frame) -> None:
-        self._whole = cv2.multiply(frame.plain, cv2.merge([frame.material] * 4))
-        self._whole[..., 3] = frame.material
-        self._levels = {1.0: Level(1.0, self._whole.copy(), 1 - frame.material)}
-        self.area = frame.material.size
+        self._frame, self.area = frame, frame.material.size
+        self._levels = {1.0: Level(1.0, _weighted(frame.plain, frame.material), 1 - frame.material)}
 
     def level(self, cell: float) -> Level:
         if cell not in self._levels:
@@ -49,7 +54,8 @@ class Field:
 
     def set_open(self, box: Box, share: Image) -> None:
         """Say how much of each pixel in a box is still unexplained."""
-        np.multiply(self._whole[box], share[..., None], out=self._levels[1.0].free[box])
+        free = share * self._frame.material[box]
+        self._levels[1.0].free[box] = _weighted(self._frame.plain[box], free)
         for cell in sorted(self._levels)[1:]:
             first = (max(int(side.start / cell) - 1, 0) for side in box[::-1])
             last = (ceil(side.stop / cell) + 1 for side in box[::-1])

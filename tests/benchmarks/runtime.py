@@ -46,8 +46,12 @@ def run(data):
     for physics, target in ((False, 0.01), (True, 0.5)):
         with tempfile.TemporaryDirectory() as name:
             rigs = [write_random_rig(Path(name, str(i)), 1000 + i, physics) for i in range(RIGS)]
-            gap = np.max(largest_gaps(rigs, physics=physics, skin="other"))
-        yield f"{RIGS} random rigs{' with physics' * physics}: {gap:.5f} (target {target})"
+            gaps = np.sort(largest_gaps(rigs, physics=physics, skin="other"))
+        within = int(np.sum(gaps < target))
+        yield (
+            f"random rigs{' with physics' * physics}: {within}/{RIGS} within {target}; "
+            f"the largest gaps are {', '.join(f'{gap:.5f}' for gap in gaps[-3:])}"
+        )
     plain = load_skeleton(path)
     for skeleton in (plain, Skeleton(with_idle_copies(read_json(path)), plain.atlas)):
         cost = milliseconds(lambda skeleton=skeleton: skeleton.pose("run", 0.2).draws())

@@ -4,10 +4,11 @@ Its folder holds cue.json and, for each actor who appears, a folder with the act
 and atlas. Pixels are those of the score's full size, x right and y down.
 """
 
-from dataclasses import asdict, dataclass
+import json
+from dataclasses import dataclass
 from pathlib import Path
 
-from ..files import read_json, write_json
+from ..files import read_json
 
 DRAWS = "draws.npz"
 ATLAS = "skeleton.atlas"
@@ -42,7 +43,7 @@ def actor_folder(cue: Path, actor: str) -> Path:
 
 
 def write_moments(cue: Path, moments: list[Moment]) -> None:
-    write_json(cue / "cue.json", [asdict(moment) for moment in moments])
+    (cue / "cue.json").write_text(json.dumps(moments, default=vars), encoding="utf-8")
 
 
 def read_moments(cue: Path) -> list[Moment]:

@@ -13,7 +13,6 @@ from .motion import posture_at
 from .role import Role
 
 EARLY = 1e-4  # key times are 32-bit, so a stepped key on a frame might fall just after it
-TOLERANCE = 0.0002  # pixels: the film's proof looks for very small changes of pace
 
 Json = dict[str, Any]
 
@@ -30,7 +29,8 @@ def performance(
         postures = [posture_at(role, part, label, timeline.times[index]) for index in own]
         # Before its first key a bone is in its setup pose, so that key must not be late.
         keyed_at = [max(times[own[0]] - EARLY, 0), *(times[index] for index in own[1:])]
-        keyed = animate(label, puppet, keyed_at, postures, ik=False, tolerance=TOLERANCE)
+        # A key on every frame: fitted curves would add jolts to what the trace measures.
+        keyed = animate(label, puppet, keyed_at, postures, ik=False, tolerance=0)
         for kind in ("tracks", "ik", "deform"):
             animation[kind] = animation.get(kind, []) + keyed.get(kind, [])
     animation["tracks"] += _place_tracks(on_stage, times[-1])

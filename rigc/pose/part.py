@@ -21,6 +21,7 @@ MIN_ALPHA = 0.3
 TOLERANCE, TOLERANCE_PER_RISE, TOLERANCE_WHEN_CLEAR = 0.16, 0.3, 1.5
 FLAT_WEIGHT, FULL_RISE = 0.25, 0.5
 LIKE_BACKGROUND = 3 * BACKGROUND_DISTANCE / 255
+LOOKALIKE_AREA, LOOKALIKE_COLOUR = 2.0, 0.15
 # Two placements within all of these are the same one.
 SAME_PIXELS, SAME_SHARE, SAME_DEGREES, SAME_SCALE = 1.5, 0.03, 5, 0.05
 
@@ -100,6 +101,11 @@ class Part:
         """The share of it that would not pass for background."""
         samples = self.template(self.spread / 4).samples
         return float(np.average(samples[:, SHOWS], weights=samples[:, ALPHA]))
+
+    def resembles(self, other: "Part") -> bool:
+        small, large = sorted((self.area, other.area))
+        apart = np.abs(self.colour - other.colour).max()
+        return bool(large < LOOKALIKE_AREA * small and apart < LOOKALIKE_COLOUR)
 
     def same_place(self, one: Placement, other: Placement) -> bool:
         near = max(SAME_PIXELS, SAME_SHARE * max(self.visible_box[2:]) * one.scale)

@@ -21,7 +21,6 @@ CLEAR = (0.6, 0.85)
 PLAUSIBLE = (0.33, 0.55)
 WORTH_POLISHING = 0.3  # of its lines
 RIVAL_MERIT = 0.75  # of the best guess's
-LOOKALIKE_AREA, LOOKALIKE_COLOUR = 2.0, 0.15
 SPILL = 3
 DOUBT = 0.04  # Open pixels are judged as if this share of the part had mismatched as well.
 STALE = 0.85  # Look again once the open area is down to this share of what it was.
@@ -142,7 +141,7 @@ class Peeler:
         low, high = within.limits[:, 3]
         for hunt in sorted(self.pending, key=lambda hunt: -hunt.merit):
             # A near twin that has not been looked for may have the better right to the place.
-            if any(other is not hunt and _alike(hunt.part, other.part) for other in stale):
+            if any(other is not hunt and hunt.part.resembles(other.part) for other in stale):
                 continue
             good = [
                 guess
@@ -183,11 +182,3 @@ class Peeler:
                         hunt.part, self._field, self._windows, hunt.places[:1], STAGES[-1]
                     )
                     self._rank(hunt, np.concatenate([best, hunt.places[1:]]))
-
-
-def _alike(one: Part, other: Part) -> bool:
-    sizes = sorted((one.area, other.area))
-    return (
-        sizes[1] < LOOKALIKE_AREA * sizes[0]
-        and np.abs(one.colour - other.colour).max() < LOOKALIKE_COLOUR
-    )

@@ -16,6 +16,7 @@ from .part import Part
 from .peel import Hunt, Peeler
 from .placement import Placement, Windows
 from .polish import polish, polish_all
+from .swaps import untangled
 
 # Lines are judged against the best part's, which blur and noise lower as well.
 LINES_OF_BEST = 0.85
@@ -50,7 +51,7 @@ def read_scene(parts: Sequence[Part], frame: Frame, windows: Windows) -> Scene:
     peeler = Peeler(parts, frame, windows)
     peeler.run()
     stack = polish_all(front_to_back(peeler.placed)[0], windows)
-    stack, doubtful = _supported(stack)
+    stack, doubtful = _supported(untangled(stack, windows))
     stack, shown = front_to_back(stack)
     findings = {}
     for index in range(len(stack)):

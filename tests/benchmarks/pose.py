@@ -16,7 +16,7 @@ from PIL import Image
 from rigc.pose.report import read_pose
 from tests import collages
 
-FIRST_SEED = 2000  # The search's constants were chosen on seeds below this.
+FIRST_SEED = 3000  # The search's constants were chosen on seeds below this.
 BACKGROUNDS = (collages.GREY, None, (0, 0, 0), (40, 90, 60))
 # name, layout, pictures, what else is done to them
 SETS = (

@@ -270,3 +270,14 @@ def test_spineboy_assembled(data, tmp_path):
     assert counts["found"] >= 0.9 * counts["wanted"] > 40
     assert counts["wrong"] < 0.02 * counts["unflagged"]
     assert counts["ordered"] == counts["pairs"] > 50
+
+
+def test_near_twins_that_are_both_covered_are_not_swapped(data, tmp_path):
+    parts, rng = collages.load_parts(data / "spineboy/parts"), np.random.default_rng(2016)
+    export = data / "spineboy/export/spineboy-pro.json"
+    collage = collages.compose(
+        parts, *collages.assembled(parts, export, rng, rng.uniform(0.55, 1.4))
+    )
+    entries = read_spineboy(data, tmp_path, collage)["parts"]
+    bracers = [entry for entry in entries if "bracer" in entry["part"]]
+    assert [collages.errors(entry, collage)[0] < 0.5 for entry in bracers] == [True, True]

@@ -130,7 +130,8 @@ def make_figure(
 
 def distances(inside: Mask) -> Floats:
     found = cv2.distanceTransform(inside.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    return found.astype(float)
+    # OpenCV's last bit depends on memory alignment. The squares are whole numbers.
+    return np.sqrt(np.rint(found.astype(float) ** 2))
 
 
 def points_of(mask: Mask) -> Points:

@@ -13,11 +13,8 @@ from .stance import Footing, leg_length
 
 Value = TypeVar("Value", float, complex)
 
-# A shoulder blade slides with the stride, so the leg swings from higher up than its top bone.
-_SHOULDER_SLIDE = 0.2
-_BIPED_HIP_SLIDE = 0.08
 # In leg lengths: how far the top follows a foot that is out of reach, before the knee locks.
-_GIVE = 0.1
+_GIVE = 0.18
 _PAW_CURL = {"front": math.radians(55), "hind": math.radians(30)}
 _FULL_CURL_LIFT = 0.15
 _LEAST_KNEE_BEND = math.radians(2)  # a dead straight leg leaves IK to guess at rounding errors
@@ -34,11 +31,9 @@ def place_leg(figure: Figure, leg: Limb, footing: Footing, pose: Pose) -> None:
     if figure.head_on:  # lift is all that shows of a step, so it is drawn larger
         _foreshorten(figure, leg, ankle + 0.5j * lift, pose)
         return
-    step = of_limb(pose.step, leg.name) * puppet.height
-    slide = _BIPED_HIP_SLIDE if puppet.body == "biped" else _SHOULDER_SLIDE
-    figure.shifts[leg.upper] = slide * step - footing.draw_down * pose.stand * 1j
+    figure.shifts[leg.upper] = -footing.draw_down * pose.stand * 1j
     figure.stretch[leg.upper] = (lerp(1, footing.stretch, pose.stand), 1)
-    ankle += step
+    ankle += of_limb(pose.step, leg.name) * puppet.height
     curl = _PAW_CURL[leg.end] * min(lift / (_FULL_CURL_LIFT * length), 1)
     paw = footing.paw * pose.stand - curl
     if pose.fold and puppet.body == "quadruped":

@@ -10,7 +10,7 @@ from ..errors import Refusal
 from ..handles.anatomy import Anatomy
 from ..mesh.geometry import Mesh, interpolate
 from ..poses.pose import Pose
-from ..poses.posture import skin, skin_matrices
+from ..poses.posture import rest, skin, skin_matrices
 from ..poses.solve import solve
 from ..poses.standard import standard_poses
 from .bones import build_bones
@@ -31,6 +31,7 @@ _COPY_IMPORTANCE = 0.5
 _COPY_SHADE = 0.7
 # Lying down bends joints far more than any standard pose, so it counts for less.
 _LYING_IMPORTANCE = 0.3
+_ADDED_HANDLE_MOVE = 0.05  # body heights
 
 
 def build_puppet(
@@ -56,7 +57,11 @@ def build_puppet(
     density = _SAMPLES_PER_VERTEX * min(budget.max_vertices, 1000) / chart.visible.sum()
     targets = [_target(part, density) for part in parts]
     meshes = reduce_meshes(
-        outlines, targets, _moves(puppet, chart), budget.max_vertices, budget.max_influences
+        outlines,
+        targets,
+        _moves(puppet, chart, anatomy),
+        budget.max_vertices,
+        budget.max_influences,
     )
     pieces = [_piece(puppet, chart, *pair) for pair in zip(parts, meshes, strict=True)]
     puppet = replace(puppet, pieces=tuple(pieces))
@@ -111,13 +116,19 @@ def _target(part: Part, density: float) -> Target:
     )
 
 
-def _moves(puppet: Puppet, chart: Chart) -> Floats:
+def _moves(puppet: Puppet, chart: Chart, anatomy: Anatomy) -> Floats:
     """Each bone's map from cells to body heights under each pose: (poses, b, 2, 3)."""
     poses = [(pose, 1.0) for pose in standard_poses(puppet.body).values()]
     poses += [(Pose(stand=1), 1.0), (Pose(stand=1, fold=1), _LYING_IMPORTANCE)]
     origin, right, down = puppet.to_view(chart.to_frame(np.array([[0.0, 0], [1, 0], [0, 1]])))
     from_cells = np.vstack([np.column_stack([right - origin, down - origin, origin]), (0, 0, 1)])
     moves = [skin_matrices(puppet, solve(puppet, pose)) * weight for pose, weight in poses]
+    # No pose moves a handle that the user added, yet it needs vertices to be of any use.
+    for handle in anatomy.handles:
+        added = handle.kind != "bone" or handle.joints[0] == f"{handle.name}_start"
+        if added and puppet.has(handle.name):
+            moves.append(skin_matrices(puppet, rest(puppet)))
+            moves[-1][puppet.index(handle.name), 1, 2] += _ADDED_HANDLE_MOVE * puppet.height
     return np.array(moves) @ from_cells / puppet.height
 
 

@@ -13,6 +13,7 @@ from .untangle import untangler
 
 _ALLOWED_FLIPS = 0.0025  # of the mesh's area
 _UNSEEN = 0.0015  # of the body's height; a smaller offset is not worth its bytes
+_DENT = 0.01  # of the body's height; offsets this large must not linger where nothing flips
 _DECIMALS = 2
 
 
@@ -57,27 +58,34 @@ class _Corrections:
         spans = [(0, last)]
         while spans:
             start, end = spans.pop()
-            flips = [self._played(keys, start, index, end) for index in range(start + 1, end)]
-            if max(flips, default=0) > _ALLOWED_FLIPS:
-                worst = start + 1 + int(np.argmax(flips))
+            faults = [self._fault(keys, start, index, end) for index in range(start + 1, end)]
+            if max(faults, default=0) > 1:
+                worst = start + 1 + int(np.argmax(faults))
                 keys[worst] = self._offsets(worst)
                 spans += [(start, worst), (worst, end)]
         return dict(sorted(keys.items()))
 
     def _offsets(self, index: int) -> Floats:
         posed = self._skinned[index]
-        clean = self._flips[index] <= _ALLOWED_FLIPS / 2
-        moved = np.zeros_like(posed) if clean else untangler(self._puppet)(posed) - posed
+        moved = (
+            np.zeros_like(posed) if self._clean(index) else untangler(self._puppet)(posed) - posed
+        )
         moved[np.hypot(*moved.T) < _UNSEEN * self._puppet.height] = 0
         return np.einsum("bij,nj->nbi", np.linalg.inv(self._matrices[index][:, :, :2]), moved)
 
-    def _played(self, keys: dict[int, Floats], start: int, index: int, end: int) -> float:
+    def _fault(self, keys: dict[int, Floats], start: int, index: int, end: int) -> float:
+        """How badly a sample plays between two keys. Up to 1 is good enough."""
         share = (self._times[index] - self._times[start]) / (self._times[end] - self._times[start])
         offsets = (keys[start] + (keys[end] - keys[start]) * share) * self._puppet.weights[
             ..., None
         ]
         linear = self._matrices[index][:, :, :2].transpose(0, 2, 1).reshape(-1, 2)
-        return self._flipped(self._skinned[index] + offsets.reshape(len(offsets), -1) @ linear)
+        moved = offsets.reshape(len(offsets), -1) @ linear
+        dent = np.abs(moved).max() / (_DENT * self._puppet.height) if self._clean(index) else 0
+        return max(self._flipped(self._skinned[index] + moved) / _ALLOWED_FLIPS, dent)
+
+    def _clean(self, index: int) -> bool:
+        return self._flips[index] <= _ALLOWED_FLIPS / 2
 
     def _flipped(self, posed: Floats) -> float:
         return flipped_share(self._puppet.vertices, posed, self._puppet.triangles)

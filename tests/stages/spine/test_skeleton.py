@@ -111,16 +111,21 @@ def test_keys_play_the_postures_that_they_were_made_from(tmp_path, ik, tolerance
 
 
 @pytest.mark.parametrize("time", [0, 0.3, 0.6, 0.9])
-def test_no_crack_or_hole_opens_in_a_walk(exports, time):
-    folder, skeleton, _ = exports["dog"]
+def test_no_crack_opens_at_a_seam_in_a_walk(tmp_path, time):
+    """Without deform keys, which move the skin from where the solved mesh has it."""
     dog, (_, mask, mesh, _, weights) = puppet_of("dog"), rigged("dog")
     depth = cv2.distanceTransform(mask, cv2.DIST_L2, 5)[*mesh.vertices.round().astype(int).T[::-1]]
-    matrices = skin_matrices(dog, solve(dog, builtin_clips(dog)["walk"].pose_at(time)))
+    posture = solve(dog, builtin_clips(dog)["walk"].pose_at(time))
+    matrices = skin_matrices(dog, posture)
+    animation = animate(LABEL, dog, [0], [posture], mend=False)
+    write_skeleton(tmp_path, Cast("dog", {LABEL: dog}, LABEL), {"a": animation})
     points, by_bone = solved_in_view(dog, mesh.vertices, weights)
     second_leg = np.sort([by_bone[:, leg.bones].sum(axis=1) for leg in dog.legs], axis=0)[-2]
     inside = skin(points, by_bone, matrices)[(depth > 4) & (second_leg < 0.05)]  # legs do part
     columns, rows = np.rint(inside * (1, -1) + dog.anchor).astype(int).T
-    alpha = exported.in_frame(folder, skeleton.pose("walk", time), dog, mask.shape)[..., 3]
+    alpha = exported.in_frame(tmp_path, load_skeleton(tmp_path).pose("a", 0), dog, mask.shape)[
+        ..., 3
+    ]
     assert len(rows) > 400 and alpha[rows, columns].min() >= 250
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Mask, Picture
 from .body import SIZE, nearest_pixels
+from .measure import distance_to
 from .samples import Complex, shrink, soft_colours, trace_outlines
 
 MARGIN = 20  # working pixels around the subject
@@ -51,7 +52,7 @@ class Evidence:
         self.shape = alpha.shape
         # What lies past the frame's border is unknown: it neither attracts nor repels.
         allowed = self.mask | ~window.filmed
-        distance = _distance_to(allowed) - _distance_to(~allowed)
+        distance = distance_to(allowed) - distance_to(~allowed)
         distance = np.where(np.abs(distance) <= 1, 0.5 - alpha, distance - np.sign(distance) / 2)
         self._distance = _with_gradient(cv2.GaussianBlur(distance, None, 0.6))
         self._colours = _with_gradient(soft_colours(window.picture, alpha))
@@ -94,11 +95,6 @@ def cut_window(
     return Window(
         shrink(picture, matrix, size), shrink(mask, matrix, size), filmed, zoom, complex(x, y)
     )
-
-
-def _distance_to(region: Mask) -> NDArray[np.float32]:
-    distance = cv2.distanceTransform((~region).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    return np.minimum(distance, MAX_WINDOW)
 
 
 def _with_gradient(image: NDArray[np.float32]) -> NDArray[np.float32]:

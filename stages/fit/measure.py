@@ -42,11 +42,15 @@ def outline_residual(first: Mask, second: Mask) -> float:
     """The root mean square distance in pixels from each outline to the other."""
     x, y, width, height = cv2.boundingRect((first | second).astype(np.uint8))
     edges = [_edge(mask[y : y + height, x : x + width]) for mask in (first, second)]
-    distances = [
-        cv2.distanceTransform((~a).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[b]
-        for a, b in (edges, edges[::-1])
-    ]
-    return float(np.sqrt(np.mean(np.minimum(np.concatenate(distances), width + height) ** 2)))
+    distances = [distance_to(a)[b] for a, b in (edges, edges[::-1])]
+    return float(np.sqrt(np.mean(np.concatenate(distances) ** 2)))
+
+
+def distance_to(region: Mask) -> NDArray[np.float32]:
+    """In pixels. An empty region is as far away as the picture is across."""
+    distance = cv2.distanceTransform((~region).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    # OpenCV's last bit depends on where the array lies in memory. The squares are whole numbers.
+    return np.sqrt(np.rint(np.minimum(distance, sum(region.shape)) ** 2))
 
 
 def _edge(mask: Mask) -> Mask:

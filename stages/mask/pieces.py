@@ -72,7 +72,9 @@ def _window(stats: NDArray[np.int32], margin: int) -> tuple[slice, slice]:
 
 
 def _distance_to(mask: Mask) -> NDArray[np.float32]:
-    return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    distance = cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    # OpenCV's last bit varies from run to run; a squared distance is a whole number.
+    return np.sqrt(np.rint(np.square(distance)))
 
 
 def _bridge(body: Mask, piece: Mask, reach: float) -> Mask | None:

@@ -2,7 +2,6 @@ import re
 from pathlib import Path
 
 import pytest
-
 from foundrig.settings.document import read_document
 from foundrig.settings.pipeline import Pipeline
 

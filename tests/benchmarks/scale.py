@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 import psutil
-
 from foundrig.cli import main as foundrig
+
 from tests.kennel import SOURCE_FRAMES, kennel_settings, make_kennel, moved_nose
 from tests.projects import Project
 from tests.synthetic import DOG

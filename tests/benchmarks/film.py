@@ -57,7 +57,9 @@ def speed(scratch):
     yield f"CPU seconds: {parts}; encoding the same frames alone {encoding:.1f}"
     ratio = seconds["render"] / encoding
     yield f"render against encoding: {ratio:.2f}x; worst segment {max(ratios):.2f}x"
-    yield f"all of those steps against encoding: {seconds.total() / encoding:.2f}x (target 2.5x)"
+    drawn = (seconds.total() - seconds["perform"]) / encoding
+    yield f"with scenery, card and cue: {drawn:.2f}x"
+    yield f"with perform too: {seconds.total() / encoding:.2f}x (target 2.5x)"
 
 
 def encode_only(step, scratch):

@@ -22,7 +22,7 @@ ABSOLUTE = {
     "raw_sum": 0.03,
     "facing_confidence": 0.02,
     "leak": 0.002,
-    "seam_leak": 0.002,
+    "clear_leak": 0.002,
     "max": 0.05,
     "stability": 0.003,
     "p95": 0.02,

@@ -57,7 +57,7 @@ def leak_sites(rig: Rig) -> list[Site]:
 
 
 def measure_leak(sites: list[Site], weights: Floats) -> dict[str, dict[str, float] | None]:
-    """Return the mean and the largest leak, without and with the seams where legs merge.
+    """Return the mean and the largest leak, with and without the seams where legs merge.
 
     Each is None where no two legs are far enough apart.
     """
@@ -70,8 +70,8 @@ def measure_leak(sites: list[Site], weights: Floats) -> dict[str, dict[str, floa
         return {"mean": float(every.mean()), "max": float(every.max())} if len(every) else None
 
     return {
-        "leak": figures([site.clear for site in sites]),
-        "seam_leak": figures([site.near_seam for site in sites]),
+        "leak": figures([site.near_seam for site in sites]),
+        "clear_leak": figures([site.clear for site in sites]),
     }
 
 

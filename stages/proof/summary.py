@@ -32,7 +32,7 @@ class _Tally:
         self.rigged += 1
         for kind in ("baseline", "solved", "emitted"):
             self._collect((kind,), frame[kind])
-        for kind, leak in product(("solved", "emitted"), ("leak", "seam_leak")):
+        for kind, leak in product(("solved", "emitted"), ("leak", "clear_leak")):
             if baseline := frame["baseline"][leak]:
                 below = frame[kind][leak]["max"] < baseline["max"]
                 self.series[kind, leak, "max_below_baseline"].append(below)

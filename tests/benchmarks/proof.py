@@ -52,7 +52,7 @@ def describe(name, frames, total):
     )
     for kind in ("solved", "emitted"):
         figures = summary[kind]
-        for leak in ("leak", "seam_leak"):
+        for leak in ("leak", "clear_leak"):
             yield (
                 f"  {kind} {leak}: mean {figures[leak]['mean']:.4f} "
                 f"(baseline {summary['baseline'][leak]['mean']:.4f}); "

@@ -31,7 +31,7 @@ def planted_leak(rig, point):
 
 
 @pytest.mark.parametrize(
-    ("point", "leak", "seam_leak"),
+    ("point", "leak", "clear_leak"),
     [
         ((30, 110), 0.3, 0.3),
         ((150, 80), 0.3, 0.3),
@@ -39,29 +39,31 @@ def planted_leak(rig, point):
         ((50, 110), 0, 0),  # the leg itself
     ],
 )
-def test_leak_is_another_legs_weight_low_on_a_leg(rig, point, leak, seam_leak):
+def test_leak_is_another_legs_weight_low_on_a_leg(rig, point, leak, clear_leak):
     figures = planted_leak(rig, point)
-    assert (figures["leak"]["max"], figures["seam_leak"]["max"]) == pytest.approx((leak, seam_leak))
+    assert (figures["leak"]["max"], figures["clear_leak"]["max"]) == pytest.approx(
+        (leak, clear_leak)
+    )
 
 
-def test_a_merged_seam_counts_only_in_seam_leak(rig):
+def test_a_merged_seam_counts_as_leak_but_not_as_clear_leak(rig):
     mask = table()
     mask[60:120, 36:44] = True
     merged = replace(rig, mesh=build_mesh(mask))
     merged = replace(merged, weights=np.zeros((len(merged.mesh.vertices), len(rig.names))))
     figures = planted_leak(merged, (37, 100))
-    assert (figures["leak"]["max"], figures["seam_leak"]["max"]) == pytest.approx((0, 0.3))
+    assert (figures["leak"]["max"], figures["clear_leak"]["max"]) == pytest.approx((0.3, 0))
 
 
 def test_the_baseline_leaks_across_a_gap_and_the_solved_weights_do_not(rig):
     sites = leak_sites(rig)
     assert measure_leak(sites, shepard_weights(rig))["leak"]["max"] > 0.05
-    assert measure_leak(sites, rig.weights)["seam_leak"]["max"] < 1e-3
+    assert measure_leak(sites, rig.weights)["leak"]["max"] < 1e-3
 
 
 def test_one_leg_has_no_leak(rig):
     lame = replace(rig, anatomy=replace(rig.anatomy, legs=rig.anatomy.legs[:1]))
-    assert measure_leak(leak_sites(lame), rig.weights) == {"leak": None, "seam_leak": None}
+    assert measure_leak(leak_sites(lame), rig.weights) == {"leak": None, "clear_leak": None}
 
 
 def test_stability_ignores_an_affine_move_and_the_order_of_handles(rig):
@@ -105,11 +107,11 @@ def test_the_summary_averages_means_and_keeps_the_worst_of_the_rest():
     def frame(number, leak, mass):
         weights = {
             "leak": {"mean": leak / 10, "max": leak},
-            "seam_leak": None,
+            "clear_leak": None,
             "raw_sum": {"min": 1 - leak},
             "handles": {"min": {"mass": mass}},
         }
-        baseline = {"leak": {"mean": 0.1, "max": 0.25}, "seam_leak": None}
+        baseline = {"leak": {"mean": 0.1, "max": 0.25}, "clear_leak": None}
         return {
             "subject": "dog",
             "frame": number,

@@ -47,8 +47,11 @@ class Finder:
         left, top, width, height = cv2.boundingRect(self.mask.astype(np.uint8))
         crop = np.s_[top : top + height, left : left + width]
         offsets = 2 * np.arange(width) - (width - 1)
-        shape = self.mask[crop].sum(axis=0) @ offsets
-        return bool((shape or self.picture[crop].sum(axis=(0, 2), dtype=np.int64) @ offsets) < 0)
+        if moment := self.mask[crop].sum(axis=0) @ offsets:
+            return bool(moment < 0)
+        # A balanced shape, such as a slanted bar, may still differ from its mirror image.
+        pixels = np.dstack([self.mask[crop], self.picture[crop]])
+        return pixels.tobytes() < pixels[:, ::-1].tobytes()
 
     def guess_facing(self) -> tuple[str, float]:
         """Return left, right or front, and the chance that it is right."""

@@ -160,6 +160,12 @@ def test_any_blob_gives_a_valid_rig_that_mirrors_exactly_or_a_refusal(seed):
     assert_mirrored(found, find_anatomy(mask[:, ::-1], body=body), mask.shape[1])
 
 
+def test_a_balanced_shape_mirrors_exactly():
+    bar = np.abs(np.subtract.outer(np.arange(60), np.arange(60))) < 5
+    found, mirror = (find_anatomy(each, body="generic") for each in (bar, bar[:, ::-1]))
+    assert_mirrored(found, mirror, 60)
+
+
 def test_a_mirrored_dog_gives_the_mirrored_rig():
     mask, picture = dog()
     mirror = find_anatomy(mask[:, ::-1], picture[:, ::-1])

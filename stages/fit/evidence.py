@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Mask, Picture
+from ..distance import distance_to
 from .body import SIZE, nearest_pixels
-from .measure import distance_to
 from .samples import Complex, shrink, soft_colours, trace_outlines
 
 MARGIN = 20  # working pixels around the subject

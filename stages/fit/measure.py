@@ -10,6 +10,7 @@ from rigc.raster import Texture, draw
 from rigc.runtime import Skeleton
 
 from ..arrays import Floats, Mask, Points
+from ..distance import distance_to
 
 
 def placement(played: Points, fitted: Points, scale: complex) -> Floats:
@@ -44,13 +45,6 @@ def outline_residual(first: Mask, second: Mask) -> float:
     edges = [_edge(mask[y : y + height, x : x + width]) for mask in (first, second)]
     distances = [distance_to(a)[b] for a, b in (edges, edges[::-1])]
     return float(np.sqrt(np.mean(np.concatenate(distances) ** 2)))
-
-
-def distance_to(region: Mask) -> NDArray[np.float32]:
-    """In pixels. An empty region is as far away as the picture is across."""
-    distance = cv2.distanceTransform((~region).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    # OpenCV's last bit depends on where the array lies in memory. The squares are whole numbers.
-    return np.sqrt(np.rint(np.minimum(distance, sum(region.shape)) ** 2))
 
 
 def _edge(mask: Mask) -> Mask:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Mask, Picture, Points
+from ..distance import distance_to
 from ..settings.model import Point
 
 AREA = 18_000  # px² that the subject is scaled to
@@ -129,9 +130,7 @@ def make_figure(
 
 
 def distances(inside: Mask) -> Floats:
-    found = cv2.distanceTransform(inside.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    # OpenCV's last bit depends on memory alignment. The squares are whole numbers.
-    return np.sqrt(np.rint(found.astype(float) ** 2))
+    return distance_to(~inside).astype(float)
 
 
 def points_of(mask: Mask) -> Points:

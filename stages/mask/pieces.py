@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Mask
+from ..distance import distance_to
 from .settings import CleanSettings
 
 ALWAYS_SPECK = 9  # px
@@ -71,21 +72,15 @@ def _window(stats: NDArray[np.int32], margin: int) -> tuple[slice, slice]:
     )
 
 
-def _distance_to(mask: Mask) -> NDArray[np.float32]:
-    distance = cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    # OpenCV's last bit varies from run to run; a squared distance is a whole number.
-    return np.sqrt(np.rint(np.square(distance)))
-
-
 def _bridge(body: Mask, piece: Mask, reach: float) -> Mask | None:
     """Return the pixels on nearly shortest paths from the piece to the body, if it is in reach."""
-    to_piece = _distance_to(piece)
+    to_piece = distance_to(piece)
     # A cut-off leg belongs to the stump that it points at, though another leg may be nearer.
     for target in (body & _in_line_with(piece), body):
         gap = to_piece[target].min(initial=np.inf)
         if gap <= reach + 1:
             # The slack of a pixel keeps the bridge unbroken on the pixel grid.
-            return to_piece + _distance_to(target) <= 1.05 * gap + 1.5
+            return to_piece + distance_to(target) <= 1.05 * gap + 1.5
     return None
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Mask, Points
+from ..distance import distance_to
 
 # In cells. What the first tracing may cut off is added first, with room for texture filtering.
 _TOLERANCE = 0.75
@@ -29,8 +30,7 @@ def enclose(regions: list[Mask], corners: int) -> list[Points]:
 
 
 def _trace(region: Mask) -> Ring:
-    distance = cv2.distanceTransform((~region).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    grown = (distance <= _CLEARANCE).astype(np.uint8)
+    grown = (distance_to(region) <= _CLEARANCE).astype(np.uint8)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_NARROWEST_BAY, _NARROWEST_BAY))
     grown = cv2.morphologyEx(grown, cv2.MORPH_CLOSE, disc)
     contours, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

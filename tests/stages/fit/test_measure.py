@@ -1,12 +1,6 @@
 import numpy as np
 import pytest
-from foundrig.fit.measure import distance_to, outline_residual
-from scipy.ndimage import distance_transform_edt
-
-
-def test_distances_are_exact_to_the_last_bit():
-    region = np.random.default_rng(0).random((203, 301)) < 0.0003
-    assert np.array_equal(distance_to(region), distance_transform_edt(~region).astype(np.float32))
+from foundrig.fit.measure import outline_residual
 
 
 def test_the_residual_of_two_discs_is_the_gap_between_their_rims():

@@ -1,0 +1,14 @@
+"""Exact distances on the pixel grid."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Mask
+
+
+def distance_to(region: Mask) -> NDArray[np.float32]:
+    """In pixels. An empty region is as far away as the picture is across."""
+    distance = cv2.distanceTransform((~region).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    # OpenCV's last bit depends on where the array lies in memory. The squares are whole numbers.
+    return np.sqrt(np.rint(np.minimum(distance, sum(region.shape)) ** 2))

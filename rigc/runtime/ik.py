@@ -6,9 +6,7 @@ from typing import Any
 
 from ..kinds import BOOLEAN, NUMBER, TEXT
 from ..node import Node
-from ..spine import (
-    SCALE_Y_MODES,
-)
+from ..spine import SCALE_Y_MODES
 from .bones import NO_PARENT, Bones, Tree
 from .frames import TINY, UNSCALED, Frame, Local, heading, inherited, short_way, turn
 from .reading import read_choice, reference, references
@@ -66,13 +64,13 @@ class Ik:
             _aim(bones, self.bones[0], target, {**values, "compress": False}, "none")
             lower.rotation = 0.0
             return
-        if not tall and not even:
-            raise ZeroDivisionError  # Spine divides by this scale, and loses the limb.
         second = bones.tree.lengths[self.bones[1]] * abs(lower.scale_x)
         reach = first + second * wide
         goal = _seen_from(space, target) - complex(upper.x, upper.y)
         goal = _soften(goal, reach, values["softness"] * wide * (abs(lower.scale_x) + 1) / 2)
         radii = second * wide, second * (wide if even else tall)
+        if _is_undefined(abs(goal), first, radii, even):
+            raise ZeroDivisionError
         bend = degrees(_knee_angle(abs(goal), first, *radii))
         bend *= 1 if values["bendPositive"] else -1
         swing = heading(goal) - heading(first + Frame(radii[0], 1j * radii[1]).vector(turn(bend)))
@@ -121,6 +119,15 @@ def _soften(goal: complex, reach: float, softness: float) -> complex:
         return goal
     left = 1 - min(1, excess / (2 * softness))
     return goal * (reach - softness * left**2) / abs(goal)
+
+
+def _is_undefined(distance: float, first: float, radii: tuple[float, float], even: bool) -> bool:
+    """Say whether Spine may lose the limb to NaN. Rounding decides whether it does."""
+    wide, tall = radii
+    if wide:
+        return not tall
+    # The tip cannot leave the knee along the limb, so a goal as far off as the knee is 0 / 0.
+    return (even or tall > 0) and abs(distance - first) <= TINY
 
 
 def _knee_angle(distance: float, first: float, wide: float, tall: float) -> float:

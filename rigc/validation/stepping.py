@@ -4,7 +4,9 @@ A plain bone's transform is a product of its own and its parents' finite numbers
 at every time unless that product can overflow. Only the other bones need to be played.
 """
 
+from array import array
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from math import log10, sqrt
 
 from ..errors import RigcError, show
@@ -158,10 +160,23 @@ def _play(
     if rate * span > ticks:
         passes = [(active, ticks / rate), ([c for c in active if c["type"] != "physics"], span)]
     for kept, seconds in passes:
-        if fault := _first_fault(_pruned(skeleton, timelines, kept, risky, duration), seconds):
+        document = _pruned(skeleton, timelines, kept, risky, duration)
+        if fault := _first_fault(document, seconds, _flat_moments(timelines)):
             owner = "the setup pose" if animation is None else f"animation {show(animation)}"
             yield f"{owner}: {fault}"
             return
+
+
+def _flat_moments(timelines: list[Timeline]) -> list[float]:
+    """Return when scales are keyed to 0. Even steps miss these, above all at a loop's end."""
+    times = {
+        time
+        for each in timelines
+        if each.group == "bones" and each.kind.startswith("scale")
+        for time, key in zip(each.times, each.keys, strict=True)
+        if any(key.get(field) == 0 for field in KEY_FIELDS["bones"][each.kind])
+    }
+    return list(array("f", sorted(times)[-STEPS:]))  # Spine keeps key times in 32 bits.
 
 
 def _needed_bones(skeleton: Outline, constraints: list[Json], risky: set[str]) -> list[int]:
@@ -206,7 +221,7 @@ def _pruned(
     }
 
 
-def _first_fault(document: Json, seconds: float) -> str | None:
+def _first_fault(document: Json, seconds: float, moments: list[float]) -> str | None:
     # Imported late: most builds have nothing to play, and numpy would double their time.
     import numpy as np
 
@@ -218,14 +233,15 @@ def _first_fault(document: Json, seconds: float) -> str | None:
     times = [seconds * step / STEPS for step in range(STEPS + 1 if moves else 1)]
     try:
         with np.errstate(all="ignore"):
-            poses = Skeleton(document).play("stepped", times, loop=True)
-            for time, pose in zip(times, poses, strict=True):
+            skeleton = Skeleton(document)
+            stills = (skeleton.pose("stepped", moment) for moment in moments)
+            for pose in chain(skeleton.play("stepped", times, loop=True), stills):
                 finite = np.isfinite(pose.world()).all(axis=(1, 2))
                 if not finite.all():
                     name = document["bones"][finite.argmin()]["name"]
                     return (
-                        f"bone {show(name)} is not finite at {time:.4g} s; look for a zero or "
-                        "huge scale, length or mass in it, its parents and their constraints"
+                        f"bone {show(name)} is not finite at {pose.time:.4g} s; look for a zero "
+                        "or huge scale, length or mass in it, its parents and their constraints"
                     )
     except RigcError as error:
         return f"it cannot be played: {error}"

@@ -74,8 +74,25 @@ def test_physics_trails_only_when_played():
     assert 0 < played[-1].bone("goal")[1, 2] < skeleton.pose("lift", 0.6).bone("goal")[1, 2] - 0.01
 
 
-def test_what_is_undefined_in_spine_comes_back_as_nan():
-    assert np.isnan(arm({"bones.1.scaleY": 0}).pose().bone("lower")).all()
+FLAT_ROOT = {"bones.0.scaleY": 0, "bones.1.x": 2}
+
+
+@pytest.mark.parametrize(
+    ("changes", "lost"),
+    [
+        ({"bones.1.scaleY": 0}, True),
+        ({"bones.1.scaleY": 0, "bones.2.length": 0}, False),
+        ({"bones.2.length": 0}, False),
+        ({"bones.2.length": 0, "bones.3.x": 3}, True),
+        ({"bones.2.length": 0, "constraints.0.softness": 1}, True),
+        (FLAT_ROOT, False),
+        (FLAT_ROOT | {"bones.2.length": 0}, True),
+        (FLAT_ROOT | {"bones.1.scaleX": 0}, True),
+        (FLAT_ROOT | {"bones.1.scaleX": 0, "bones.2.length": 0}, False),
+    ],
+)
+def test_a_limb_is_nan_where_spine_loses_it(changes, lost):
+    assert np.isnan(arm(changes).pose().bone("lower")).any() == lost
 
 
 @pytest.mark.parametrize(("end", "clipped"), [("hand", [True, False]), (None, [True, True])])

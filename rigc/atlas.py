@@ -9,6 +9,7 @@ from .errors import RigcError, show
 from .files import read_text
 
 MAX_LINES = 1_000_000
+LINE_END = re.compile(r"\r\n|\r|\n")
 WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?![0-9])")
 # The fields that each region key sets. All but `bounds` and `offsets` date from before 4.0.
 REGION_KEYS = {
@@ -77,7 +78,7 @@ def parse_atlas(text: str, source: str) -> Atlas:
         raise RigcError(f"{source}: an atlas may have at most {MAX_LINES:,} lines. Split it.")
     pages: list[Page] = []
     current: Page | Region | None = None
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+    for number, line in enumerate(LINE_END.split(text), 1):
         key, colon, value = line.partition(":")
         if not line.strip():
             current = None

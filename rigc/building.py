@@ -64,7 +64,8 @@ def build(
     report = examine(subject)
     report.warnings, report.notes = compiled.warnings, compiled.notes
     if not report.ok:
-        raise ValidationError(f"{rig}: the skeleton fails validation; nothing was written.", report)
+        headline = f"{rig} and {motion}: the skeleton fails validation; nothing was written."
+        raise ValidationError(headline, report)
     if copy_images:
         for name, file in pages.items():
             if file != out.resolve() / name:

@@ -3,12 +3,16 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from .errors import UsageError, unknown
-from .files import is_file
+from .errors import RigcError, UsageError, show, unknown
+from .files import is_file, read_text
+from .spine import other_version, stated_version
+from .strict_json import parse_json
 
 SKELETON_NAME = "skeleton.json"
 ATLAS_NAME = "skeleton.atlas"
+NOT_JSON = (".skel", ".skel.bytes", ".spine", ".atlas")
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,36 @@ def find_candidate(path: str | Path, atlas: str | Path | None = None) -> Candida
 def find_skeleton(path: str | Path) -> Path:
     for skeleton in (Path(path), Path(path) / SKELETON_NAME):
         if is_file(skeleton):
+            if skeleton.name.lower().endswith(NOT_JSON):
+                raise UsageError(
+                    f"{skeleton}: rigc reads only JSON skeletons. Name the .json file; in the "
+                    "Spine editor, export as JSON."
+                )
             return skeleton
     raise UsageError(
         f"{path}: no skeleton here. Give a directory that holds {SKELETON_NAME} and "
         f"{ATLAS_NAME}, or a skeleton's .json file."
     )
+
+
+def read_skeleton(path: Path) -> Any:
+    """Read a skeleton as Spine's runtimes do: unlike a spec, it can only be UTF-8."""
+    document = parse_json(read_text(path), str(path))
+    spec = document.get("spec") if isinstance(document, dict) else None
+    if isinstance(spec, str) and spec.startswith("rigc-"):
+        raise RigcError(
+            f"{path}: this is a {show(spec)} file, not a skeleton. Name the {SKELETON_NAME} that "
+            "`rigc build` writes."
+        )
+    return document
+
+
+def read_current_skeleton(path: Path) -> Any:
+    """Refuse another version of Spine too, whose keys would be misread in silence."""
+    document = read_skeleton(path)
+    if fault := other_version(stated_version(document)):
+        raise RigcError(f"{path}: {fault}.")
+    return document
 
 
 def _only_atlas_beside(skeleton: Path) -> Path:

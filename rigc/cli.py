@@ -1,6 +1,7 @@
 """The `rigc` command. Each sub-command is a module that is imported only when it is asked for."""
 
 import argparse
+import errno
 import io
 import re
 import sys
@@ -11,6 +12,13 @@ from typing import NoReturn
 from .errors import RigcError, UsageError, nearest, show, unknown
 
 INTERRUPTED = 130
+CLOSE_FLAG = 0.65  # above what the two dashes alone make alike
+IN_THE_WAY = "a file is where a folder is needed. Move it, or choose another path."
+OS_PROBLEMS = {
+    errno.EEXIST: IN_THE_WAY,
+    errno.ENOTDIR: IN_THE_WAY,
+    errno.EISDIR: "this is a folder. Name a file.",
+}
 # Each module has add_arguments(parser) and run(args), which returns the exit status.
 COMMANDS = {
     "build": ("commands.build", "compile a rig spec and a motion spec into a Spine 4.3 skeleton"),
@@ -30,7 +38,8 @@ class Parser(argparse.ArgumentParser):
     """Takes values that start with a dash, and refuses a flag that is unknown or repeated."""
 
     def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message}. See `{self.prog} --help`.")
+        stop = "" if message.endswith("?") else "."
+        raise UsageError(f"{message}{stop} See `{self.prog} --help`.")
 
     def parse(self, words: Sequence[str]) -> argparse.Namespace:
         flags = self._option_string_actions
@@ -47,8 +56,13 @@ class Parser(argparse.ArgumentParser):
                     self.error(f"{name} is given twice; give it once")
                 seen.add(name)
             elif re.match("--.", name):
-                self.error(f"unknown flag {show(name)}; is it {nearest(name, flags, cutoff=0)}?")
+                guess = nearest(name, flags, cutoff=CLOSE_FLAG)
+                self.error(f"unknown flag {show(name)}" + (f"; is it {guess}?" if guess else ""))
             joined.append(word)
+        for word in joined:
+            # An unset shell variable would otherwise mean the working directory.
+            if word.endswith("=") and word[:-1] in flags:
+                self.error(f"{word[:-1]} is empty; give it a value")
         return self.parse_args(joined)
 
 
@@ -71,16 +85,24 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout = io.StringIO()  # The reader, such as `head`, has seen enough.
         return 1
     except OSError as error:
-        print(f"rigc: {error}. Check the path and its permissions.", file=sys.stderr)
+        print(f"rigc: {_describe(error)}", file=sys.stderr)
         return UsageError.exit_code
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def _describe(error: OSError) -> str:
+    path = error.filename2 or error.filename  # A rename's first path is our temporary file.
+    other = f"{error.strerror or error}. Check the path, its permissions and the free space."
+    return (f"{path}: " if path else "") + OS_PROBLEMS.get(error.errno or 0, other)
 
 
 def _run(words: list[str]) -> int:
     if not words:
         raise UsageError(f"no command given.\n\n{usage()}")
     if words[0] in ("--help", "-h", "help"):
+        if words[1:] and words[1] in COMMANDS:
+            return _run([words[1], "--help"])
         print(usage())
         return 0
     if words[0] in ("--version", "-v"):

@@ -7,8 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from .candidate import find_skeleton
-from .files import read_json
+from .candidate import find_skeleton, read_current_skeleton
 from .kinds import is_number
 from .measures import Score, agreeing, count, histogram, in_order, shared
 from .outline import Attachment, Outline
@@ -186,7 +185,7 @@ SECTIONS: dict[str, dict[str, Measure]] = {
 def diff(candidate: str | Path, reference: str | Path) -> Json:
     """Compare two skeletons, each a .json file or a built directory."""
     paths = find_skeleton(candidate), find_skeleton(reference)
-    ours, theirs = (Structure(read_json(path), path) for path in paths)
+    ours, theirs = (Structure(read_current_skeleton(path), path) for path in paths)
     blocks = {name: _block(name, ours, theirs) for name in SECTIONS}
     sections = []
     for name, block in blocks.items():

@@ -1,13 +1,13 @@
 """The ways that a command stops without being a bug, and the wording they share."""
 
 import json
-import reprlib
 from collections.abc import Iterable
 from itertools import islice
 
 MAX_COMPARED = 2000
 MAX_LISTED = 40
 MAX_SHOWN = 120
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
 class RigcError(Exception):
@@ -23,10 +23,13 @@ class UsageError(RigcError):
 
 
 def show(value: object) -> str:
-    """Return a value from a user's file as one short, printable line."""
-    if isinstance(value, list | dict):
-        return reprlib.repr(value)
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    """Return a value from a user's file as one short, printable line of JSON.
+
+    >>> print(show({"b": [None, "é"], "a": True}))
+    {"b": [null, "é"], "a": true}
+    """
+    # No piece is empty, so this many fill the line, however large the value is.
+    text = "".join(islice(_ENCODER.iterencode(value), MAX_SHOWN + 1))
     text = text.encode("utf-8", "backslashreplace").decode("utf-8")
     return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "..."
 

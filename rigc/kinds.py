@@ -10,7 +10,7 @@ from .errors import show
 MAX_NUMBER = 2**31
 MAX_TEXT = 65536
 
-Kind = Callable[[Any], Any]
+Kind = Callable[[Any], Any]  # No kind accepts null.
 _NUMBER_TYPES = frozenset((int, float))
 _UNPRINTABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -20,6 +20,7 @@ class Mismatch(Exception):
 
     def __init__(self, found: object, needed: str) -> None:
         super().__init__(f"found {show(found)}; write {needed}.")
+        self.needed = needed
 
 
 def is_number(value: object, limit: float = MAX_NUMBER) -> bool:
@@ -67,14 +68,15 @@ def numbers(count: int) -> Kind:
 def list_of(item: Kind, at_least: int = 0) -> Kind:
     def kind(value: Any) -> list[Any]:
         if type(value) is not list or len(value) < at_least:
-            raise Mismatch(value, f"an array of at least {at_least}" if at_least else "an array")
+            raise Mismatch(value, f"an array of {at_least} or more" if at_least else "an array")
         return [item(each) for each in value]
 
     return kind
 
 
 def choice(options: Sequence[str]) -> Kind:
-    return accepting(lambda value: value in options, "one of " + ", ".join(map(show, options)))
+    needed = "one of " * (len(options) > 1) + ", ".join(map(show, options))
+    return accepting(lambda value: value in options, needed)
 
 
 def spine_reads_as(value: object, options: Sequence[str]) -> bool:
@@ -89,7 +91,7 @@ def enum(options: Sequence[str]) -> Kind:
     def kind(value: Any) -> str:
         if spine_reads_as(value, options):
             return value
-        return choice(options)(folded.get(str(value).lower(), value))
+        return choice(options)(folded.get(value.lower(), value) if type(value) is str else value)
 
     return kind
 

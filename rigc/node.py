@@ -66,13 +66,17 @@ class Node:
             raise self.error(str(mismatch), key) from None
 
     def need(self, key: str, kind: Kind) -> Any:
-        self.require(key)
-        return self.get(key, kind)
+        value = self.data.get(key)
+        try:
+            return kind(value)
+        except Mismatch as mismatch:
+            self.require(key, mismatch.needed)
+            raise self.error(str(mismatch), key) from None
 
-    def require(self, key: str) -> None:
+    def require(self, key: str, needed: str) -> None:
         if self.data.get(key) is None:
             stray = nearest(key, self.data.keys() - {key}, cutoff=0.75)
-            fix = f"Is {show(stray)} meant to be it?" if stray else "Give it a value."
+            fix = f"Is {show(stray)} meant to be it?" if stray else f"Add it, as {needed}."
             raise self.error(f"the field {show(key)} is missing. {fix}")
 
     def take(self, schema: Schema) -> dict[str, Any]:

@@ -13,9 +13,8 @@ from .errors import show
 from .facts import AttachmentKey
 from .kinds import TEXT, are_numbers, is_number, list_of
 from .node import Node, Source
-from .spine import CONSTRAINT_TYPES, Binding, Json, split_bindings
+from .spine import CONSTRAINT_TYPES, MAX_ITEMS, Binding, Json, split_bindings
 
-MAX_ITEMS = 65536  # bones, slots, constraints or skins
 FLOAT32_MAX = 3.4e38
 NAMES = list_of(TEXT)
 NAME_FIELDS = dict.fromkeys(
@@ -215,7 +214,7 @@ def _timelines(name: str, animation: Node) -> Iterator[Timeline]:
 
 
 def _keys(node: Node, field: str) -> list[Json]:
-    node.require(field)
+    node.require(field, "an array of keys")
     keys = node.array(field)
     if field == "attachment" or not {dict}.issuperset(map(type, keys)):
         for key in node.items(field):

@@ -1,13 +1,17 @@
 """Facts of the Spine 4.3 JSON format, shared by the compiler and the checks."""
 
+import re
 from typing import Any
 
+from .errors import show
 from .kinds import is_index
 
 Json = dict[str, Any]
 Binding = tuple[Any, float, float, float]  # bone index, x, y, weight
 
 VERSION = "4.3.13"
+VERSION_FORM = re.compile(r"([0-9]{1,4}\.[0-9]{1,4})(\.[0-9]+(-.+)?)?")
+MAX_ITEMS = 65536  # bones, slots, constraints or skins
 FRAME = 1 / 60  # how far an animation's end may be from its stated duration
 TICK = 1e-6
 
@@ -30,6 +34,7 @@ SEQUENCE_MODES = (
     "pingpongReverse",
 )
 CONSTRAINT_TYPES = ("ik", "transform", "path", "physics", "slider")
+PLAYED_CONSTRAINTS = ("ik", "transform", "physics")
 ATTACHMENT_TYPES = ("region", "mesh", "linkedmesh", "boundingbox", "path", "point", "clipping")
 TRANSFORM_PROPERTIES = ("rotate", "x", "y", "scaleX", "scaleY", "shearY")
 TRANSFORM_MIXES = ("mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY", "mixShearY")
@@ -79,6 +84,23 @@ COLOUR_FIELDS = {
     "rgb2": ("light", "dark"),
 }
 _OTHER_CHANNELS = {"rgba": 4, "rgb": 3, "rgba2": 7, "rgb2": 6, "deform": 1}
+
+
+def stated_version(document: Any) -> Any:
+    header = document.get("skeleton") if isinstance(document, dict) else None
+    return header.get("spine") if isinstance(header, dict) else None
+
+
+def other_version(version: object) -> str | None:
+    """Return what to tell of a well-formed version that is not 4.3."""
+    match = VERSION_FORM.fullmatch(version) if isinstance(version, str) else None
+    if not match or match[1] == "4.3":
+        return None
+    return (
+        f"this is a Spine {match[1]} skeleton (skeleton.spine is {show(version)}), and rigc "
+        "reads only 4.3. Export it again from Spine 4.3: changing the number alone would "
+        "lose its constraints"
+    )
 
 
 def curve_channels(group: str, kind: str) -> int | None:

@@ -10,9 +10,10 @@ from ..raster import Textures
 from ..render.frames import MIN_EXTENT, require_fps
 from ..render.sets import SETUP
 from ..runtime import load_skeleton
+from ..spine import Json
 from .chains import Blame, find_chains
 from .framing import Framing, declared, derived, pinned
-from .measures import Json, measure_frames, summarise
+from .measures import measure_frames, summarise
 from .reference import FrameSet, read_reference
 from .shots import Shot
 from .tiles import measure_sheet
@@ -71,7 +72,7 @@ def _check_options(fps: float | None, viewport: Sequence[float] | None, framing:
         raise UsageError(unknown("--framing", framing, FRAMINGS))
     if viewport is not None:
         box = [float(number) for number in viewport]
-        if not (len(box) == 4 and all(are_numbers([n]) for n in box) and min(box[2:]) > MIN_EXTENT):
+        if not (len(box) == 4 and are_numbers(box) and min(box[2:]) > MIN_EXTENT):
             raise UsageError(f"--viewport is {show(box)}; give x,y,w,h with w and h above 0.")
 
 

@@ -9,11 +9,10 @@ import numpy as np
 from ..pictures import Pixels
 from ..render.viewport import Viewport
 from ..runtime import Draw
+from ..spine import Json
 from .chains import Blame
 from .drift import NOBODY, Components, Side, slot_owners, track_slots
 from .shots import VISIBLE, Shot, contrast, error
-
-Json = dict[str, Any]
 
 CHANGE_RATIO = 4
 CHANGE_EXCESS = 24  # px

@@ -8,10 +8,11 @@ from urllib.parse import unquote
 import numpy as np
 
 from ..errors import RigcError, UsageError, show
-from ..files import is_file, read_json, read_png_header
+from ..files import is_file, read_json
 from ..kinds import NAME, NUMBER, POSITIVE, accepting, choice, integer, is_number, list_of
 from ..node import Node, Source
 from ..pictures import Pixels, read_picture
+from ..png import read_png_header
 from ..render import sets
 from ..render.viewport import Viewport
 

@@ -8,13 +8,12 @@ from ..errors import RigcError, UsageError
 from ..files import write_json
 from ..spine import Json
 from ..validation import validate
-from .shared import add_atlas, add_profile
+from .shared import add_candidate, add_profile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("reference", help="the reference skeleton's .json, or its directory")
-    parser.add_argument("--candidate", required=True, help="a built directory or a .json")
-    add_atlas(parser)
+    add_candidate(parser)
     parser.add_argument("--frames", help="reference frames; without them `check` is left out")
     add_profile(parser)
     parser.add_argument("--all-frames", action="store_true", help="list every frame checked")

@@ -1,12 +1,11 @@
 import argparse
 
 from ..pages.preview import PREVIEW_NAME, preview
-from .shared import add_atlas, add_player
+from .shared import add_candidate, add_player
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--candidate", required=True, help="a built directory or a .json")
-    add_atlas(parser)
+    add_candidate(parser)
     parser.add_argument("--animation", help="the one to start with (default: the first)")
     parser.add_argument("--out", default=PREVIEW_NAME, help="the page (default: %(default)s)")
     add_player(parser)

@@ -2,15 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..errors import RigcError, UsageError
+from ..errors import RigcError, UsageError, show
 from ..files import read_json
 from ..kinds import NAME
 from ..node import Node, Source
 
+CANDIDATE_HELP = "a built directory, or a skeleton's .json file"
 REQUIRED_INPUTS = ("rig", "motion", "out")
 INPUTS = (*REQUIRED_INPUTS, "images", "manifest")
 
@@ -29,12 +31,34 @@ def add_profile(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--profile", default="spine", help="spine (default) or spine-html")
 
 
+def add_candidate(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--candidate", required=True, help=CANDIDATE_HELP)
+    add_atlas(parser)
+
+
+def add_skin(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--skin", help="a skin to wear over the default")
+
+
 def add_atlas(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--atlas", help="the atlas (default: the one beside the skeleton)")
 
 
 def add_player(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--player", help="inline the spine-player in this folder, to play offline")
+
+
+def comma_separated(form: str) -> Callable[[str], tuple[float, ...]]:
+    """Return the type of a flag that takes one number for each word of a form such as MIN,MAX."""
+
+    def read(text: str) -> tuple[float, ...]:
+        words = text.split(",")
+        if len(words) == len(form.split(",")):
+            with suppress(ValueError):
+                return tuple(map(float, words))
+        raise argparse.ArgumentTypeError(f"found {show(text)}; give the numbers {form}")
+
+    return read
 
 
 def given(args: argparse.Namespace, *names: str) -> list[str]:
@@ -68,7 +92,7 @@ def _read_cut(path: Path, name: str) -> dict[str, Any]:
         cut.allow(*INPUTS)
         print_warnings(cut.source.warnings)
         for key in REQUIRED_INPUTS:
-            cut.require(key)
+            cut.require(key, "a path from this file")
         return {key: cut.path(cut.need(key, NAME)) if cut.has(key) else None for key in INPUTS}
     except RigcError as error:
         raise UsageError(str(error)) from None

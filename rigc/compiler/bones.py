@@ -5,11 +5,10 @@ from collections.abc import Container
 from ..errors import show
 from ..kinds import BOOLEAN, COLOUR, NAME, NUMBER, POINT, TEXT, choice, enum, is_number, list_of
 from ..node import Node
-from ..spine import BONE_NUMBERS, INHERIT_MODES, Json
+from ..spine import BONE_NUMBERS, INHERIT_MODES, MAX_ITEMS, Json
 from .manifest import Manifest
 from .transforms import Affine, Point, angle_of, direction, inherited, world_transform
 
-MAX_BONES = 65536
 FLAT = 1e-12  # a smaller determinant has no usable inverse
 BONE = {
     "name": NAME,
@@ -30,12 +29,22 @@ def new_name(node: Node, kind: str, taken: Container[str]) -> str:
     return name
 
 
+def warn_if_skin_only(node: Node, kind: str) -> None:
+    if node.data.get("skin"):
+        node.warn(
+            f"Spine leaves this {kind} out until a skin lists it, which a rig spec's skins cannot. "
+            "Remove the field, unless your own code adds it to one.",
+            "skin",
+        )
+
+
 class Bones:
     def __init__(self, rig: Node, manifest: Manifest | None) -> None:
         self.json: list[Json] = []
         self.index: dict[str, int] = {}
         self.world: dict[str, Affine] = {}
-        for node in rig.items("bones", at_most=MAX_BONES):
+        self._nodes = rig.items("bones", at_most=MAX_ITEMS)
+        for node in self._nodes:
             self._add(node, manifest)
         if not self.json:
             raise rig.error('needs at least one bone. Start with {"name": "root"}.', "bones")
@@ -58,7 +67,7 @@ class Bones:
         name, bone = new_name(node, "bone", self.index), node.take(BONE)
         parent = Affine()
         if "parent" in bone:
-            parent = self.world[node.resolve("parent", "earlier bone", self.index)]
+            parent = self._parent(node, bone["parent"])
         if node.has("from"):
             if manifest is None:
                 raise node.error("needs a cut manifest. Pass one with --manifest.", "from")
@@ -67,6 +76,16 @@ class Bones:
         self.index[name] = len(self.json)
         self.world[name] = world_transform(parent, bone)
         self.json.append(bone)
+        warn_if_skin_only(node, "bone")
+
+    def _parent(self, node: Node, name: str) -> Affine:
+        if name not in self.index and any(each.data.get("name") == name for each in self._nodes):
+            raise node.error(
+                f"{show(name)} is not listed before this bone. List every parent before its "
+                "children; only a root has none.",
+                "parent",
+            )
+        return self.world[self.resolve(node, "parent")]
 
 
 def _invert(transform: Affine, bone: str, node: Node) -> Affine:

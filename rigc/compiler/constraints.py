@@ -4,6 +4,7 @@ from ..errors import show
 from ..kinds import BOOLEAN, NUMBER, enum
 from ..node import Node
 from ..spine import (
+    MAX_ITEMS,
     PHYSICS_COMPONENTS,
     PHYSICS_DEFAULTS,
     PHYSICS_SETTINGS,
@@ -13,9 +14,8 @@ from ..spine import (
     Json,
 )
 from .attachments import read_type
-from .bones import Bones, new_name
+from .bones import Bones, new_name, warn_if_skin_only
 
-MAX_CONSTRAINTS = 65536
 SCALE_Y = enum(SCALE_Y_MODES)
 IK_SWITCHES = dict.fromkeys(("bendPositive", "compress", "stretch"), BOOLEAN)
 IK = {"scaleY": SCALE_Y, "mix": NUMBER, "softness": NUMBER, **IK_SWITCHES}
@@ -38,11 +38,12 @@ def read_constraints(rig: Node, motion: Node, bones: Bones) -> dict[str, Json]:
     """Return the constraints by name, in the order that Spine applies them."""
     constraints: dict[str, Json] = {}
     readers = {"ik": _ik, "transform": _transform, "physics": _physics}
-    for node in rig.items("constraints", at_most=MAX_CONSTRAINTS):
+    for node in rig.items("constraints", at_most=MAX_ITEMS):
         name = new_name(node, "constraint", constraints)
         kind = read_type(node, "type", tuple(readers), ("path", "slider"))
         fields = readers[kind](node, bones) | node.take({"skin": BOOLEAN})
         constraints[name] = {"name": name, "type": kind, **fields}
+        warn_if_skin_only(node, "constraint")
     for name, node in motion.child("physics").entries():
         if name in constraints:
             raise node.error(

@@ -1,15 +1,16 @@
 """The atlas of a build: a page for each image, after any atlases that came ready packed."""
 
 import os
-import re
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from ..atlas import parse_atlas
-from ..errors import RigcError, show
-from ..files import is_file, read_png_header, read_text
+from ..atlas import LINE_END, parse_atlas
+from ..errors import RigcError, nearest, show
+from ..files import is_file, read_text
 from ..node import Node
+from ..png import read_png_header
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Images:
         """Give a PNG its page, and return the name of its region."""
         if not is_file(path):
             raise node.error(
-                f"the image {path} is not on disk. Correct its name, or the folder it is looked "
-                'for in (the rig\'s "images", or --images).'
+                f"the image {path} is not on disk.{_suggestion(path)} Correct its name, or the "
+                'folder it is looked for in (the rig\'s "images", or --images).'
             )
         region = path.stem if path.suffix.lower() == ".png" else path.name
         if not _fits_a_line(region):
@@ -61,7 +62,7 @@ class Images:
         if not is_file(path):
             raise rig.error(f"{path} is not on disk. Give its path from the rig file.", "atlas")
         text = read_text(path)
-        lines = [line if line.strip() else "" for line in re.split(r"\r\n|\r|\n", text)] + [""]
+        lines = [line if line.strip() else "" for line in LINE_END.split(text)] + [""]
         at = 0
         for page in parse_atlas(text, str(path)).pages:
             start = next(i for i in range(at, len(lines)) if lines[i].strip() == page.name) + 1
@@ -85,6 +86,13 @@ class Images:
         names = _copy_names(files, out) if copy else [_relative_name(f, out) for f in files]
         text = "\n".join(f"{n}\n{page.body}" for n, page in zip(names, self.pages, strict=True))
         return text, dict(zip(names, files, strict=True))
+
+
+def _suggestion(missing: Path) -> str:
+    with suppress(OSError):
+        if guess := nearest(missing.name, sorted(file.name for file in missing.parent.iterdir())):
+            return f" Did you mean {show(guess)}?"
+    return ""
 
 
 def _fits_a_line(name: str) -> bool:

@@ -35,7 +35,7 @@ class Manifest:
         node.allow("crop", "parts", "anchors", "axis", "stroke", *UNREAD)
         self.node = node
         self.notes: list[str] = []  # the DROP and ABSENT lines
-        node.require("crop")
+        node.require("crop", '{"w": width, "h": height}')
         crop = node.child("crop")
         crop.allow("x", "y", "w", "h", "resample")
         self.size: Point = crop.need("w", POSITIVE), crop.need("h", POSITIVE)

@@ -25,7 +25,7 @@ class MixTable:
 
 def read_animations(motion: Node, rig: Rig) -> dict[str, Json]:
     motion.allow(*MOTION_FIELDS, "animations", "mix")
-    motion.require("animations")
+    motion.require("animations", "an object; {} gives a static rig")
     easings_node, groups_node = motion.child("easings"), motion.child("groups")
     easings = {name: easings_node.need(name, numbers(4)) for name in easings_node.names()}
     groups = {name: groups_node.need(name, list_of(NAME, 1)) for name in groups_node.names()}
@@ -43,7 +43,7 @@ def read_animations(motion: Node, rig: Rig) -> dict[str, Json]:
 def _animation(node: Node, rig: Rig, groups: dict[str, list[str]], keyer: Keyer) -> Json:
     node.allow(*ANIMATION_FIELDS, "deform")
     node.get("loop", BOOLEAN)
-    node.require("tracks")
+    node.require("tracks", "an array, which may be empty")
     animation: Json = {group: {} for group in GROUPS}
     for track in node.items("tracks"):
         add_track(animation, track, rig, groups, keyer)

@@ -3,9 +3,9 @@
 from math import hypot
 
 from ..errors import show
-from ..files import read_png_header
 from ..kinds import POINT, choice
 from ..node import Node
+from ..png import read_png_header
 from ..spine import TICK, Json
 from .attachments import Attachment, read_type
 from .bones import Bones

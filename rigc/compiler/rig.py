@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import hypot
 from pathlib import Path
 
-from ..errors import show
+from ..errors import show, unknown
 from ..facts import Detached, Facts
 from ..kinds import NAME, NUMBER, TEXT, integer, list_of
 from ..node import Node
@@ -90,7 +90,7 @@ def _facts(node: Node, manifest: Manifest | None, bones: Bones, slots: Slots) ->
         mesh_kinds={key: a.mesh_kind for key, a in slots.attachments().items() if a.mesh_kind},
         mesh_slots=node.get("meshSlots", integer(0)),
         mesh_triangles=node.get("meshTriangles", integer(0)),
-        detached=[_detached(each) for each in node.items("detached", at_most=MAX_DETACHED)],
+        detached=[_detached(each, bones) for each in node.items("detached", at_most=MAX_DETACHED)],
     )
     if node.has("massBone"):
         facts.mass_bone = bones.resolve(node, "massBone")
@@ -107,9 +107,11 @@ def _facts(node: Node, manifest: Manifest | None, bones: Bones, slots: Slots) ->
     return facts
 
 
-def _detached(node: Node) -> Detached:
+def _detached(node: Node, bones: Bones) -> Detached:
     node.allow("bone", "notUnder", "why")
-    return Detached(node.need("bone", NAME), node.need("notUnder", NAME), node.get("why", TEXT, ""))
+    if (ancestor := node.need("notUnder", NAME)) not in bones.index:
+        node.warn(f"this can never fail: {unknown('bone', ancestor, bones.index)}", "notUnder")
+    return Detached(node.need("bone", NAME), ancestor, node.get("why", TEXT, ""))
 
 
 def _check_mesh_budget(rig: Node, slots: Slots, facts: Facts) -> None:

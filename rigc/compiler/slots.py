@@ -9,14 +9,13 @@ from ..errors import show
 from ..facts import AttachmentKey
 from ..kinds import COLOUR, NAME, enum, numbers
 from ..node import Node
-from ..spine import BLEND_MODES, Json
+from ..spine import BLEND_MODES, MAX_ITEMS, Json
 from .attachments import Attachment, AttachmentReader
 from .bones import Bones, new_name
 from .images import Images
 from .manifest import Manifest
 from .parts import part_attachments
 
-MAX_SLOTS = 65536
 MAX_GENERATED_VERTICES = 200_000  # a few lines of a spec can ask for any number
 SLOT = {
     "name": NAME,
@@ -27,6 +26,14 @@ SLOT = {
     "blend": enum(BLEND_MODES),
 }
 RGBA = numbers(4)
+MAX_OVERSHOOT = 2  # a greater colour channel is surely out of 255
+
+
+def read_rgba(node: Node, key: str) -> list[float]:
+    rgba: list[float] = node.need(key, RGBA)
+    if max(rgba) > MAX_OVERSHOOT:
+        node.warn(f"{show(rgba)} is clamped: channels run from 0 to 1. Divide them by 255.", key)
+    return rgba
 
 
 def colour_text(rgba: Sequence[float]) -> str:
@@ -37,9 +44,9 @@ class Slots:
     """The rig's slots, once `fill` has given them their attachments."""
 
     def __init__(self, rig: Node, bones: Bones) -> None:
-        rig.require("slots")
+        rig.require("slots", "an array, which may be empty")
         self.declared: dict[str, Node] = {}
-        for node in rig.items("slots", at_most=MAX_SLOTS):
+        for node in rig.items("slots", at_most=MAX_ITEMS):
             node.allow(*SLOT)
             bones.resolve(node, "bone")
             self.declared[new_name(node, "slot", self.declared)] = node
@@ -154,7 +161,7 @@ class Slots:
                     "Keep it in one of the two files."
                 )
             if stated_by.has("color"):
-                slot["color"] = colour_text(stated_by.need("color", RGBA))
+                slot["color"] = colour_text(read_rgba(stated_by, "color"))
         elif "attachment" not in node.data:
             raise node.error(
                 'has attachments but no setup attachment. Add "attachment" (null for none) '

@@ -80,6 +80,8 @@ def _load(path: str | Path) -> tuple[Path, Any]:
 
 
 def _check_pair(rig: Node, motion: Node) -> None:
+    if (rig.data.get("spec"), motion.data.get("spec")) == (MOTION_SPEC, RIG_SPEC):
+        raise rig.error("this is the motion spec. Swap --rig and --motion.", "spec")
     rig.need("spec", choice((RIG_SPEC,)))
     motion.need("spec", choice((MOTION_SPEC,)))
     name, archetype = rig.need("name", NAME), motion.need("archetype", NAME)

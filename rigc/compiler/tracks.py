@@ -6,7 +6,7 @@ from ..node import Node
 from ..spine import KEY_FIELDS, Json
 from .keys import CURVE_FIELDS, Draft, Keyer, key_nodes
 from .rig import Rig
-from .slots import RGBA, colour_text
+from .slots import colour_text, read_rgba
 
 PROPERTIES = {
     "bone": tuple(name for name, fields in KEY_FIELDS["bones"].items() if fields),
@@ -79,7 +79,7 @@ def _drafts(nodes: list[Node], kind: str) -> list[Draft]:
 
 def _special_draft(node: Node, kind: str) -> Draft:
     if kind == "rgba":
-        rgba = node.need("v", RGBA)
+        rgba = read_rgba(node, "v")
         return node, {"color": colour_text(rgba)}, rgba
     if kind == "mix":
         (mix,) = node.need("v", numbers(1))

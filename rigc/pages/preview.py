@@ -32,7 +32,7 @@ def preview(
         animation = next(iter(assets.animations), None)
     else:
         require_animation(animation, assets.animations, assets.source)
-    page = output_path(Path(out), PREVIEW_NAME)
+    page = output_path(out, PREVIEW_NAME)
     return write_page(
         page, "preview.html", player, animation=animation, assets=[assets.data_uris()]
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..commands.shared import comma_separated
 from ..errors import UsageError
 from ..files import output_path, write_json
 from .placement import Windows
@@ -14,20 +15,16 @@ from .specs import motion_spec, rig_spec
 DURATIONS = (0.01, 600)
 
 
-def window(text: str) -> tuple[float, float]:
-    low, high = map(float, text.split(","))
-    return low, high
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add, pair = parser.add_argument, "MIN,MAX"
+    window = comma_separated(pair)
     add("--images", required=True, help="the folder of the parts' PNG files")
     add("--frame", required=True, help="the picture to find them in")
     add("--scale", type=window, default=Windows.scale, metavar=pair, help="default: 0.5,2")
     add("--rotation", type=window, default=Windows.rotation, metavar=pair, help="default: -180,180")
     add("--max-residual", type=float, default=MAX_RESIDUAL, help="default: %(default)s")
-    add("--out", type=Path, default=Path("pose.json"), help="the report (default: %(default)s)")
-    add("--emit-rig", type=Path, metavar="FILE", help="write a rig spec, and a motion beside it")
+    add("--out", default="pose.json", help="the report (default: %(default)s)")
+    add("--emit-rig", metavar="FILE", help="write a rig spec, and a motion beside it")
     add("--second-frame", help="another picture, which that motion then moves to")
     add("--duration", type=float, default=1.0, help="of that move, in seconds (default: 1)")
 
@@ -43,7 +40,10 @@ def run(args: argparse.Namespace) -> int:
     report = read_pose(args.images, args.frame, **{name: getattr(args, name) for name in options})
     files = {out: report}
     if rig:
-        files |= {rig: rig_spec(report, rig), _motion_path(rig): motion_spec(report, args.duration)}
+        files[rig] = rig_spec(report, rig)
+        # One frame gives an empty motion, which must not replace one that the user has written.
+        if args.second_frame or not _motion_path(rig).exists():
+            files[_motion_path(rig)] = motion_spec(report, args.duration)
     for path, content in files.items():
         write_json(path, content)
     for reading in filter(None, (report, report.get("second"))):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import RigcError, UsageError
-from ..files import is_file, read_png_header
+from ..files import is_file
 from ..pictures import Pixels, read_picture
+from ..png import read_png_header
 from .frame import Frame, read_frame
 
 MAX_PIXELS = 4096 * 4096  # of a frame, and of all the parts together

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from math import ceil, degrees, log2
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ..errors import UsageError
+from ..spine import Json
 from .figures import measure, self_similarity
 from .frame import Frame
 from .inputs import PartFile, read_frame_file, read_part_files
@@ -16,8 +16,6 @@ from .part import Part
 from .placement import ROTATION_STEP, Windows
 from .scene import AMBIGUITY, Finding, Scene, read_scene
 from .search import MAX_SCAN_CELLS, STAGES, scan_cell
-
-Json = dict[str, Any]
 
 SPEC = "rigc-pose/1"
 MAX_RESIDUAL = 0.25

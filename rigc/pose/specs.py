@@ -5,9 +5,9 @@ from cmath import rect
 from collections.abc import Iterator
 from math import radians, remainder
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Json = dict[str, Any]
+from ..spine import Json
 
 NAME = "pose"
 ROOT = "root"

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from ..atlas import read_atlas
 from ..errors import RigcError, show
-from ..files import is_file, read_png_header
+from ..files import is_file
 from ..pictures import read_picture
+from ..png import read_png_header
 from .kernels import SMALL, ink_map
 from .lanes import BLOCK
 

@@ -3,21 +3,14 @@
 import argparse
 from pathlib import Path
 
-from ..commands.shared import add_atlas
+from ..commands.shared import add_candidate, add_skin
 from .frames import DEFAULT_SIDE, render
 from .sets import DEFAULT_FPS, SIDECAR
 
 
-def add_candidate(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--candidate", required=True, help="a built directory, or a skeleton's .json file"
-    )
-    add_atlas(parser)
-    parser.add_argument("--skin", help="a skin to wear over the default")
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_candidate(parser)
+    add_skin(parser)
     parser.add_argument("--animation", help="the one to draw (default: all)")
     parser.add_argument("--fps", type=float, default=DEFAULT_FPS, help="default: %(default)s")
     parser.add_argument(

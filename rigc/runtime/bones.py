@@ -5,9 +5,7 @@ from typing import Any
 
 from ..kinds import BOOLEAN, NUMBER
 from ..node import Node
-from ..spine import (
-    INHERIT_MODES,
-)
+from ..spine import INHERIT_MODES
 from .frames import COLLAPSED, WORLD, Frame, Local, to_local, to_world
 from .reading import named, read_choice, reference, references
 from .tracks import Tracks, sample

@@ -5,16 +5,11 @@ from collections.abc import Iterable, Sequence
 from ..errors import show
 from ..kinds import BOOLEAN, NUMBER, TEXT, choice
 from ..node import Node
-from ..spine import (
-    CONSTRAINT_TYPES,
-)
+from ..spine import CONSTRAINT_TYPES, MAX_ITEMS, PLAYED_CONSTRAINTS
 from .bones import Tree
 from .ik import Ik
 from .physics import Physics
-from .reading import MAX_ITEMS
 from .transform import Transform
-
-PLAYED = ("ik", "transform", "physics")
 
 Constraint = Ik | Transform | Physics
 
@@ -33,7 +28,7 @@ def read_constraints(root: Node, tree: Tree, skin: Node) -> dict[Constraint, boo
     for node in root.items("constraints", at_most=MAX_ITEMS):
         kind, name = node.need("type", choice(CONSTRAINT_TYPES)), node.need("name", TEXT)
         worn = not node.get("skin", BOOLEAN, False) or name in skin.array(kind)
-        if kind in PLAYED:
+        if kind in PLAYED_CONSTRAINTS:
             constraint = _read(kind, node, tree, reference_scale)
             found[constraint] = worn and constraint.source not in tree.inactive
         elif worn:

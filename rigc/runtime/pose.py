@@ -15,7 +15,6 @@ from .draws import Clip, Draw, Points
 from .frames import Frame
 from .geometry import Geometry, convex_hull
 from .physics import Physics, Simulation
-from .slots import LIGHT
 from .tracks import sample
 
 Plan = tuple[Constraint, ...]
@@ -40,11 +39,6 @@ class Pose:
     def world(self) -> NDArray[np.float64]:
         """Return every bone's matrix: (bones, 2, 3)."""
         return self._matrices(range(len(self._rig.tree.parents)))
-
-    def colours(self) -> NDArray[np.float64]:
-        """Return every slot's own colour: (slots, 4)."""
-        slots = range(len(self._rig.slots))
-        return np.array([self._colours(slot)[: len(LIGHT)] for slot in slots]).reshape(-1, 4)
 
     def draws(self) -> list[Draw]:
         """Return the regions and meshes on show, back to front."""

@@ -6,8 +6,7 @@ from typing import TypeVar
 from ..errors import show
 from ..kinds import COLOUR, NAME, enum, list_of
 from ..node import Node
-
-MAX_ITEMS = 65_536  # of bones, slots, skins or constraints
+from ..spine import MAX_ITEMS
 
 T = TypeVar("T")
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..atlas import Atlas, read_atlas
-from ..candidate import find_candidate
+from ..candidate import find_candidate, read_current_skeleton
 from ..errors import UsageError, unknown
-from ..files import read_json
 from ..node import Node, Source
 from .animation import Animation, Rig
 from .attachments import Wardrobe
@@ -108,5 +107,5 @@ def load_skeleton(
 ) -> Skeleton:
     """Load a built directory, or a skeleton's .json with its atlas."""
     files = find_candidate(candidate, atlas)
-    document = read_json(files.skeleton)
+    document = read_current_skeleton(files.skeleton)
     return Skeleton(document, read_atlas(files.atlas), skin, source=str(files.skeleton))

@@ -54,10 +54,11 @@ def region_names(attachment: Attachment) -> Iterator[str]:
 
 def missing_regions(subject: Subject) -> Problems:
     regions = subject.atlas.regions
+    fix = ' Give it an "image", or correct its "path".' if subject.known else ""
     for attachment in subject.skeleton.of_type(*TEXTURED):
         for name in region_names(attachment):
             if name not in regions:
-                yield f"{attachment}: {unknown('atlas region', name, regions)}"
+                yield f"{attachment}: {unknown('atlas region', name, regions)}{fix}"
                 break
 
 

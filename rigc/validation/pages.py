@@ -1,11 +1,11 @@
 """Assertions about the atlas and its pages."""
 
-import re
 from pathlib import PurePosixPath
 
-from ..atlas import Page, Region
+from ..atlas import LINE_END, Page, Region
 from ..errors import RigcError, show
-from ..files import PngHeader, is_file
+from ..files import is_file
+from ..png import PngHeader
 from .loading import TEXTURED, missing_regions
 from .subject import Problems, Skip, Subject
 
@@ -51,7 +51,7 @@ def text_shape(subject: Subject) -> Problems:
     if subject.atlas_text is None:
         raise Skip("the atlas does not load")
     place, seen_page = "between pages", False
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", subject.atlas_text), 1):
+    for number, line in enumerate(LINE_END.split(subject.atlas_text), 1):
         key = line.partition(":")[0].strip() if ":" in line else None
         split = f"line {number}: a blank line above {show(line)} splits a page's block; remove it"
         if not line.strip():
@@ -84,7 +84,7 @@ def regions_match_attachments(subject: Subject) -> Problems:
 def page_files_exist(subject: Subject) -> Problems:
     for page in subject.atlas.pages:
         if not is_file(file := subject.page_file(page.name)):
-            yield f"page {show(page.name)}: there is no file {show(str(file))}"
+            yield f"page {show(page.name)}: there is no file {file}; put it there, or build again"
 
 
 def overlays_have_alpha(subject: Subject) -> Problems:

@@ -17,6 +17,7 @@ from ..spine import (
     COLOUR_FIELDS,
     KEY_FIELDS,
     PHYSICS_DEFAULTS,
+    PLAYED_CONSTRAINTS,
     TRANSFORM_MIXES,
     Json,
     curve_channels,
@@ -30,7 +31,6 @@ STEPS = 120
 SAFE_DIGITS = 100  # of a bone's accumulated scale
 MAX_SOLVES = 10_000_000  # bones and constraints, times steps, over all animations
 MAX_PHYSICS_TICKS = 500_000  # over all animations
-PLAYED = ("ik", "transform", "physics")
 NEED_KEYS = ("slots", "drawOrder", "drawOrderFolder", "events")
 CONSTRAINT_NUMBERS = {
     "ik": ("mix", "softness"),
@@ -54,10 +54,10 @@ def stays_finite(subject: Subject) -> Problems:
     ):
         raise Skip("it cannot be played until the other failures are mended")
     by_animation: dict[str | None, list[Timeline]] = {name: [] for name in skeleton.animations}
-    for timeline in skeleton.in_group("bones", *PLAYED):
+    for timeline in skeleton.in_group("bones", *PLAYED_CONSTRAINTS):
         by_animation[timeline.animation].append(timeline)
     always = _risky_bones(skeleton)
-    constraints = [each for each in skeleton.constraints if each.get("type") in PLAYED]
+    constraints = [each for each in skeleton.constraints if each.get("type") in PLAYED_CONSTRAINTS]
     solves = len(_needed_bones(skeleton, constraints, always)) + len(constraints)
     if solves * STEPS * len(by_animation) > MAX_SOLVES:
         raise Skip(f"playing it would take over {MAX_SOLVES:,} solves; split the skeleton")

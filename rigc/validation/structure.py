@@ -1,6 +1,5 @@
 """Assertions about the version, the bones, the slots and the constraints."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +15,10 @@ from ..spine import (
     PHYSICS_DEFAULTS,
     SCALE_Y_MODES,
     SEQUENCE_MODES,
+    VERSION_FORM,
     Json,
+    other_version,
+    stated_version,
 )
 from .loading import missing
 from .subject import Problems, Skip, Subject
@@ -44,19 +46,11 @@ def _top_level(subject: Subject) -> Json:
 
 
 def version(subject: Subject) -> Problems:
-    header = _top_level(subject).get("skeleton")
-    found = header.get("spine") if isinstance(header, dict) else None
-    match = (
-        re.fullmatch(r"([0-9]+\.[0-9]+)(\.[0-9]+(-.+)?)?", found) if type(found) is str else None
-    )
-    if not match:
+    found = stated_version(_top_level(subject))
+    if not (isinstance(found, str) and VERSION_FORM.fullmatch(found)):
         yield f'skeleton.spine is {show(found)}; it must be "4.3", "4.3.N" or "4.3.N-suffix"'
-    elif match[1] != "4.3":
-        yield (
-            f"this is a Spine {match[1][:8]} skeleton (skeleton.spine is {show(found)}), and rigc "
-            "reads only 4.3. Export it again from Spine 4.3: changing the number alone would "
-            "lose its constraints"
-        )
+    elif fault := other_version(found):
+        yield fault
 
 
 def no_legacy_constraint_arrays(subject: Subject) -> Problems:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from ..atlas import Atlas, Page, parse_atlas
-from ..candidate import Candidate
+from ..candidate import Candidate, read_skeleton
 from ..errors import RigcError
 from ..facts import Facts
-from ..files import PngHeader, is_file, read_json, read_png_header, read_text
+from ..files import is_file, read_text
 from ..kinds import is_number
 from ..outline import Outline
+from ..png import PngHeader, read_png_header
 
 Problems = Iterator[str]
 SizedT = TypeVar("SizedT", bound=Sized)
@@ -42,7 +43,7 @@ class Subject:
     @classmethod
     def on_disk(cls, files: Candidate, *, html: bool = False, known: Facts | None = None) -> Self:
         return cls(
-            read_skeleton=lambda: read_json(files.skeleton),
+            read_skeleton=lambda: read_skeleton(files.skeleton),
             read_atlas=lambda: read_text(files.atlas),
             skeleton_path=files.skeleton,
             atlas_path=files.atlas,

@@ -45,7 +45,7 @@ def ballot(
         "candidates": entries,
     }
     return write_page(
-        output_path(Path(out), BALLOT_NAME),
+        output_path(out, BALLOT_NAME),
         "ballot.html",
         player,
         animation=animation,

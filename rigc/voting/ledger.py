@@ -9,8 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..errors import RigcError, UsageError
-from ..files import parse_json, read_bytes
+from ..files import read_bytes
 from ..spine import Json
+from ..strict_json import parse_json
 from .manifest import VOTE_SPEC
 
 LOCK_SECONDS = 30

@@ -6,10 +6,11 @@ from hashlib import sha256
 from pathlib import Path
 
 from ..errors import RigcError, UsageError
-from ..files import parse_json, read_bytes
+from ..files import read_bytes
 from ..kinds import TEXT, choice
 from ..node import Node, Source
 from ..spine import Json
+from ..strict_json import parse_json
 
 CANDIDATE_SPEC = "rigc-candidate/1"
 BALLOT_SPEC = "rigc-ballot/1"
@@ -57,7 +58,7 @@ def read_manifest(page: Path) -> Json:
         manifest.need("spec", choice((BALLOT_SPEC,)))
         manifest.need("ballot", TEXT)
         manifest.get("animation", TEXT)
-        manifest.require("candidates")
+        manifest.require("candidates", "an array")
         candidates = manifest.items("candidates", at_most=len(LABELS))
         for label, candidate in zip(LABELS, candidates, strict=False):
             candidate.need("label", choice((label,)))

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import RigcError, show, unknown
-from ..files import parse_json, read_bytes
+from ..files import read_bytes
 from ..spine import Json
+from ..strict_json import parse_json
 from ..validation.report import FAIL, PASS, Report, Result, ValidationError
 from .ballot import BALLOT_NAME
 from .ledger import open_ledger

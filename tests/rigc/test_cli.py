@@ -23,6 +23,11 @@ def test_help(words, capsys):
     assert capsys.readouterr().out.startswith("usage: rigc")
 
 
+def test_help_on_a_command(capsys):
+    assert main(["help", "diff"]) == 0
+    assert capsys.readouterr().out.startswith("usage: rigc diff")
+
+
 def test_version_from_the_module():
     done = subprocess.run([sys.executable, "-m", "rigc", "-v"], capture_output=True, check=True)
     assert done.stdout.decode().strip() == version("foundrig")
@@ -43,7 +48,14 @@ BUILD = "build --rig rig.json --motion motion.json --out new"
         ("build --rig rig.json", "missing --motion, --out"),
         ("explain --rig rig.json --motion motion.json", "missing --out"),
         (f"{BUILD} --out=other", "--out is given twice"),
-        (f"{BUILD} --copy-image", "is it --copy-images?"),
+        (f"{BUILD} --copy-image", "is it --copy-images? See"),
+        ("validate --candidate out", 'unknown flag "--candidate". See'),
+        ("build --rig rig.json --motion motion.json --out=", "--out is empty"),
+        ("build --rig art --motion motion.json --out new", "art: this is a folder"),
+        ("diff out out --json art", "rigc: art: this is a folder"),
+        ("preview --candidate out --out rig.json/a.html", "rig.json: a file is where a folder"),
+        ("validate out/skeleton.atlas", "only JSON skeletons"),
+        ("check --candidate out --frames art --viewport 1,2,3,x", "give the numbers X,Y,W,H"),
         (f"{BUILD} --profile html", '"spine", "spine-html"'),
         (f"{BUILD} --profile", "expected one argument"),
         (f"{BUILD} --images none", "no such folder"),
@@ -75,6 +87,30 @@ def test_usage_errors_exit_2(fish, capsys, line, words):
 def test_a_value_may_start_with_a_dash(fish):
     assert main([*BUILD.split()[:-1], "-o"]) == 0
     assert (fish.folder / "-o/skeleton.json").exists()
+
+
+def test_an_output_that_ends_in_a_slash_is_a_folder(fish):
+    assert main(["preview", "--candidate", "out", "--out", "pages/"]) == 0
+    assert (fish.folder / "pages/preview.html").is_file()
+
+
+@pytest.mark.parametrize(
+    "line", ["validate out", "diff out out", "render --candidate out", "preview --candidate out"]
+)
+@pytest.mark.parametrize(
+    ("changes", "encoding", "words"),
+    [
+        ({"skeleton.spine": "3.8.99"}, "utf-8", "this is a Spine 3.8 skeleton"),
+        ({"spec": "rigc-rig/1"}, "utf-8", '"rigc-rig/1" file, not a skeleton'),
+        ({}, "utf-16", "Save it as UTF-8"),
+    ],
+)
+def test_no_command_misreads_a_foreign_skeleton(fish, capsys, line, changes, encoding, words):
+    fish.spoil(changes)
+    path = fish.out / "skeleton.json"
+    path.write_bytes(path.read_text(encoding="utf-8").encode(encoding))
+    assert main(line.split()) == 1
+    assert words in "".join(capsys.readouterr())
 
 
 def test_a_failed_build_exits_1_and_keeps_the_last_good_one(fish, capsys):

@@ -22,7 +22,14 @@ MISTAKES = [
     ({"rig.skeleton": {"widht": 9, "height": 9}}, 'no size|warning: |skeleton.widht|"width"'),
     ({"rig.bones": []}, "at least one bone"),
     ({"rig.slots": GONE}, '"slots" is missing'),
-    ({"rig.bones.1.parent": "fin"}, 'bones[1] "body".parent|earlier bone "fin"|Known: "root"'),
+    ({"rig.bones.1.parent": "fin"}, 'bones[1] "body".parent|"fin" is not listed before'),
+    ({"rig.bones.1.parent": "rot"}, 'bones[1] "body".parent|Did you mean "root"'),
+    ({"rig.spec": GONE}, '"spec" is missing. Add it, as "rigc-rig/1".'),
+    ({"rig.spec": "rigc-motion/1", "motion.spec": "rigc-rig/1"}, "Swap --rig and --motion"),
+    ({"rig.skins": [{"name": None}]}, 'found [{"name": null}]; write an object'),
+    ({"rig.skins.default.fin.fin.image": "Fin"}, 'Did you mean "fin.png"?'),
+    ({"rig.skins.default.fin.fin": {"width": 3, "height": 3}}, 'A00|Give it an "image"'),
+    ({f"{TRACK}.keys.0.v": GONE}, '"v" is missing. Add it, as an array of 1 finite number'),
     ({"rig.bones.6.name": "lip"}, '"lip" is declared twice'),
     ({"rig.bones.1.x": "3"}, 'bones[1] "body".x|found "3"|without quotes'),
     ({"rig.bones.1.x": True}, "found true"),
@@ -190,7 +197,10 @@ def test_refusal(tmp_path, cut, changes, words):
     [
         (b'{\n "a": 1,\n}', "line 3, column 1"),
         (b'{"a": 1, "a": 2}', 'key "a" is repeated'),
-        (b'{"a": NaN}', "NaN is not"),
+        (b'{"a": {"b": "}", "c": {"b": 1}},\n"b": 1,\n"\\u0061": 2}', 'line 3: the key "a"'),
+        (b'{"a": "NaN \\" NaN",\n"b": NaN}', "line 2: NaN is not"),
+        (b"[-Infinity]", "line 1: -Infinity is not"),
+        (b"\n", "it is empty"),
         (b'{"a": "\xe9"}', "UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
         (b"[]," * 8_000_001, "limits are 8,000,000"),
@@ -223,3 +233,20 @@ def test_specs_saved_on_windows_build_the_same(tmp_path, encoding):
     rigc.build(**paths, out=tmp_path / "again")
     for name in ("skeleton.json", "skeleton.atlas"):
         assert (tmp_path / "again" / name).read_bytes() == (fish.out / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({f"{SWIM}.tracks.2.keys.0.v": [255, 128, 0, 1]}, "keys[0].v: [255, 128, 0, 1] is clamped"),
+        ({"motion.setup.eye.color": [0, 0, 0, 255]}, "eye.color: [0, 0, 0, 255] is clamped"),
+        ({"rig.bones.6.skin": True}, '"bubble".skin: Spine leaves this bone out'),
+        ({"rig.constraints.0.skin": True}, '"reach".skin: Spine leaves this constraint out'),
+        ({"rig.invariants.detached.0.notUnder": "bdy"}, 'never fail: unknown bone "bdy"'),
+    ],
+)
+def test_what_builds_but_cannot_be_meant_gets_a_warning(tmp_path, changes, words):
+    fish = Fish(tmp_path)
+    fish.build(changes)
+    (warning,) = fish.report.warnings
+    assert words in warning

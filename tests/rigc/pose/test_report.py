@@ -215,12 +215,21 @@ def test_the_emitted_specs_rebuild_both_pictures(stage, tmp_path, capsys):
     assert halfway[0, 0] == pytest.approx(-0.9, abs=0.01)  # The short way round.
 
 
+def test_a_rig_emitted_again_from_one_frame_spares_the_motion(stage, tmp_path, monkeypatch):
+    stage({})
+    monkeypatch.chdir(tmp_path)
+    line = ["pose", "--images=.", "--frame=frame.png", "--emit-rig=specs/"]
+    assert main(line) == 0 and load("specs/motion.json")["animations"] == {}
+    (tmp_path / "specs/motion.json").write_text('"mine"', encoding="utf-8")
+    assert main(line) == 0 and load("specs/motion.json") == "mine"
+
+
 @pytest.mark.parametrize(
     ("flag", "message"),
     [
         ("--scale=0,2", "--scale is 0,2"),
         ("--scale=2,1", "in that order"),
-        ("--scale=1", "invalid window value"),
+        ("--scale=1", 'found "1"; give the numbers MIN,MAX'),
         ("--scale=1,nan", "--scale is"),
         ("--rotation=-200,200", "at most 360 apart"),
         ("--max-residual=0", "above 0"),

@@ -49,6 +49,10 @@ class View:
         return self.folder / "handles.json"
 
     @cached_property
+    def renames_path(self) -> Path:
+        return self.folder / "renames.json"
+
+    @cached_property
     def weights_path(self) -> Path:
         return self.folder / "weights.npz"
 

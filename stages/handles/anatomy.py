@@ -51,7 +51,7 @@ class Anatomy:
     side_confidence: dict[str, float] = field(default_factory=dict)
 
     def renamed(self, limbs: Mapping[str, str]) -> "Anatomy":
-        """Exchange limbs' names, as limbs.json asks. Handles keep their places in the order."""
+        """Exchange limbs' names, as renames.json asks. Handles keep their places in the order."""
 
         def rename(name: str) -> str:
             return re.sub(r"^[a-z]+_(near|far)", lambda limb: limbs.get(limb[0], limb[0]), name)

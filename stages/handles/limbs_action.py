@@ -1,4 +1,4 @@
-"""Write a subject's limbs.json: where a frame's names disagree with the frames around it."""
+"""Write each frame's renames.json: where its limbs' names disagree with the frames around it."""
 
 from contextlib import suppress
 
@@ -21,5 +21,6 @@ def write_limbs(job: Job[SequenceSettings]) -> None:
             f"{frame_label(frame)} faces {anatomies[frame].facing}, and the frames on both sides "
             "of it face the other way. If it is wrong, set facing in its overrides."
         )
-    renames = {frame_label(frame): names for frame, names in follow_limbs(anatomies).items()}
-    write_json(job.output("limbs"), {"renames": renames})
+    renames = follow_limbs(anatomies)
+    for frame, path in zip(job.settings.frames, job.output_list("renames"), strict=True):
+        write_json(path, renames.get(frame, {}))

@@ -1,17 +1,12 @@
 """The handles step of each rigged frame, and the step that follows limbs across them."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from ..project import Project, Subject
 from ..settings.document import suggest
 from ..step import Step
 from .layout import JOINTS, LIMBS
 from .settings import HandleSettings, Override, SequenceSettings
-
-
-def limbs_path(subject: Subject) -> Path:
-    return subject.folder / "limbs.json"
 
 
 def steps(project: Project) -> Iterable[Step]:
@@ -40,7 +35,8 @@ def steps(project: Project) -> Iterable[Step]:
             name=f"limbs:{subject.name}",
             action="handles.limbs_action:write_limbs",
             inputs={"handles": [view.handles_path for view in subject.views]},
-            outputs={"limbs": limbs_path(subject)},
+            # A file for each frame, so that renaming one frame's limbs leaves the others fresh.
+            outputs={"renames": [view.renames_path for view in subject.views]},
             settings=SequenceSettings(frames=subject.rigged),
         )
 

@@ -37,7 +37,7 @@ def clean_mask(raw: Coverage, settings: CleanSettings) -> tuple[Coverage, list[s
         raise Refusal("mask", f"the mask is empty but for specks of under {MIN_AREA} px")
     pinholes, count = _pinholes(body, settings.pinhole)
     if count:
-        notes.append(f"filled {count} pinhole{'s' * (count > 1)} ({pinholes.sum()} px)")
+        notes.append(f"filled {count} pinhole{'s' * (count > 1)}")
     mask = np.zeros_like(raw)
     mask[window] = _with_soft_edges(raw[window], body | pinholes)
     return mask, notes + _cropping(mask >= SOLID)

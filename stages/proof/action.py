@@ -64,6 +64,5 @@ def _read_frame(job: Job[MeasureSettings], number: int, prefix: str) -> RiggedFr
             )
     anatomy = Anatomy.from_json(read_json(job.input(f"{prefix}handles")))
     mesh = Mesh(**read_arrays(job.input(f"{prefix}mesh")))
-    label = frame_label(number)
-    renames = read_json(job.input("limbs"))["renames"].get(label, {})
-    return RiggedFrame(label, Rig(mesh, anatomy, weights), puppet, renames)
+    renames = read_json(job.input(f"{prefix}renames"))
+    return RiggedFrame(frame_label(number), Rig(mesh, anatomy, weights), puppet, renames)

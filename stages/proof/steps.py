@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from ..film.layout import TRACE_PATH
 from ..fit.paths import overlay_path, report_path
-from ..handles.steps import limbs_path
 from ..heat.steps import rig_files
 from ..paths import View
 from ..project import Project, Subject
@@ -47,13 +46,14 @@ def steps(project: Project) -> Iterable[Step]:
 
 
 def _measure_step(subject: Subject, view: View, neighbour: View | None) -> Step:
-    inputs = {**rig_files(view), "puppet": view.puppet_path, "limbs": limbs_path(subject)}
+    inputs = {**rig_files(view), "puppet": view.puppet_path, "renames": view.renames_path}
     if neighbour:
         inputs |= {
             "neighbour_mesh": neighbour.mesh_path,
             "neighbour_handles": neighbour.handles_path,
             "neighbour_weights": neighbour.weights_path,
             "neighbour_puppet": neighbour.puppet_path,
+            "neighbour_renames": neighbour.renames_path,
         }
     return Step(
         name=view.task("measure"),

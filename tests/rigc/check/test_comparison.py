@@ -159,7 +159,7 @@ def test_a_set_of_stills_is_compared_with_its_sheet(compare, frames):
     [
         ({}, ["--fps=24"], 1, "made at 12 fps"),
         ({}, ["--as=nod"], 2, 'unknown animation "nod"'),
-        ({}, ["--viewport=-1,2,3"], 2, "x,y,w,h"),
+        ({}, ["--viewport=-1,2,3"], 2, "X,Y,W,H"),
         ({}, ["--viewport=0,0,nan,1"], 2, "x,y,w,h"),
         ({}, ["--framing=loose"], 2, "invalid choice"),
         ({"spec": "other"}, [], 1, "rigc-frames/1"),

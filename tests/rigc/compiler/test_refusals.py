@@ -64,7 +64,7 @@ MISTAKES = [
     ({"rig.skins.default.hit.box.vertexCount": 2}, "found 2|from 3"),
     ({"rig.skins.default.water.water.end": "sea"}, 'unknown slot "sea"'),
     ({"rig.skins.default.water.water.end": "spare"}, '"spare" has no attachments'),
-    ({f"{RING}.hull.5": GONE}, "at least 6"),
+    ({f"{RING}.hull.5": GONE}, "6 or more"),
     ({f"{RING}.hull.0": [21, 10]}, "hull point 0|outside"),
     ({f"{RING}.center": [1, 1]}, "star-shaped"),
     ({f"{RING}.inner": 1}, "between 0 and 1"),

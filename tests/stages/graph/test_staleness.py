@@ -10,6 +10,7 @@ from tests.kennel import kennel_settings, moved_nose, write_mask, write_score
 
 ROOT = Path(__file__).parents[3]
 CHAIN = ("mask", "mesh", "handles", "weights", "heat", "puppet", "measure")
+ACROSS_FRAMES = {"limbs:dog", "proof:tests", "proof:page"}
 
 
 def chain(frame, first):
@@ -39,7 +40,7 @@ def test_a_mask_edited_with_the_same_size_and_mtime_redoes_only_its_frame(built)
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert path.stat().st_size == before.st_size
     assert "input archive/masks/2.png changed" in built.doit("why", "heat:dog:f002").output
-    assert built.doit("proof").built == chain("f002", "mask") | {"proof:tests", "proof:page"}
+    assert built.doit("proof").built == chain("f002", "mask") | ACROSS_FRAMES
     assert {"spine:dog", "validate:dog"} <= (rest := built.doit().built)
     assert not stages(rest) & set(CHAIN)
 
@@ -48,7 +49,7 @@ def test_an_override_redoes_only_its_frame_from_the_handles_on(built):
     built.configure(kennel_settings(overrides=moved_nose(2)))
     why = built.doit("why", "weights").output
     assert "handles:dog:f002 is stale" in why and "setting override.joints.nose changed" in why
-    assert built.doit("proof").built == chain("f002", "handles") | {"proof:tests", "proof:page"}
+    assert built.doit("proof").built == chain("f002", "handles") | ACROSS_FRAMES
 
 
 def test_a_rerun_that_gives_the_same_bytes_spares_what_follows(built):

@@ -33,7 +33,7 @@ def test_an_override_redoes_one_frame_and_refusals_reach_handles_json(project):
     project.doit("handles", "limbs")
     assert handles(project, "f000")["facing"] == "right"
     assert handles(project, "f002")["refusal"]["stage"] == "mask"
-    assert json.loads((project.root / "build/dog/limbs.json").read_bytes()) == {"renames": {}}
+    assert json.loads((project.root / "build/dog/f000/renames.json").read_bytes()) == {}
 
     project.configure(settings(f001={"joints": {"nose": [385, 92]}}))
     result = project.doit("handles")

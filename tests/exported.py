@@ -13,8 +13,7 @@ from foundrig.puppet.settings import Budget
 from foundrig.spine.animations import Repertoire
 from foundrig.spine.emit import write_skeleton
 from foundrig.spine.rig import Cast
-from foundrig.weights import solve_bbw
-from foundrig.weights.pins import pin_handles
+from foundrig.weights.seams import solve_rig
 
 from rigc.raster import Textures, draw, to_rgba
 from tests.synthetic import DOG, PERSON
@@ -38,7 +37,7 @@ def rig(picture, mask, anatomy=None, **options):
         picture = np.dstack([picture, np.full(mask.shape, 255, np.uint8)])
     mesh = build_mesh(mask >= 128)
     anatomy = anatomy or find_anatomy(mask >= 128, picture[..., :3], **options)
-    weights = solve_bbw(mesh.vertices, mesh.triangles, *pin_handles(mesh, anatomy)).weights
+    weights = solve_rig(mesh, anatomy)[0].weights
     return picture, mask, mesh, anatomy, weights
 
 

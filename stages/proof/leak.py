@@ -7,9 +7,9 @@ from itertools import permutations
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..arrays import Floats, Indices, Points
+from ..arrays import Floats, Indices
 from ..mesh.geometry import segment_distances
-from ..mesh.walks import EdgeGraph
+from ..weights.flesh import nearest_bones, place_on_limb
 from .rig import Rig
 
 LOWER_PART = 0.6  # of a leg's length, from its foot
@@ -37,12 +37,12 @@ def leak_sites(rig: Rig) -> list[Site]:
     ]
     if len(legs) < 2:
         return []
-    vertices, owners = rig.mesh.vertices, _nearest_bones(rig)
+    vertices, owners = rig.mesh.vertices, nearest_bones(rig.mesh, rig.anatomy)
     clearance = CLEARANCE * math.sqrt(rig.areas.sum() / REFERENCE_AREA)
     lower, clear_of_bones, clear = [], [], []
     for leg in legs:
         flesh = np.isin(owners, leg)
-        gaps, down = _place_on_leg(vertices, np.array([rig.joints_of(column) for column in leg]))
+        gaps, down = place_on_limb(vertices, rig.anatomy, leg)
         lower.append(flesh & (down >= 1 - LOWER_PART))
         clear_of_bones.append(gaps > clearance)
         clear.append(clear_of_bones[-1] & (KDTree(vertices[flesh]).query(vertices)[0] > clearance))
@@ -83,19 +83,3 @@ def shepard_weights(rig: Rig) -> Floats:
     ]
     pulls = 1 / (np.stack(gaps, axis=1) ** 2 + np.finfo(float).eps)
     return pulls / pulls.sum(axis=1, keepdims=True)
-
-
-def _nearest_bones(rig: Rig) -> Indices:
-    """Return the column of each vertex's nearest bone, or -1 on a piece that has none."""
-    graph = EdgeGraph(rig.mesh)
-    bones = [column for column, handle in enumerate(rig.anatomy.handles) if handle.kind == "bone"]
-    distances = np.array([graph.distances(graph.follow(rig.joints_of(bone))) for bone in bones])
-    return np.where(distances.min(axis=0) < np.inf, np.array(bones)[distances.argmin(axis=0)], -1)
-
-
-def _place_on_leg(vertices: Points, bones: Floats) -> tuple[Floats, Floats]:
-    """Return each vertex's distance from a leg's bones (2, 2, 2), and its share of the way down."""
-    gaps, along = segment_distances(vertices[:, None], bones[:, 0], bones[:, 1])
-    lengths = np.linalg.norm(bones[:, 1] - bones[:, 0], axis=1) + np.finfo(float).eps
-    down = (along * lengths + [0, lengths[0]]) / lengths.sum()
-    return gaps.min(axis=1), down[np.arange(len(vertices)), gaps.argmin(axis=1)]

@@ -56,7 +56,9 @@ def find_joins(puppet: Puppet, regions: dict[str, Mask], weights: Floats, height
             seams &= ~(shared & (from_body > _CROTCH * height))
             rootless = not all((beside[each.name] & by_body).any() for each in (leg, twin))
             crotch = np.isin(networks, networks[by_body]) & shared
-            if rootless or (from_body[crotch] > min(_DEEPEST_CROTCH * height, _REACH)).any():
+            deep = (from_body[crotch] > min(_DEEPEST_CROTCH * height, _REACH)).any()
+            # In profile a person's thighs pass right by each other, and would wring a crotch.
+            if rootless or deep or (puppet.body == "biped" and puppet.facing != "front"):
                 layered.add(leg.end)
     for near in beside.values():
         seams |= _root(near & by_body, at_far_end - weights[..., 0])

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter
 
 from ..arrays import Floats, Indices, Mask
 from ..mesh.geometry import segment_distances
@@ -24,6 +25,7 @@ _UNDERLAP = 0.04
 _FEATHER = 0.025
 _LEAST_UNDERLAP = 1  # cells, so that filtering shows no line where limbs touch
 _LEAST_CELLS = 12  # a smaller part stays with its neighbour
+_SMOOTHING_STEPS = 4
 _THIGH_FLARE = 0.7
 _TWIN_WEIGHT = (0.08, 0.22)  # a completed leg fades in over this range of its twin's weight
 
@@ -85,7 +87,7 @@ class _Splitter:
     def _seeds(self) -> Indices:
         """Label each part's main patch, and leave -1 elsewhere. A leg's is the one with its paw."""
         members = np.equal.outer(self._slots, self._names)  # (b, parts)
-        strongest = (self._weights @ members).argmax(axis=-1)
+        strongest = _smoothed(self._weights @ members, self._chart.visible).argmax(axis=-1)
         seeds = np.full(strongest.shape, -1)
         for label, name in enumerate(self._names):
             leg = self._legs.get(name)
@@ -165,6 +167,15 @@ def _slots_of_bones(puppet: Puppet) -> list[str]:
             starts_limb = bone.name.endswith("_upper") and limb.endswith(("_near", "_far"))
         slots.append("tail" if bone.name == "tail" else limb if starts_limb else slots[bone.parent])
     return slots
+
+
+def _smoothed(shares: Floats, visible: Mask) -> Floats:
+    """Even out the saw teeth that the mesh's edges leave on a hard seam."""
+    inside = visible[..., None]
+    for _ in range(_SMOOTHING_STEPS):
+        shares = uniform_filter(shares * inside, (3, 3, 1))
+        shares /= np.maximum(shares.sum(axis=-1, keepdims=True), 1e-9)
+    return shares
 
 
 def _grow(visible: Mask, labels: Indices) -> Indices:

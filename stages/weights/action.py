@@ -5,20 +5,18 @@ from ..files import read_arrays, read_json, write_arrays, write_refusal
 from ..handles.anatomy import Anatomy
 from ..mesh.geometry import Mesh
 from ..step import Job
-from .bbw import solve_bbw
-from .pins import pin_handles
+from .seams import solve_rig
 
 
 def write_weights(job: Job[None]) -> None:
     try:
         anatomy = Anatomy.from_json(read_json(job.input("handles")))
         mesh = Mesh(**read_arrays(job.input("mesh")))
-        pinned, values = pin_handles(mesh, anatomy)
+        solution, pinned, values = solve_rig(mesh, anatomy)
     except Refusal as refusal:
         write_refusal(job.output("weights"), refusal)
         job.refusal = refusal
         return
-    solution = solve_bbw(mesh.vertices, mesh.triangles, pinned, values)
     write_arrays(
         job.output("weights"),
         weights=solution.weights,

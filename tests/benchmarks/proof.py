@@ -14,8 +14,7 @@ from foundrig.proof.rig import Rig
 from foundrig.proof.summary import summarise
 from foundrig.puppet.build import build_puppet
 from foundrig.puppet.settings import Budget
-from foundrig.weights import solve_bbw
-from foundrig.weights.pins import pin_handles
+from foundrig.weights.seams import solve_rig
 
 from tests.silhouettes import footage, stills
 
@@ -32,7 +31,7 @@ def measure(name, frames, body, *, sequence):
         picture = np.dstack([frames[number].picture, np.full_like(mask, 255)])
         start = time.process_time()
         mesh = build_mesh(mask > 0)
-        solution = solve_bbw(mesh.vertices, mesh.triangles, *pin_handles(mesh, anatomy))
+        solution, _, _ = solve_rig(mesh, anatomy)
         seconds = time.process_time() - start
         puppet = build_puppet(picture, mask, mesh, anatomy, solution.weights, Budget())
         rig = Rig(mesh, anatomy, solution.weights)

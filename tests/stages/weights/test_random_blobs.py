@@ -6,8 +6,7 @@ from foundrig.errors import Refusal
 from foundrig.handles.find import find_anatomy
 from foundrig.mesh.geometry import signed_areas
 from foundrig.mesh.triangulate import build_mesh
-from foundrig.weights import solve_bbw
-from foundrig.weights.pins import pin_handles
+from foundrig.weights.seams import solve_rig
 
 from tests.shapes import blob
 
@@ -20,7 +19,7 @@ def check_rig(mask, body):
     assert len(np.unique(mesh.triangles)) == len(mesh.vertices)
     anatomy = find_anatomy(mask, body=body)
     assert np.isfinite(list(anatomy.joints.values())).all()
-    solution = solve_bbw(mesh.vertices, mesh.triangles, *pin_handles(mesh, anatomy))
+    solution, _, _ = solve_rig(mesh, anatomy)
     assert solution.weights.min() >= 0
     assert solution.weights.sum(axis=1) == pytest.approx(1, abs=1e-12)
     assert solution.weights.max(axis=0).tolist() == [1] * len(anatomy.handles)

@@ -1,11 +1,13 @@
 """The last lines of a run: what was built, what was refused and why, and where to look."""
 
+import re
 from collections.abc import Iterator
 
 from .plan import Node
 from .receipts import Receipt
 
 MAX_LINES = 12  # of each kind
+FIGURES = re.compile(r"\d+|\(.*?\)|s\b")  # numbers, asides and plurals
 RESULT_STAGES = ("spine", "clips", "proof", "film")
 
 
@@ -41,7 +43,22 @@ def _grouped(kind: str, notes: list[tuple[str, str]]) -> list[str]:
     places: dict[str, list[str]] = {}
     for place, note in dict.fromkeys(notes):
         places.setdefault(note, []).append(place)
+    if len(places) > MAX_LINES:
+        places = _merged(places)
     return _capped([f"{kind}: {_listed(names)}: {note}" for note, names in places.items()])
+
+
+def _merged(places: dict[str, list[str]]) -> dict[str, list[str]]:
+    """One line for notes that differ only in figures, so that many specks hide no lost track."""
+    alike: dict[str, list[str]] = {}
+    for note in places:
+        alike.setdefault(FIGURES.sub("", note), []).append(note)
+    merged = {}
+    for first, *others in alike.values():
+        names = [name for note in (first, *others) for name in places[note]]
+        example = f"{first} in {places[first][0]}, and the like" if others else first
+        merged[example] = list(dict.fromkeys(names))
+    return merged
 
 
 def _listed(names: list[str]) -> str:

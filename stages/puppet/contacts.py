@@ -15,8 +15,8 @@ _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _FAR_END_WEIGHT = 0.35
 _REACH = 40  # cells beyond which a contact is not felt
 # In body heights. The legs of a pair share a crotch so deep, and then part over such a length.
-_CROTCH = 0.03
-_PARTING = 0.1
+_CROTCH = 0.01
+_PARTING = 0.05
 _DEEPEST_CROTCH = 0.22
 
 

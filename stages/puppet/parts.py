@@ -76,6 +76,10 @@ class _Splitter:
             joined[self.regions[twin.name]] = 0
             loose = np.where(self._in_body, leg.side == "far", 1 - joined)
             cover = np.maximum(cover, self._around_bones(leg) * smoothstep(loose, 0.3, 0.8))
+        elif leg and twin and leg.side == "far" and twin.name in self.regions:
+            # Below the crotch it goes on behind its twin, or it would be half as wide there.
+            hidden = self.regions[twin.name] * smoothstep(1 - joined, 0.3, 0.8)
+            cover = np.maximum(cover, self._around_bones(leg) * hidden)
         start = own | ((cover == 1) & self._chart.visible & ~self._in_body)
         cover = np.maximum(cover, self._overlap(name, start, joined))
         mine = self._labels == self._names.index(name)

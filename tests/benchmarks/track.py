@@ -31,7 +31,7 @@ def plain_loop(model, folder, index):
     from transformers import Sam2VideoInferenceSession
 
     (width, height), side = index["size"], model.image_size
-    session = Sam2VideoInferenceSession(video_height=height, video_width=width)
+    session = Sam2VideoInferenceSession(video_height=height, video_width=width, dtype=torch.float32)
     corners = torch.tensor(index["box"]).view(1, 1, 2, 2) * side / torch.tensor([width, height])
     labels = torch.tensor([[[2, 3]]], dtype=torch.int32)
     prompt = {"point_coords": corners, "point_labels": labels}

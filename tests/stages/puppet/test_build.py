@@ -16,6 +16,7 @@ from foundrig.puppet.settings import Budget
 
 from tests.exported import SUBJECTS, puppet_of, rig, rigged
 from tests.shapes import blob, table, table_anatomy
+from tests.silhouettes import still
 
 
 def grey(mask):
@@ -82,6 +83,16 @@ def test_a_merged_pair_gets_a_shaded_copy_on_bones_of_its_own():
     used = {puppet.bones[bone].name for bone in np.flatnonzero(copy.weights.any(axis=0))}
     assert {"hind_far_lower", "hind_far_foot"} <= used and "hind_near_lower" not in used
     assert_fit_for_the_editor(puppet)
+
+
+def test_a_copy_is_of_the_leg_though_the_head_is_larger(data):
+    horse = still(data, "horse182")
+    puppet = build_puppet(*rig(horse.picture, horse.mask), Budget())
+    pieces = {piece.name: piece for piece in puppet.pieces}
+    assert "hind_far" in puppet.copied_legs
+    for leg in puppet.legs:
+        piece, sole = pieces[leg.name], np.array([puppet.bones[leg.foot].end])
+        assert locate(piece.vertices, piece.triangles, sole)[1].min() > -1e-6
 
 
 def test_completing_legs_can_be_turned_off():

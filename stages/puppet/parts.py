@@ -210,9 +210,8 @@ def _completed(puppet: Puppet, chart: Chart, leg: Limb, near: Limb, original: Pa
     weights[..., leg.bones], weights[..., near.bones] = original.weights[..., near.bones], 0
     cover = smoothstep(weights[..., leg.bones].sum(axis=-1), *_TWIN_WEIGHT)
     by_trunk = weights[..., puppet.bones[leg.upper].parent] > TRUNK_WEIGHT
+    patches = original.own | (chart.visible & by_trunk & (cover > 0))
     # Far from the leg its weights mean nothing, and can mark a larger patch than the leg itself.
-    region = _best_patch(
-        original.own | (chart.visible & by_trunk & (cover > 0)), original.own * 1.0
-    )
+    region = _best_patch(patches, original.own.astype(float))
     alpha = _borrowed(chart, cover * region)
     return Part(leg.name, alpha, chart.cells_with(alpha > 0) | region, region, weights, copied=True)

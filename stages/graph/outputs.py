@@ -38,7 +38,7 @@ def discard(receipts: Receipts, names: list[str], keep: frozenset[str] = frozens
 
 
 def discard_orphans(receipts: Receipts, plan: Plan) -> None:
-    """Remove the outputs of steps that are no longer in the project."""
+    """Remove the outputs of steps no longer in the project, and those that a step has given up."""
     gone = [receipt for name, receipt in receipts.items() if name not in plan.nodes]
     # A step made on request, such as a still, is kept while all that it read is still made.
     orphans = [
@@ -47,7 +47,15 @@ def discard_orphans(receipts: Receipts, plan: Plan) -> None:
         if receipt.by_default
         or not all(plan.producer(path) for path in receipt.inputs if path.startswith(f"{BUILD}/"))
     ]
-    if orphans:
+    given_up = [
+        file
+        for name, receipt in receipts.items()
+        if name in plan.nodes
+        for file in receipt.outputs
+        if not plan.producer(file)
+    ]
+    if orphans or given_up:
         # A user may have pointed a setting at an old output, such as tracked polygons.
         inputs = frozenset(path for node in plan.nodes.values() for path in node.required)
         discard(receipts, orphans, keep=inputs)
+        remove(file for file in given_up if file not in inputs)

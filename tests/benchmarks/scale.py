@@ -75,8 +75,6 @@ def run(data):
         for name, a, b in zip(("seconds", "doit's MB", "worker's MB"), small, large, strict=True):
             yield f"{name}: {a:.0f} at {SMALL} frames, {b:.0f} at {LARGE}: {b / a:.2f}x"
         yield f"{LARGE} frames, nothing to do: {min(timed(project) for _ in range(3)):.2f} s"
-        seconds = []
-        for frame in range(len(SOURCE_FRAMES)):
-            project.configure(kennel_settings(mesh={}, overrides=moved_nose(frame)))
-            seconds.append(timed(project, f"heat:dog:f00{frame}"))
-        yield f"{LARGE} frames, one joint moved to its heat map: {min(seconds):.2f} s"
+        project.configure(kennel_settings(mesh={}, overrides=moved_nose(0)))
+        seconds = timed(project, "heat:dog:f000")
+        yield f"{LARGE} frames, one joint moved to its heat map: {seconds:.2f} s"

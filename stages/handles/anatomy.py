@@ -50,6 +50,9 @@ class Anatomy:
     # For each pair with both limbs found, such as "front": the chance that near is the near one.
     side_confidence: dict[str, float] = field(default_factory=dict)
 
+    def joints_of(self, handle: Handle) -> list[Point]:
+        return [self.joints[name] for name in handle.joints]
+
     def renamed(self, limbs: Mapping[str, str]) -> "Anatomy":
         """Exchange limbs' names, as renames.json asks. Handles keep their places in the order."""
 

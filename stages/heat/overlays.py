@@ -49,7 +49,7 @@ def draw_handles(
     pen = ImageDraw.Draw(layer)
     width = max(3, max(large.width, large.height) // 180)
     for handle, colour in colours.items():
-        joints = large.place(np.array([anatomy.joints[joint] for joint in handle.joints])).tolist()
+        joints = large.place(np.array(anatomy.joints_of(handle))).tolist()
         path = joints + joints[:1] * (handle.kind == "cage")
         pen.line(path, "black", width + 2 * SMOOTHING)
         pen.line(path, colour, width)

@@ -25,4 +25,4 @@ class Rig:
         return vertex_areas(self.mesh)
 
     def joints_of(self, column: int) -> Points:
-        return np.array([self.anatomy.joints[name] for name in self.anatomy.handles[column].joints])
+        return np.array(self.anatomy.joints_of(self.anatomy.handles[column]))

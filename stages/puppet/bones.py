@@ -77,7 +77,7 @@ def _with_handle(puppet: Puppet, column: int, handle: Handle, anatomy: Anatomy) 
         return replace(puppet, handle_bones=(*puppet.handle_bones, carrier))
     names = [each.name for each in anatomy.handles]
     parent = -1 if handle.parent is None else puppet.handle_bones[names.index(handle.parent)]
-    joints = puppet.to_view(np.array([anatomy.joints[name] for name in handle.joints]))
+    joints = puppet.to_view(np.array(anatomy.joints_of(handle)))
     start = joints[0] if handle.kind == "bone" else joints.mean(axis=0)
     end = joints[1] if handle.kind == "bone" else np.add(start, (0, _POINT_BONE * puppet.height))
     bone = Bone(handle.name, parent, tuple(start.tolist()), tuple(end.tolist()))

@@ -15,19 +15,15 @@ def nearest_bones(mesh: Mesh, anatomy: Anatomy) -> Indices:
     """
     graph = EdgeGraph(mesh)
     columns = [column for column, handle in enumerate(anatomy.handles) if handle.kind == "bone"]
-    distances = np.array([graph.distances(graph.follow(bone)) for bone in _ends(anatomy, columns)])
+    bones = np.array([anatomy.joints_of(anatomy.handles[column]) for column in columns])
+    distances = np.array([graph.distances(graph.follow(bone)) for bone in bones])
     return np.where(distances.min(axis=0) < np.inf, np.array(columns)[distances.argmin(axis=0)], -1)
 
 
 def place_on_limb(vertices: Points, anatomy: Anatomy, columns: list[int]) -> tuple[Floats, Floats]:
     """Return each vertex's distance from a chain of bones, and its share of the way down it."""
-    bones = _ends(anatomy, columns)
+    bones = np.array([anatomy.joints_of(anatomy.handles[column]) for column in columns])
     gaps, along = segment_distances(vertices[:, None], bones[:, 0], bones[:, 1])
     lengths = np.linalg.norm(bones[:, 1] - bones[:, 0], axis=1) + np.finfo(float).eps
     down = (along * lengths + np.cumsum(lengths) - lengths) / lengths.sum()
     return gaps.min(axis=1), down[np.arange(len(vertices)), gaps.argmin(axis=1)]
-
-
-def _ends(anatomy: Anatomy, columns: list[int]) -> Floats:
-    """(bones, 2, 2)."""
-    return np.array([[anatomy.joints[j] for j in anatomy.handles[c].joints] for c in columns])

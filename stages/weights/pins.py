@@ -58,7 +58,7 @@ class _Pins:
         self.vertices = mesh.vertices
         self.graph = EdgeGraph(mesh)
         self.handles = anatomy.handles
-        self.places = [np.array([anatomy.joints[j] for j in h.joints]) for h in self.handles]
+        self.places = [np.array(anatomy.joints_of(handle)) for handle in self.handles]
         self.owners = np.full(len(mesh.vertices), FREE)
 
     def point(self, column: int) -> None:

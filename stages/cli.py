@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from .errors import InputError
+from .plumbing.errors import InputError
 from .starter.project import blank_contents, demo_contents, source_contents, write_project
 
 

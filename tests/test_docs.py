@@ -2,8 +2,8 @@ import re
 from pathlib import Path
 
 import pytest
+from foundrig.pipeline.settings import Pipeline
 from foundrig.settings.document import read_document
-from foundrig.settings.pipeline import Pipeline
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}

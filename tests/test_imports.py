@@ -57,17 +57,19 @@ def test_only_the_graph_knows_doit_workers_and_dask():
 
 
 def test_algorithms_know_nothing_of_the_build():
-    declarations = "".join(p.read_text("utf-8") for p in ROOT.glob("stages/*/steps.py"))
+    declarations = "".join(p.read_text("utf-8") for p in ROOT.glob("stages/steps/*.py"))
 
     def is_algorithm(module):
         is_action = f'"{module.removeprefix("foundrig.")}:' in declarations
         return not is_action and any(name.split(".")[0] in NUMERICS for name in STAGES[module])
 
-    assert not offenders(stages_where(is_algorithm), {"foundrig.step", "foundrig.project"})
+    assert not offenders(
+        stages_where(is_algorithm), {"foundrig.plumbing.step", "foundrig.pipeline.project"}
+    )
 
 
 def test_declarations_and_the_graph_import_no_numerics():
-    light = stages_where(lambda m: m.endswith((".steps", ".settings")) or ".graph." in m)
+    light = stages_where(lambda m: m.endswith(".settings") or ".steps." in m or ".graph." in m)
     assert not offenders(light, NUMERICS)
 
 

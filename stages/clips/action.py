@@ -3,9 +3,9 @@
 from rigc.raster import Textures
 from rigc.runtime import load_skeleton
 
-from ..files import read_json
+from ..plumbing.files import read_json
+from ..plumbing.step import Job
 from ..spine.paths import ATLAS, INDEX
-from ..step import Job
 from .alpha_video import write_alpha_video
 from .gif import write_gif
 from .settings import ClipOutputs

@@ -7,7 +7,7 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
 
-from ..arrays import Picture
+from ..geometry.arrays import Picture
 from ..puppet.cutout import nearest
 from .shot import Shot
 

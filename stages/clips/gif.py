@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from ..arrays import Picture
+from ..geometry.arrays import Picture
 from .settings import TRANSPARENT
 from .shot import Shot
 

@@ -11,7 +11,7 @@ from rigc.raster import Textures, draw, to_rgba
 from rigc.render.viewport import bounds
 from rigc.runtime import Draw, Skeleton
 
-from ..arrays import Floats, Picture
+from ..geometry.arrays import Floats, Picture
 
 _MARGIN = 4  # px
 _MAX_SIDE = 4096

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..files import write_json, write_png
+from ..plumbing.files import write_json, write_png
 from .shot import Shot
 
 MAX_SHEET = 4096

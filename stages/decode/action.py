@@ -1,8 +1,8 @@
 """Writes a subject's source.json and its frames."""
 
-from ..errors import InputError
-from ..files import write_json, write_png
-from ..step import Job
+from ..plumbing.errors import InputError
+from ..plumbing.files import write_json, write_png
+from ..plumbing.step import Job
 from .bleed import bleed_colours
 from .settings import DecodeSettings, ProbeSettings
 from .source import describe, read_pictures

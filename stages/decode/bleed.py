@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..arrays import Picture
+from ..geometry.arrays import Picture
 
 
 def bleed_colours(picture: Picture) -> Picture:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import InputError
+from ..plumbing.errors import InputError
 from ..settings.model import MAX_FRAMES
 
 MAX_PIXELS = 80_000_000

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 
-from ..errors import InputError
+from ..plumbing.errors import InputError
 from .info import check_count
 
 PICTURE_FORMATS = {

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ..arrays import Picture
-from ..errors import InputError
+from ..geometry.arrays import Picture
+from ..plumbing.errors import InputError
 from .info import DEFAULT_FPS, SourceInfo, even_times
 from .listing import PICTURE_SUFFIXES, list_files
 from .stills import NotAPicture, describe_picture, open_image, read_animation, read_still

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from ..arrays import Picture
-from ..errors import InputError
+from ..geometry.arrays import Picture
+from ..plumbing.errors import InputError
 from .info import SourceInfo, check_count, check_size, mean_rate, too_large
 from .listing import PICTURE_FORMATS
 

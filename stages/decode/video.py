@@ -13,8 +13,8 @@ from av.stream import Disposition
 from av.video.reformatter import Interpolation
 from av.video.stream import VideoStream
 
-from ..arrays import Picture
-from ..errors import InputError
+from ..geometry.arrays import Picture
+from ..plumbing.errors import InputError
 from .info import DEFAULT_FPS, SourceInfo, check_count, check_size, mean_rate
 from .stills import drop_opaque_alpha
 

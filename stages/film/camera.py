@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 
 UP = np.array([0.0, 1, 0])
 

@@ -8,7 +8,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..files import read_json
+from ..plumbing.files import read_json
 
 DRAWS = "draws.npz"
 ATLAS = "skeleton.atlas"

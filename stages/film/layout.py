@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..paths import BUILD
+from ..plumbing.paths import BUILD
 
 FILM_PATH = BUILD / "film.mp4"
 TRACE_PATH = BUILD / "trace.json"

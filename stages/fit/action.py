@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from ..files import read_json, read_png, write_json
-from ..paths import frame_label
+from ..plumbing.errors import InputError
+from ..plumbing.files import read_json, read_png, write_json
+from ..plumbing.paths import frame_label
+from ..plumbing.step import Job
 from ..puppet.model import Puppet
-from ..step import Job
 from .body import Body
 from .capture import Capture, Sighting, UnexplainedError, capture
 from .footage import Footage, load_reel

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Mask
+from ..geometry.arrays import Floats, Mask
 from ..poses.posture import Posture
 from ..puppet.model import Puppet
 from .samples import Complex, sample_puppet

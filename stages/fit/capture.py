@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import CubicSpline
 
-from ..arrays import Floats, Points
+from ..geometry.arrays import Floats, Points
 from ..poses.posture import skin, skin_matrices
 from .body import SCALE, Body, as_xy, place
 from .clip import CapturedClip

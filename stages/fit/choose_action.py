@@ -2,11 +2,11 @@
 
 import shutil
 
-from ..errors import InputError, Refusal
-from ..files import write_json
-from ..paths import frame_label
+from ..plumbing.errors import InputError, Refusal
+from ..plumbing.files import write_json
+from ..plumbing.paths import frame_label
+from ..plumbing.step import Job
 from ..puppet.model import read_puppet
-from ..step import Job
 from .choose import separation
 from .paths import VIEW_FRAME, VIEW_PUPPET
 from .settings import ViewJob

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..files import read_json
+from ..geometry.arrays import Floats
+from ..plumbing.files import read_json
 from ..poses.posture import Posture
 
 _DECIMALS = 4

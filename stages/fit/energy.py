@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats, Indices
+from ..geometry.arrays import Floats, Indices
 from ..poses.limits import joint_limits
 from .body import SCALE, Body, as_xy
 from .evidence import Evidence, outward

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Mask, Picture
-from ..distance import distance_to
+from ..geometry.arrays import Floats, Mask, Picture
+from ..geometry.distance import distance_to
 from .body import SIZE, nearest_pixels
 from .samples import Complex, shrink, soft_colours, trace_outlines
 

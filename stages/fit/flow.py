@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .body import nearest_pixels
 from .evidence import Window
 from .samples import Complex

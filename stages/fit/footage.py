@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Indices, Mask, Picture
+from ..geometry.arrays import Floats, Indices, Mask, Picture
 from .evidence import cut_window, window_size
 from .flow import measure_move
 from .take import Take

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_opening
 from scipy.signal import find_peaks
 
-from ..arrays import Floats, Mask
+from ..geometry.arrays import Floats, Mask
 from ..poses.figure import Figure
 from ..poses.stance import leg_length
 from .body import SCALE, SIZE, Body

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask
+from ..geometry.arrays import Floats, Indices, Mask
 from ..puppet.model import Limb
 from .body import Body
 from .energy import Fitter

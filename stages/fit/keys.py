@@ -9,10 +9,10 @@ import numpy as np
 from rigc.raster import Texture, Textures
 from rigc.runtime import Skeleton, load_skeleton
 
-from ..arrays import Points
-from ..curves import fit_keys
+from ..geometry.arrays import Points
 from ..poses.posture import skin, skin_matrices
 from ..puppet.model import Puppet
+from ..spine.curves import fit_keys
 from ..spine.deform import corrective_deforms
 from ..spine.emit import compile_motion, write_rig
 from ..spine.keys import animate

@@ -7,7 +7,7 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 from scipy.signal import find_peaks
 
-from ..arrays import Floats, Mask
+from ..geometry.arrays import Floats, Mask
 from .body import Body, as_xy
 
 STEPS_A_FRAME = 4  # a period is seldom a whole number of frames

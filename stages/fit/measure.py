@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from rigc.raster import Texture, draw
 from rigc.runtime import Skeleton
 
-from ..arrays import Floats, Mask, Points
-from ..distance import distance_to
+from ..geometry.arrays import Floats, Mask, Points
+from ..geometry.distance import distance_to
 
 
 def placement(played: Points, fitted: Points, scale: complex) -> Floats:

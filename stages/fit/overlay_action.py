@@ -10,12 +10,12 @@ from rigc.raster import Textures, over
 from rigc.runtime import load_skeleton
 from rigc.runtime.pose import Pose
 
-from ..arrays import Floats, Picture
-from ..files import read_json, read_png
-from ..paths import frame_label
+from ..geometry.arrays import Floats, Picture
+from ..plumbing.files import read_json, read_png
+from ..plumbing.paths import frame_label
+from ..plumbing.step import Job
+from ..plumbing.video import VideoWriter
 from ..spine.paths import ATLAS
-from ..step import Job
-from ..video import VideoWriter
 from .measure import draw_on_frame
 from .settings import OverlayJob
 from .stored import mask_if_found, read_view

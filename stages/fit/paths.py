@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..paths import BUILD
+from ..plumbing.paths import BUILD
 
 VIEW_FRAME = "frame.json"
 VIEW_PUPPET = "puppet.npz"

@@ -9,7 +9,7 @@ from statistics import fmean
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from ..poses.pose import Pose
 from ..poses.posture import Posture, articulate
 from ..poses.solve import solve

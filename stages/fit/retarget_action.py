@@ -1,8 +1,8 @@
 """Write another subject's fit as this subject's motion."""
 
-from ..files import write_json
-from ..paths import frame_label
-from ..step import Job
+from ..plumbing.files import write_json
+from ..plumbing.paths import frame_label
+from ..plumbing.step import Job
 from .clip import read_clip
 from .keys import key_clip
 from .retarget import retarget

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from skimage.measure import find_contours
 
-from ..arrays import Floats, Indices, Mask, Picture
-from ..mesh.geometry import Mesh, interpolate
+from ..geometry.arrays import Floats, Indices, Mask, Picture
+from ..geometry.mesh import Mesh, interpolate
 from ..puppet.model import Piece, Puppet
 
 Complex = NDArray[np.complex128]

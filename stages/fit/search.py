@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .body import Body, nearest_pixels, place
 from .energy import Fitter
 from .evidence import Evidence

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
 
-from ..arrays import Floats, Indices, Mask
+from ..geometry.arrays import Floats, Indices, Mask
 from .body import SCALE
 from .energy import Expectation, Fitter, Tracks
 from .evidence import Evidence

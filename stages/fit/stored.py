@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import Refusal
-from ..files import read_json, write_json
 from ..mask.stored import read_mask
+from ..plumbing.errors import Refusal
+from ..plumbing.files import read_json, write_json
 from ..puppet.model import Puppet, read_puppet
 from ..spine.rig import Spec
 from .clip import CapturedClip

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .body import Body
 from .energy import Tracks
 from .evidence import Window

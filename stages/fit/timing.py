@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from ..arrays import Floats, Mask
+from ..geometry.arrays import Floats, Mask
 from .evidence import Window
 
 REPEAT = 0.2  # a frame that changes by less than this share of the usual change repeats

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .body import SCALE, Body, place
 from .energy import Expectation, Fitter, Tracks
 from .evidence import Evidence, Window

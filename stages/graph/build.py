@@ -7,9 +7,9 @@ import shutil
 import threading
 from pathlib import Path
 
-from ..errors import InputError
+from ..plumbing.errors import InputError
+from ..plumbing.step import Listener, Step, ignore
 from ..settings.document import suggest
-from ..step import Listener, Step, ignore
 from . import outputs
 from .digests import fingerprint
 from .execute import Order, Outcome, system_failure

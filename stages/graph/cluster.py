@@ -5,8 +5,8 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import InputError
-from ..step import Listener, Step, ignore
+from ..plumbing.errors import InputError
+from ..plumbing.step import Listener, Step, ignore
 from .code import whole_code_digest
 from .execute import Order, Outcome
 from .state import STAGING

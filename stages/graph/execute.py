@@ -7,8 +7,8 @@ import traceback
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..errors import InputError, Refusal
-from ..step import Job, Listener, Step, ignore, paths_of
+from ..plumbing.errors import InputError, Refusal
+from ..plumbing.step import Job, Listener, Step, ignore, paths_of
 from .code import action_module
 from .digests import digest_file
 

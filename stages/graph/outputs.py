@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..paths import BUILD, PROOF
+from ..plumbing.paths import BUILD, PROOF
 from .plan import Plan
 from .receipts import Receipts
 from .state import cache_folder

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..step import Files, Step, paths_of
+from ..plumbing.step import Files, Step, paths_of
 from .digests import digest_text
 
 

@@ -5,13 +5,13 @@ import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..decode.steps import probe_step
-from ..errors import InputError
-from ..paths import BUILD, PROOF, RESERVED_NAMES
-from ..project import Footage, Project, Subject, source_path
+from ..pipeline.project import Footage, Project, Subject, source_path
+from ..pipeline.settings import Pipeline, SubjectSettings
+from ..plumbing.errors import InputError
+from ..plumbing.paths import BUILD, PROOF, RESERVED_NAMES
+from ..plumbing.step import Step
 from ..settings.document import Document, Location, read_document
-from ..settings.pipeline import Pipeline, SubjectSettings
-from ..step import Step
+from ..steps.decode import probe_step
 from .code import PACKAGE
 
 PIPELINE = Path("pipeline.yaml")
@@ -66,7 +66,7 @@ def read_project(
 
 def declare_steps(project: Project) -> Iterator[Step]:
     for stage in STAGES:
-        yield from importlib.import_module(f"{PACKAGE}.{stage}.steps").steps(project)
+        yield from importlib.import_module(f"{PACKAGE}.steps.{stage}").steps(project)
 
 
 def _subject(document: Document, name: str, settings: SubjectSettings, footage: Footage) -> Subject:

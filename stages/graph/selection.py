@@ -5,7 +5,7 @@ import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from ..errors import InputError
+from ..plumbing.errors import InputError
 from ..settings.document import suggest
 from .plan import Node, Plan
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..errors import InputError
-from ..paths import BUILD
+from ..plumbing.errors import InputError
+from ..plumbing.paths import BUILD
 
 STATE = BUILD / ".foundrig"
 RECEIPTS = STATE / "receipts.jsonl"

@@ -11,7 +11,7 @@ from typing import Any
 from doit.exceptions import BaseFail, InvalidDodoFile
 from doit.reporter import ZeroReporter
 
-from ..errors import InputError
+from ..plumbing.errors import InputError
 from . import outputs
 from .build import Build
 from .execute import system_failure

@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 from typing import IO, Protocol
 
-from ..step import Listener, Step
+from ..plumbing.step import Listener, Step
 from .execute import Order, Outcome
 
 PRELOADED = 5  # steps to look ahead

@@ -1,10 +1,10 @@
 """Write one frame's handles.json."""
 
-from ..errors import Refusal
-from ..files import read_arrays, read_png, write_json, write_refusal
+from ..geometry.mesh import Mesh
 from ..mask.stored import read_mask
-from ..mesh.geometry import Mesh
-from ..step import Job
+from ..plumbing.errors import Refusal
+from ..plumbing.files import read_arrays, read_png, write_json, write_refusal
+from ..plumbing.step import Job
 from ..weights.pins import pin_handles
 from .find import find_anatomy
 from .settings import HandleSettings

@@ -9,7 +9,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ..arrays import Floats, Indices, Points
+from ..geometry.arrays import Floats, Indices, Points
 from .figure import Figure, nearest, points_of
 
 SLIGHTEST = 3.0  # px that a branch must stand out of the rest

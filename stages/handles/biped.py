@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .axis import Axis, Branch, Route
 from .figure import Figure, nearest
 from .layout import ARMS, BIPED_LEGS, limb_joints

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from ..arrays import Mask
-from ..errors import Refusal
+from ..geometry.arrays import Mask
+from ..plumbing.errors import Refusal
 from ..settings.model import Point
 from ..settings.wording import suggest
 from .anatomy import Anatomy, Handle

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 
 WEIGHTS_PATH = Path(__file__).with_name("cues.json")
 

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Mask, Picture, Points
-from ..distance import distance_to
+from ..geometry.arrays import Floats, Mask, Picture, Points
+from ..geometry.distance import distance_to
 from ..settings.model import Point
 
 AREA = 18_000  # px² that the subject is scaled to

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Mask, Picture
-from ..errors import Refusal
+from ..geometry.arrays import Mask, Picture
+from ..plumbing.errors import Refusal
 from ..settings.model import Point
 from . import biped, quadruped
 from .anatomy import Anatomy, Handle, Leg

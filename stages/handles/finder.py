@@ -10,8 +10,8 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from ..arrays import Floats, Mask, Picture
-from ..errors import Refusal
+from ..geometry.arrays import Floats, Mask, Picture
+from ..plumbing.errors import Refusal
 from ..settings.model import Point
 from . import biped
 from .axis import Axis, trunk_centre

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .axis import Axis, Route
 from .figure import Figure
 from .head import dark_spots

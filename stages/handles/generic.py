@@ -2,7 +2,7 @@
 
 import math
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .anatomy import Handle
 from .axis import Axis, Branch, Route, unit
 from .bones import nearest_bone

@@ -8,7 +8,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from ..arrays import Floats, Points
+from ..geometry.arrays import Floats, Points
 from .axis import Axis, Branch, Route, unit
 from .cues import Cues, weigh
 from .figure import Figure, nearest, points_of

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from ..errors import Refusal
-from ..files import read_json, write_json
-from ..paths import frame_label
-from ..step import Job
+from ..plumbing.errors import Refusal
+from ..plumbing.files import read_json, write_json
+from ..plumbing.paths import frame_label
+from ..plumbing.step import Job
 from .anatomy import Anatomy
 from .sequence import follow_limbs, odd_facings
 from .settings import SequenceSettings

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .axis import Axis, Branch, Route, unit
 from .figure import nearest
 

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .anatomy import Anatomy
 from .layout import PAIRS, limb_joints
 

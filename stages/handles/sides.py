@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .axis import Route, unit
 from .cues import Cues, weigh
 from .figure import Figure

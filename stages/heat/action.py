@@ -1,10 +1,10 @@
 """Write one frame's heat map."""
 
-from ..errors import Refusal
-from ..files import read_arrays, read_json, read_png, write_png
+from ..geometry.mesh import Mesh
 from ..handles.anatomy import Anatomy
-from ..mesh.geometry import Mesh
-from ..step import Job
+from ..plumbing.errors import Refusal
+from ..plumbing.files import read_arrays, read_json, read_png, write_png
+from ..plumbing.step import Job
 from .draw import heat_sheet, refusal_sheet
 from .sheet import flatten
 

@@ -6,10 +6,10 @@ import textwrap
 import numpy as np
 from PIL import Image, ImageDraw
 
-from ..arrays import Floats, Mask, Picture
-from ..errors import Refusal
+from ..geometry.arrays import Floats, Mask, Picture
+from ..geometry.mesh import Mesh, barycentric
 from ..handles.anatomy import Anatomy
-from ..mesh.geometry import Mesh, barycentric
+from ..plumbing.errors import Refusal
 from .overlays import draw_handles, draw_mask, draw_skeleton, handle_colour
 from .sheet import CAPTION, TEXT_SIZE, Grid, Window, write_text
 

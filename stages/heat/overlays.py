@@ -5,9 +5,9 @@ import colorsys
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from ..arrays import Picture
+from ..geometry.arrays import Picture
+from ..geometry.mesh import Mesh, edges_of
 from ..handles.anatomy import Anatomy, Handle
-from ..mesh.geometry import Mesh, edges_of
 from .sheet import Window
 
 SMOOTHING = 2  # lines are drawn this much larger and reduced, as Pillow does not antialias them

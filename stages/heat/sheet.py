@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..arrays import Picture, Points
+from ..geometry.arrays import Picture, Points
 
 PAPER = (20, 20, 24)
 INK = (235, 235, 235)

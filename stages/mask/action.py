@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError, Refusal
-from ..files import read_png
-from ..step import Job
+from ..plumbing.errors import InputError, Refusal
+from ..plumbing.files import read_png
+from ..plumbing.step import Job
 from .clean import clean_mask
 from .colour import key_colour
 from .pictures import read_mask_picture

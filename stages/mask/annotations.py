@@ -8,8 +8,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..arrays import Mask
-from ..errors import InputError
+from ..geometry.arrays import Mask
+from ..plumbing.errors import InputError
 
 MAX_BYTES = 64 * 2**20
 MAX_RING_POINTS = 100_000

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from ..arrays import Mask
-from ..errors import Refusal
+from ..geometry.arrays import Mask
+from ..plumbing.errors import Refusal
 from .pieces import gather_pieces
 from .settings import CleanSettings
 from .stored import SOLID, Coverage

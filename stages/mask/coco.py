@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Discriminator, Field, Tag
 
-from ..arrays import Mask
+from ..geometry.arrays import Mask
 from .annotations import MAX_RING_POINTS, Coordinate, Record, Shape, Sheet, parse
 
 MAX_RUN_BITS = 35

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Picture
+from ..geometry.arrays import Picture
 from .settings import ColourSettings
 from .stored import Coverage
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..arrays import Mask
 from ..decode.info import check_size
+from ..geometry.arrays import Mask
 from .annotations import Outline, Record, Shape, Sheet, parse
 from .rings import fill_rings
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from ..decode.stills import open_image, to_picture
-from ..errors import InputError
+from ..plumbing.errors import InputError
 from .stored import Coverage
 
 Labels = NDArray[np.int32]  # (height, width); 0 is the background

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Mask
-from ..distance import distance_to
+from ..geometry.arrays import Mask
+from ..geometry.distance import distance_to
 from .settings import CleanSettings
 
 ALWAYS_SPECK = 9  # px

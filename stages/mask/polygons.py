@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Mask
 from ..decode.listing import list_files, natural_key, plain_name
-from ..errors import InputError
+from ..geometry.arrays import Mask
+from ..plumbing.errors import InputError
 from ..settings.model import Frame
 from .annotations import Outline, Record, Shape, Sheet, parse, read_json
 from .coco import read_coco

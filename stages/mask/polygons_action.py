@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..decode.listing import list_files
-from ..step import Job
+from ..plumbing.step import Job
 from .polygons import check_choice, draw_sheet, match_frames, read_sheets
 from .settings import PolygonSettings
 from .stored import write_mask

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..arrays import Mask
+from ..geometry.arrays import Mask
 
 Ring = Sequence[Sequence[float]]  # x, y pairs
 

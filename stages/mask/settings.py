@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from ..settings.model import Frame, Model, UserPath
-from ..track.settings import SamSettings
+from .prompts import SamSettings
 
 Kind = Literal["alpha", "sam", "files", "polygons", "colour"]
 KINDS: tuple[Kind, ...] = ("sam", "files", "polygons", "colour")

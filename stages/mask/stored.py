@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from ..errors import Refusal
-from ..files import write_png as write_mask
+from ..plumbing.errors import Refusal
+from ..plumbing.files import write_png as write_mask
 
 __all__ = ["SOLID", "Coverage", "read_mask", "write_mask", "write_refused_mask"]
 

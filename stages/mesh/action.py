@@ -1,9 +1,9 @@
 """Write one frame's mesh."""
 
-from ..errors import Refusal
-from ..files import write_arrays, write_refusal
 from ..mask.stored import read_mask
-from ..step import Job
+from ..plumbing.errors import Refusal
+from ..plumbing.files import write_arrays, write_refusal
+from ..plumbing.step import Job
 from .settings import FrameMeshSettings
 from .triangulate import build_mesh
 

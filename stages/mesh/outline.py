@@ -5,9 +5,9 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from ..arrays import Floats, Indices, Points
-from ..errors import Refusal
-from .geometry import cross, segment_distances
+from ..geometry.arrays import Floats, Indices, Points
+from ..geometry.mesh import cross, segment_distances
+from ..plumbing.errors import Refusal
 from .silhouette import Silhouette, Sizing
 
 TOLERANCE = 0.1  # of the local edge length: how far a polygon may stray from the mask's edge

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Mask, Points
-from ..errors import Refusal
+from ..geometry.arrays import Floats, Mask, Points
+from ..plumbing.errors import Refusal
 from ..settings.model import Point
 
 Raster = NDArray[np.uint8]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pythoncdt as cdt
 
-from ..arrays import Indices, Mask, Points
-from ..errors import Refusal
+from ..geometry.arrays import Indices, Mask, Points
+from ..geometry.mesh import Mesh, signed_areas
+from ..plumbing.errors import Refusal
 from ..settings.model import Point
-from .geometry import Mesh, signed_areas
 from .outline import trace_outline
 from .settings import DEFAULT_VERTICES
 from .silhouette import Sizing, prepare_silhouette, size_edges

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from ..puppet.model import Limb, Puppet
 
 # Degrees either way from the picture. A neck bent further than 60 reads as broken.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Points, Triangles
-from ..mesh.geometry import signed_areas
+from ..geometry.arrays import Floats, Points, Triangles
+from ..geometry.mesh import signed_areas
 from ..puppet.model import Puppet
 from ..settings.model import Point
 

@@ -3,14 +3,14 @@
 from contextlib import suppress
 from typing import Any
 
-from ..errors import InputError, Refusal
-from ..files import read_arrays, read_json, read_png, write_json
+from ..geometry.mesh import Mesh
 from ..handles.anatomy import Anatomy
 from ..heat.sheet import flatten
-from ..mesh.geometry import Mesh
-from ..paths import frame_label
+from ..plumbing.errors import InputError, Refusal
+from ..plumbing.files import read_arrays, read_json, read_png, write_json
+from ..plumbing.paths import frame_label
+from ..plumbing.step import Job
 from ..puppet.model import read_puppet
-from ..step import Job
 from .invariants import broken_invariant
 from .measures import RiggedFrame, measure_frame
 from .plates import write_plates

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 
 BOUND_TOLERANCE = 1e-9
 PARTITION_TOLERANCE = 1e-6

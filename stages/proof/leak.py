@@ -7,8 +7,8 @@ from itertools import permutations
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..arrays import Floats, Indices
-from ..mesh.geometry import segment_distances
+from ..geometry.arrays import Floats, Indices
+from ..geometry.mesh import segment_distances
 from ..weights.flesh import nearest_bones, place_on_limb
 from .rig import Rig
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Points, Triangles
-from ..mesh.geometry import signed_areas
+from ..geometry.arrays import Floats, Points, Triangles
+from ..geometry.mesh import signed_areas
 from ..poses.posture import flipped_share, skin, skin_matrices
 from ..poses.solve import solve
 from ..poses.standard import standard_poses

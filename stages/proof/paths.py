@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..paths import PROOF, View
+from ..plumbing.paths import PROOF, View
 
 TESTS_PATH = PROOF / "tests.json"
 PAGE_PATH = PROOF / "index.html"

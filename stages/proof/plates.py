@@ -5,12 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..arrays import Picture
+from ..geometry.arrays import Picture
+from ..geometry.mesh import Mesh
 from ..handles.anatomy import Anatomy
 from ..heat.draw import frame_grid, heat_grid
 from ..heat.overlays import draw_mask, draw_mesh, draw_skeleton
 from ..heat.sheet import CAPTION, Grid, Window
-from ..mesh.geometry import Mesh
 
 PLATE = 460
 QUALITY = 82

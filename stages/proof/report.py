@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..files import read_json
-from ..step import Job
+from ..plumbing.files import read_json
+from ..plumbing.step import Job
 from .summary import Figures, summarise
 
 DIGITS = 4

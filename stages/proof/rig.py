@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Points
+from ..geometry.arrays import Floats, Points
+from ..geometry.mesh import Mesh, vertex_areas
 from ..handles.anatomy import Anatomy
-from ..mesh.geometry import Mesh, vertex_areas
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats, Points
-from ..mesh.geometry import interpolate
+from ..geometry.arrays import Floats, Points
+from ..geometry.mesh import interpolate
 from .rig import Rig
 
 

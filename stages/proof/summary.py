@@ -6,7 +6,7 @@ from itertools import product
 from statistics import fmean, pstdev
 from typing import Any
 
-from ..paths import frame_label
+from ..plumbing.paths import frame_label
 
 Figures = dict[str, Any]
 

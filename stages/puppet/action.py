@@ -1,10 +1,10 @@
 """Read one frame's rig, and write its puppet."""
 
-from ..errors import Refusal
-from ..files import read_arrays, read_json, read_png, write_refusal
+from ..geometry.mesh import Mesh
 from ..handles.anatomy import Anatomy
-from ..mesh.geometry import Mesh
-from ..step import Job
+from ..plumbing.errors import Refusal
+from ..plumbing.files import read_arrays, read_json, read_png, write_refusal
+from ..plumbing.step import Job
 from .build import build_puppet
 from .model import write_puppet
 from .settings import Budget

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Mask, Points
-from ..errors import Refusal
+from ..geometry.arrays import Floats, Mask, Points
+from ..geometry.mesh import Mesh, interpolate
 from ..handles.anatomy import Anatomy, Handle, Leg
-from ..mesh.geometry import Mesh, interpolate
+from ..plumbing.errors import Refusal
 from ..poses.figure import Figure
 from ..settings.model import Point
 from .model import Bone, Limb, Puppet

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Mask, Picture, Points
-from ..errors import Refusal
+from ..geometry.arrays import Floats, Mask, Picture, Points
+from ..geometry.mesh import Mesh, interpolate
 from ..handles.anatomy import Anatomy
-from ..mesh.geometry import Mesh, interpolate
+from ..plumbing.errors import Refusal
 from ..poses.pose import Pose
 from ..poses.posture import rest, skin, skin_matrices
 from ..poses.solve import solve

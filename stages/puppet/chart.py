@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Mask, Picture, Points
+from ..geometry.arrays import Floats, Mask, Picture, Points
 from .cutout import cut_out
 
 MAX_TEXTURE = 2040  # px; with its padding, a piece then fits an atlas page

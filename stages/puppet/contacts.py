@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask
+from ..geometry.arrays import Floats, Indices, Mask
 from .model import Puppet
 from .sampling import smoothstep
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Mask, Picture
+from ..geometry.arrays import Mask, Picture
 
 _SOFTNESS = 0.7  # px, the blur of a hard mask's edge
 _FAINTEST = 12  # of 255; less than this is left out, so that outlines stay tight

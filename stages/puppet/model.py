@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Picture, Points, Triangles
-from ..files import read_arrays, write_arrays
+from ..geometry.arrays import Floats, Picture, Points, Triangles
+from ..plumbing.files import read_arrays, write_arrays
 from ..settings.model import Point
 
 _DEPTHS = (

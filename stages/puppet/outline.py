@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Mask, Points
-from ..distance import distance_to
+from ..geometry.arrays import Floats, Mask, Points
+from ..geometry.distance import distance_to
 
 # In cells. What the first tracing may cut off is added first, with room for texture filtering.
 _TOLERANCE = 0.75

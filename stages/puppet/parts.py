@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter
 
-from ..arrays import Floats, Indices, Mask
-from ..mesh.geometry import segment_distances
+from ..geometry.arrays import Floats, Indices, Mask
+from ..geometry.mesh import segment_distances
 from .chart import Chart
 from .contacts import SQUARE, TRUNK_WEIGHT, components, find_joins, steps_from
 from .cutout import nearest

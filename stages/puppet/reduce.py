@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pythoncdt as cdt
 
-from ..arrays import Floats, Indices, Points, Triangles
-from ..mesh.geometry import segment_distances
+from ..geometry.arrays import Floats, Indices, Points, Triangles
+from ..geometry.mesh import segment_distances
 from .sampling import locate
 
 _ROUNDS = 14

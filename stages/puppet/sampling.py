@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Points, Triangles
+from ..geometry.arrays import Floats, Indices, Points, Triangles
 from ..settings.model import Point
 from .model import Piece, Puppet
 

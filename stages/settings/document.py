@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from ..errors import InputError
+from ..plumbing.errors import InputError
 from .wording import describe_problem, describe_syntax, suggest
 from .yaml_tree import Node, YamlError, read_tree
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..files import read_json, write_json
-from ..step import Job
+from ..plumbing.files import read_json, write_json
+from ..plumbing.step import Job
 from .mix import Placed, limit, mix, place
 from .settings import SoundCue, Soundtrack
 from .signals import RATE

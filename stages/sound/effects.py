@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .signals import RATE, add_looped, clock, drift, filtered, knock, noise, resonance
 
 LOOP_SECONDS = 12

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
-from ..files import read_json
+from ..geometry.arrays import Floats
+from ..plumbing.files import read_json
 from .recordings import read_sound
 from .settings import BEDS
 from .signals import RATE

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from . import effects
 from .recordings import read_start
 from .settings import BEDS, SoundCue

@@ -6,8 +6,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import InputError
+from ..geometry.arrays import Floats
+from ..plumbing.errors import InputError
 from .signals import RATE
 
 

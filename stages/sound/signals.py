@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 
 RATE = 48_000
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from .signals import RATE, clock, drift, noise, resonance, rms
 
 TOP_HERTZ = 5000

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from rigc.errors import RigcError
 
-from ..errors import InputError
-from ..files import read_json, write_json
-from ..paths import frame_label
-from ..step import Job
+from ..plumbing.errors import InputError
+from ..plumbing.files import read_json, write_json
+from ..plumbing.paths import frame_label
+from ..plumbing.step import Job
 from .animations import Repertoire
 from .casting import choose_cast, rank_views
 from .emit import compile_motion, write_loose_images, write_rig, write_skeleton

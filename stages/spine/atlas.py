@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Picture
-from ..files import write_png
+from ..geometry.arrays import Picture
+from ..plumbing.files import write_png
 
 MAX_PAGE = 2048
 PADDING = 2  # px around each region, filled by repeating its edge

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from statistics import fmean
 
-from ..errors import InputError, Refusal
+from ..plumbing.errors import InputError, Refusal
 from ..poses.figure import Figure
 from ..poses.stance import stance_of
 from ..puppet.model import Puppet, read_puppet

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats
+from ..geometry.arrays import Floats
 from ..poses.posture import Posture, flipped_share, skin, skin_matrices
 from ..puppet.model import Puppet
 from .rig import Spec, to_bone_spaces

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rigc.building import build
 
-from ..files import write_png
+from ..plumbing.files import write_png
 from .atlas import write_atlas
 from .paths import ATLAS
 from .rig import IMAGES, Cast, Spec, rig_spec

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
-from ..curves import fit_keys
+from ..geometry.arrays import Floats
 from ..poses.library import Clip
 from ..poses.posture import Posture, rest
 from ..poses.solve import solve
 from ..puppet.model import Puppet
+from .curves import fit_keys
 from .deform import corrective_deforms
 from .rig import FLOOR, FOOTSTEP, Cast, Spec, in_parents
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..paths import BUILD
+from ..plumbing.paths import BUILD
 
 ATLAS = "skeleton.atlas"
 INDEX = "clips.json"  # in a skeleton's folder: its views and clips

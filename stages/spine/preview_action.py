@@ -2,7 +2,7 @@
 
 from rigc.pages.preview import preview
 
-from ..step import Job
+from ..plumbing.step import Job
 
 
 def write_preview(job: Job[None]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Points
+from ..geometry.arrays import Floats, Points
 from ..poses.posture import rotation_matrices
 from ..puppet.model import Piece, Puppet, depth_of
 from .paths import ATLAS

@@ -7,8 +7,8 @@ from itertools import permutations
 import numpy as np
 from numba import njit
 
-from ..arrays import Floats, Indices, Points, Triangles
-from ..mesh.geometry import signed_areas
+from ..geometry.arrays import Floats, Indices, Points, Triangles
+from ..geometry.mesh import signed_areas
 from ..puppet.model import Puppet
 from ..puppet.sampling import locate
 

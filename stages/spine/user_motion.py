@@ -6,7 +6,7 @@ from typing import Any
 from rigc.compiler.specs import Specs
 from rigc.files import read_json
 
-from ..errors import InputError
+from ..plumbing.errors import InputError
 from ..poses.settings import MAX_CLIP_SECONDS
 from .rig import Spec
 

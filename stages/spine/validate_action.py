@@ -2,9 +2,9 @@
 
 from rigc.validation import validate
 
-from ..errors import InputError
-from ..files import write_json
-from ..step import Job
+from ..plumbing.errors import InputError
+from ..plumbing.files import write_json
+from ..plumbing.step import Job
 
 
 def write_validation(job: Job[None]) -> None:

@@ -9,8 +9,8 @@ from pathlib import Path
 import jinja2
 
 from ..decode.source import describe
-from ..errors import InputError
-from ..paths import RESERVED_NAMES
+from ..plumbing.errors import InputError
+from ..plumbing.paths import RESERVED_NAMES
 from ..settings.model import MAX_NAME_LENGTH
 
 DODO = (

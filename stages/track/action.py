@@ -12,14 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError
-from ..files import write_json
+from ..mask.prompts import SamSettings
 from ..mask.rings import trace_rings, write_polygons
 from ..mask.stored import read_mask, write_mask
-from ..step import Job
+from ..plumbing.errors import InputError
+from ..plumbing.files import write_json
+from ..plumbing.step import Job
 from .flags import Flag, Watch
 from .glimpse import Segmenter
-from .settings import SamSettings, TrackSettings
+from .settings import TrackSettings
 from .store import chain_key
 from .tracking import track
 from .walks import plan_walks

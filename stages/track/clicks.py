@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..arrays import Mask, Points
-from .settings import Prompt
+from ..geometry.arrays import Mask, Points
+from ..mask.prompts import Prompt
 
 # SAM's labels.
 EXCLUDE, INCLUDE, BOX_START, BOX_END = 0, 1, 2, 3

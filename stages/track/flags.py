@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Mask, Picture
+from ..geometry.arrays import Mask, Picture
 
 THUMBNAIL = (32, 24)
 # A cut changes the thumbnail by this many levels, and several times more than the frames around

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Mask, Picture
+from ..geometry.arrays import Mask, Picture
 from .clicks import BOX_START, INCLUDE, Clicks
 from .glimpse import NATIVE_SIDE, Effort, Glimpse, Memory, Recall, Segmenter
 from .window import Framing, Window, bounds, enclosing

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Picture, Points
+from ..geometry.arrays import Picture, Points
 
 NATIVE_SIDE = 1024
 

@@ -5,10 +5,10 @@ import itertools
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..arrays import Picture
 from ..decode.source import read_pictures
-from ..files import write_png
-from ..step import Job
+from ..geometry.arrays import Picture
+from ..plumbing.files import write_png
+from ..plumbing.step import Job
 from .settings import GridSettings
 
 SHOWN_SIDE = 1200

@@ -4,10 +4,10 @@ import torch
 from transformers import Sam2VideoConfig, Sam2VideoModel
 from transformers.utils import logging
 
-from ..errors import InputError
+from ..mask.prompts import SamSettings
+from ..plumbing.errors import InputError
 from .glimpse import EFFORTS
 from .network import Network
-from .settings import SamSettings
 
 # Other models' configurations would be read without complaint, and leave random weights.
 MODEL_TYPE = "sam2_video"

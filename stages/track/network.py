@@ -16,7 +16,7 @@ from torch.nn import functional
 from transformers import Sam2VideoModel
 from transformers.models.sam2_video.modeling_sam2_video import get_1d_sine_pe
 
-from ..arrays import Picture, Points
+from ..geometry.arrays import Picture, Points
 from .glimpse import Effort, Glimpse, Memory, Recall
 
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Mask, Picture
 from ..decode.source import read_pictures
-from ..files import read_png, write_png
+from ..geometry.arrays import Mask, Picture
+from ..plumbing.files import read_png, write_png
 from .clicks import merge_prompts
 from .flags import Watch
 from .follow import Follower

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from .settings import Prompt
+from ..mask.prompts import Prompt
 
 
 def plan_walks(prompts: Sequence[Prompt], needed: Collection[int]) -> list[range]:

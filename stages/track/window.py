@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Mask, Picture, Points
+from ..geometry.arrays import Mask, Picture, Points
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 

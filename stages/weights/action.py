@@ -1,10 +1,10 @@
 """Write one frame's weights."""
 
-from ..errors import Refusal
-from ..files import read_arrays, read_json, write_arrays, write_refusal
+from ..geometry.mesh import Mesh
 from ..handles.anatomy import Anatomy
-from ..mesh.geometry import Mesh
-from ..step import Job
+from ..plumbing.errors import Refusal
+from ..plumbing.files import read_arrays, read_json, write_arrays, write_refusal
+from ..plumbing.step import Job
 from .seams import solve_rig
 
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..geometry.arrays import Floats, Indices
 from .cholesky import Matrix, kernel, solve_subset
 
 LOW, FREE, HIGH = -1, 0, 1

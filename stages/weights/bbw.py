@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
-from ..arrays import Floats, Indices, Mask, Points, Triangles
+from ..geometry.arrays import Floats, Indices, Mask, Points, Triangles
 from .active_set import minimise
 from .cholesky import Matrix, solve_subset
 from .operators import bending_energy, laplacian_and_mass

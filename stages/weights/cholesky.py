@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Indices
+from ..geometry.arrays import Floats, Indices
 
 STRIP = 4
 kernel = njit(cache=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")

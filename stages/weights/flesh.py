@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Points
+from ..geometry.arrays import Floats, Indices, Points
+from ..geometry.mesh import Mesh, segment_distances
+from ..geometry.walks import EdgeGraph
 from ..handles.anatomy import Anatomy
-from ..mesh.geometry import Mesh, segment_distances
-from ..mesh.walks import EdgeGraph
 
 
 def nearest_bones(mesh: Mesh, anatomy: Anatomy) -> Indices:

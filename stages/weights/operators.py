@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Floats, Points, Triangles
-from ..mesh.geometry import signed_areas
+from ..geometry.arrays import Floats, Points, Triangles
+from ..geometry.mesh import signed_areas
 
 FLATTEST = 1e-5  # a triangle's area over its longest edge squared, below which it is degenerate
 SLACK = 0.05  # the stiffness that holds a degenerate triangle's corners together

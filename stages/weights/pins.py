@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask, Points
-from ..errors import Refusal
+from ..geometry.arrays import Floats, Indices, Mask, Points
+from ..geometry.mesh import Mesh, cross, nearest_vertex, segment_distances
+from ..geometry.walks import EdgeGraph
 from ..handles.anatomy import Anatomy, Handle
-from ..mesh.geometry import Mesh, cross, nearest_vertex, segment_distances
-from ..mesh.walks import EdgeGraph
+from ..plumbing.errors import Refusal
 
 MAX_HANDLES = 64
 FREE = -1

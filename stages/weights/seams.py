@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask
+from ..geometry.arrays import Floats, Indices, Mask
+from ..geometry.mesh import Mesh
 from ..handles.anatomy import Anatomy
 from ..handles.layout import LIMBS
-from ..mesh.geometry import Mesh
 from .bbw import Solution, solve_bbw
 from .flesh import nearest_bones, place_on_limb
 from .pins import pin_handles

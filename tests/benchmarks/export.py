@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from foundrig.errors import Refusal
-from foundrig.files import read_png
+from foundrig.plumbing.errors import Refusal
+from foundrig.plumbing.files import read_png
 from foundrig.puppet.build import build_puppet
 from foundrig.puppet.settings import Budget
 

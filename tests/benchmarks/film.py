@@ -8,10 +8,10 @@ from pathlib import Path
 
 import yaml
 from foundrig.film.render.action import draw_frames, open_video
-from foundrig.film.steps import steps
 from foundrig.graph.execute import Order, execute
 from foundrig.graph.planning import read_pipeline, read_project
-from foundrig.step import Job
+from foundrig.plumbing.step import Job
+from foundrig.steps.film import steps
 
 from tests.benchmarks.scale import watched
 from tests.kennel import make_kennel

@@ -12,9 +12,9 @@ from foundrig.fit.action import write_fit
 from foundrig.fit.measure import iou
 from foundrig.fit.paths import view_path
 from foundrig.fit.settings import FitJob, FitSettings
-from foundrig.paths import View
-from foundrig.project import source_path
-from foundrig.step import Job
+from foundrig.pipeline.project import source_path
+from foundrig.plumbing.paths import View
+from foundrig.plumbing.step import Job
 
 from tests.captured import (
     FOOT_REACH,

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from foundrig.errors import Refusal
 from foundrig.handles.find import find_anatomy
 from foundrig.handles.sequence import follow_limbs
+from foundrig.plumbing.errors import Refusal
 
 from tests.silhouettes import footage, footage_joints, near_legs, stills
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from foundrig.files import write_json
 from foundrig.handles import cues
 from foundrig.handles.biped import read_person
 from foundrig.handles.facing import facing_cues, facing_odds
 from foundrig.handles.head import SKULL, find_head, head_cues, nose_cues
 from foundrig.handles.quadruped import read_side
 from foundrig.handles.sides import side_cues
+from foundrig.plumbing.files import write_json
 from scipy.optimize import minimize
 
 from tests.cue_examples import axis_of, examples, source_of

@@ -4,11 +4,11 @@ import time
 from contextlib import suppress
 
 import numpy as np
-from foundrig.errors import Refusal
 from foundrig.handles.find import find_anatomy
 from foundrig.handles.sequence import follow_limbs
 from foundrig.mesh.triangulate import build_mesh
-from foundrig.paths import frame_label
+from foundrig.plumbing.errors import Refusal
+from foundrig.plumbing.paths import frame_label
 from foundrig.proof.measures import RiggedFrame, measure_frame
 from foundrig.proof.rig import Rig
 from foundrig.proof.summary import summarise

@@ -11,9 +11,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 from foundrig.decode.source import read_pictures
-from foundrig.files import read_png
+from foundrig.mask.prompts import SamSettings
+from foundrig.plumbing.files import read_png
 from foundrig.track.flags import Watch
-from foundrig.track.settings import SamSettings, TrackSettings
+from foundrig.track.settings import TrackSettings
 from foundrig.track.tracking import track
 
 from tests.media import iou

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from foundrig.film.score.model import Score
 from foundrig.mask.polygons import draw_sheet, read_sheets
+from foundrig.pipeline.settings import Pipeline
 from foundrig.settings.document import read_document
-from foundrig.settings.pipeline import Pipeline
 
 import rigc
 from tests.rigc.fish import Fish

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 from foundrig.cli import main
+from foundrig.pipeline.settings import Pipeline
+from foundrig.plumbing.video import read_frames
 from foundrig.settings.document import read_document
-from foundrig.settings.pipeline import Pipeline
-from foundrig.video import read_frames
 from PIL import Image
 
 from tests.kennel import SMALL_DOG

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from foundrig.video import VideoWriter
+from foundrig.plumbing.video import VideoWriter
 
 from . import DOG, PERSON
 

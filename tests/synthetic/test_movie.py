@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from foundrig.video import read_frames
+from foundrig.plumbing.video import read_frames
 
 from tests.conftest import ROOT
 from tests.synthetic import DOG, PERSON

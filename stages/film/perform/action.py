@@ -1,9 +1,9 @@
 """Perform a segment: one validated skeleton for each actor who appears in it."""
 
-from ...files import write_json
+from ...plumbing.files import write_json
+from ...plumbing.step import Job
 from ...spine.emit import write_skeleton
 from ...spine.rig import Cast
-from ...step import Job
 from ..cue import actor_folder
 from ..layout import ANIMATION, BLOCKING
 from ..score.timeline import Timeline

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 from ...spine.keys import animate
 from ...spine.rig import FLOOR, Cast
 from ..score.timeline import FLOOR_DEPTH, Part, Timeline

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 from ..camera import UP, Pinhole
 from ..score.timeline import PATH_SLANT, Part, Switches, Timeline
 from ..score.tracks import active, value_at

@@ -4,17 +4,17 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from ...errors import InputError, Refusal
-from ...files import read_arrays, read_json, write_json
 from ...fit.clip import read_clip
+from ...geometry.mesh import Mesh
 from ...handles.anatomy import Anatomy
-from ...mesh.geometry import Mesh
-from ...paths import View, frame_label
+from ...plumbing.errors import InputError, Refusal
+from ...plumbing.files import read_arrays, read_json, write_json
+from ...plumbing.paths import View, frame_label
+from ...plumbing.step import Job
 from ...poses.library import builtin_clips
 from ...puppet.model import Puppet, read_puppet, write_puppet
 from ...settings.wording import suggest
 from ...spine.paths import INDEX
-from ...step import Job
 from ..layout import ROLE_FACTS
 from ..score.defaults import HEIGHTS
 from ..score.model import Regrade

@@ -9,8 +9,8 @@ import numpy as np
 
 from rigc.runtime import load_skeleton, save_draws
 
-from ...files import read_json
-from ...step import Job
+from ...plumbing.files import read_json
+from ...plumbing.step import Job
 from ..cue import ATLAS, DRAWS, Mark, Moment, actor_folder, write_moments
 from ..layout import ANIMATION, BLOCKING
 from ..score.timeline import Timeline

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 from ...poses.pose import Pose, blend
 from ...poses.posture import Posture, articulate
 from ...poses.solve import solve

@@ -6,8 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ...arrays import Floats
-from ...mesh.geometry import Mesh, interpolate
+from ...geometry.arrays import Floats
+from ...geometry.mesh import Mesh, interpolate
 from ...puppet.model import Piece, Puppet
 from ...puppet.sampling import piece_pixels
 from ..score.model import Regrade

@@ -3,8 +3,8 @@
 from functools import cached_property
 from pathlib import Path
 
-from ...files import read_json
 from ...fit.clip import CapturedClip, read_clip
+from ...plumbing.files import read_json
 from ...poses.figure import Figure
 from ...poses.library import Clip, builtin_clips, user_clip
 from ...poses.settings import ClipSettings

@@ -7,8 +7,8 @@ from pathlib import Path
 import av
 from av.video.reformatter import ColorRange, Colorspace
 
-from ...step import Job
-from ...video import VideoWriter
+from ...plumbing.step import Job
+from ...plumbing.video import VideoWriter
 from .frames import Frame, Painter
 from .settings import Format, RenderSettings
 

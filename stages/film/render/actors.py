@@ -5,7 +5,7 @@ import numpy as np
 
 from rigc.raster import Layer
 
-from ...arrays import Floats, Picture
+from ...geometry.arrays import Floats, Picture
 from ..camera import UP, Pinhole
 from ..cue import Mark
 from ..scenery.lit import LitSet

@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ...arrays import Picture
-from ...files import read_png
-from ...video import read_frames
+from ...geometry.arrays import Picture
+from ...plumbing.files import read_png
+from ...plumbing.video import read_frames
 from ..scenery.surfaces import gradient
 from .settings import RenderSettings
 

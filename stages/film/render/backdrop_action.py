@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from ...arrays import Picture
 from ...decode.source import describe, read_pictures
-from ...files import write_png
-from ...step import Job
-from ...video import VideoWriter
+from ...geometry.arrays import Picture
+from ...plumbing.files import write_png
+from ...plumbing.step import Job
+from ...plumbing.video import VideoWriter
 from ..score.tracks import EARLY
 from .backdrop import MOVING, STILL
 from .settings import BackdropSettings, Format

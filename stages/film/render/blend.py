@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from ...arrays import Floats, Picture
+from ...geometry.arrays import Floats, Picture
 from .faces import Packed, Singles
 
 

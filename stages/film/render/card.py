@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from ...files import read_arrays, read_json, read_png
+from ...geometry.mesh import Mesh
 from ...handles.anatomy import Anatomy
 from ...heat.draw import heat_tiles
-from ...mesh.geometry import Mesh
-from ...paths import View
-from ...step import Job
+from ...plumbing.files import read_arrays, read_json, read_png
+from ...plumbing.paths import View
+from ...plumbing.step import Job
 from ..layout import ROLE_FACTS
 from ..score.timeline import MAIN_VIEW
 from .settings import CardSettings

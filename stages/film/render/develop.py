@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats, Picture
+from ...geometry.arrays import Floats, Picture
 from ..score.tracks import progress, smooth
 from .blend import to_yuv
 from .settings import RenderSettings

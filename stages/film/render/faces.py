@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 
 Packed = NDArray[np.uint32]
 Singles = NDArray[np.float32]

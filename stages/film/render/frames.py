@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from rigc.raster import Textures, draw_layer
 from rigc.runtime import load_draws
 
-from ...arrays import Picture
-from ...files import read_png
+from ...geometry.arrays import Picture
+from ...plumbing.files import read_png
 from ..camera import Pinhole
 from ..cue import ATLAS, DRAWS, Moment, actor_folder, read_moments
 from ..scenery.lit import LitSet

@@ -1,7 +1,7 @@
 """Try the font on every text before anything is drawn."""
 
-from ...files import write_json
-from ...step import Job
+from ...plumbing.files import write_json
+from ...plumbing.step import Job
 from .settings import LetteringSettings
 from .text import font_at, missing_letters
 

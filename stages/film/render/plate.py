@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from ...arrays import Floats, Picture
+from ...geometry.arrays import Floats, Picture
 from ..camera import Pinhole
 from ..scenery.lit import LitSet
 from .faces import SCRATCH_ROWS, Wide, blend_fringe, draw_face

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from ...arrays import Picture
-from ...errors import InputError
+from ...geometry.arrays import Picture
+from ...plumbing.errors import InputError
 from ..score.scene import Title
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont

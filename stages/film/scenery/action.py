@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...step import Job
+from ...plumbing.step import Job
 from .lights import Source
 from .rays import openness
 from .settings import ScenerySettings

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 from ..score.scene import Light, plane_edges
 from .rays import gather
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 from .lights import GAMMA, Source, linear
 from .settings import ScenerySettings
 from .shapes import motion_of

@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 
 FAINT = 2e-5
 # How far from a surface to look for its neighbours, in metres, and how much each look counts.

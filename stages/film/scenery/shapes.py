@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 from ..score.scene import Piece, plane_edges
 
 THIN = 0.002  # metres: a plane's thickness to light

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 from .lights import inverted
 from .settings import ScenerySettings
 from .shapes import Face, blocks_of, faces_of

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Picture
+from ...geometry.arrays import Picture
 from ..score.scene import Surface
 
 Field = NDArray[Any]  # float32, for speed

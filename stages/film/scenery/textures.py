@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from ...arrays import Picture
 from ...decode.stills import read_still
+from ...geometry.arrays import Picture
 from ..score.scene import Piece
 from .shapes import hole_bounds
 from .surfaces import paint

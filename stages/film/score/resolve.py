@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from ...paths import frame_label
+from ...plumbing.paths import frame_label
 from ...poses.settings import PoseSettings
 from .model import Actor, Beat, Score
 from .scene import Camera

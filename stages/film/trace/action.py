@@ -8,10 +8,10 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from ...files import read_json, write_json
+from ...plumbing.files import read_json, write_json
+from ...plumbing.step import Job
+from ...plumbing.video import join_segments
 from ...sound.levels import measure_sound
-from ...step import Job
-from ...video import join_segments
 from ..cue import Moment, read_moments
 from .assets import list_assets
 from .onsets import Changes, onsets

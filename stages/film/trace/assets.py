@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ...files import read_json
-from ...paths import View
+from ...plumbing.files import read_json
+from ...plumbing.paths import View
 from ..layout import ROLE_FACTS
 from .settings import TraceSettings
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats
+from ...geometry.arrays import Floats
 from ..camera import UP, Pinhole
 from ..cue import Mark, Moment
 from .settings import Scored

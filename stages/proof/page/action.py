@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...files import read_json
 from ...fit.paths import overlay_path
 from ...handles.layout import HANDLES
-from ...paths import PROOF, View
-from ...step import Job
+from ...plumbing.files import read_json
+from ...plumbing.paths import PROOF, View
+from ...plumbing.step import Job
 from ..paths import plate_paths
 from ..settings import FitName, PageSettings
 from ..summary import summarise

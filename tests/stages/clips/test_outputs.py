@@ -8,7 +8,7 @@ from foundrig.clips import sprites
 from foundrig.clips.alpha_video import write_alpha_video
 from foundrig.clips.gif import write_gif
 from foundrig.clips.shot import Shot, scale_for
-from foundrig.files import read_png
+from foundrig.plumbing.files import read_png
 from PIL import Image, ImageSequence
 
 from rigc.raster import Textures

@@ -7,7 +7,7 @@ import pytest
 from foundrig.decode.bleed import bleed_colours
 from foundrig.decode.source import describe, read_pictures
 from foundrig.decode.stills import read_still
-from foundrig.errors import InputError
+from foundrig.plumbing.errors import InputError
 from PIL import Image, ImageCms, ImageOps
 
 from tests.media import FUR, GRASS, HEIGHT, WIDTH, animal, cutout, grey, paint, save

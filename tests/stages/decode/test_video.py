@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from foundrig.decode import info
 from foundrig.decode.source import describe, read_pictures
-from foundrig.errors import InputError
+from foundrig.plumbing.errors import InputError
 
 from tests.media import HEIGHT, WIDTH, animal, cutout, iou, paint, write_video
 

@@ -12,7 +12,7 @@ from foundrig.film.scenery.settings import ScenerySettings
 from foundrig.film.scenery.shapes import motion_of
 from foundrig.film.scenery.surfaces import PAINTERS, paint
 from foundrig.film.score.scene import Piece, Surface
-from foundrig.step import Job
+from foundrig.plumbing.step import Job
 from PIL import Image
 
 from rigc.raster import Layer

@@ -6,8 +6,8 @@ import av
 import numpy as np
 import pytest
 from foundrig.film.cue import DRAWS, actor_folder, read_moments
+from foundrig.plumbing.video import VideoWriter, read_frames
 from foundrig.puppet.model import read_puppet
-from foundrig.video import VideoWriter, read_frames
 from PIL import Image
 
 from rigc.runtime import load_draws, load_skeleton

@@ -2,14 +2,14 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from foundrig.errors import InputError
-from foundrig.film.score.checks import read_score
 from foundrig.film.score.resolve import resolve
 from foundrig.film.score.tracks import Route, Walk, active, value_at
-from foundrig.film.steps import steps
-from foundrig.project import Footage, Project, Subject
+from foundrig.pipeline.project import Footage, Project, Subject
+from foundrig.pipeline.settings import Pipeline
+from foundrig.plumbing.errors import InputError
 from foundrig.settings.document import read_document
-from foundrig.settings.pipeline import Pipeline
+from foundrig.steps.film import steps
+from foundrig.steps.score_checks import read_score
 
 PIPELINE = "subjects: {dog: {source: dog.mp4}}\nfilm: {score: score.yaml}\n"
 SCORE = """\

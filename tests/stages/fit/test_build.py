@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from foundrig.files import write_png
 from foundrig.fit.clip import read_clip
 from foundrig.fit.stored import read_view
+from foundrig.plumbing.files import write_png
+from foundrig.plumbing.video import read_frames
 from foundrig.poses.posture import skin, skin_matrices
-from foundrig.video import read_frames
 
 from rigc.runtime import Skeleton
 from tests.captured import SEQUENCES, Played, feet_found, sequence_subject, true_masks

@@ -1,11 +1,11 @@
 import pytest
-from foundrig.errors import InputError, Refusal
-from foundrig.files import write_refusal
 from foundrig.fit.choose_action import write_choice
 from foundrig.fit.settings import ViewJob
 from foundrig.fit.stored import read_view
+from foundrig.plumbing.errors import InputError, Refusal
+from foundrig.plumbing.files import write_refusal
+from foundrig.plumbing.step import Job
 from foundrig.puppet.model import write_puppet
-from foundrig.step import Job
 
 
 def choose(folder, frames):

@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
-from foundrig.errors import Refusal
 from foundrig.handles.anatomy import Handle
 from foundrig.handles.find import find_anatomy
 from foundrig.handles.settings import Override
+from foundrig.plumbing.errors import Refusal
 from pydantic import ValidationError
 
 from tests.drawn import LEGS, check_valid, dog, person

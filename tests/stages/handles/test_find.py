@@ -4,9 +4,9 @@ import math
 import cv2
 import numpy as np
 import pytest
-from foundrig.errors import Refusal
 from foundrig.handles.anatomy import Anatomy
 from foundrig.handles.find import find_anatomy
+from foundrig.plumbing.errors import Refusal
 
 from tests.drawn import FEET, HANDS, LEGS, NOSE, TAIL_TIP, check_valid, dog, person, stroke
 from tests.shapes import blob

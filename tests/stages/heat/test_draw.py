@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from foundrig.errors import Refusal
 from foundrig.heat.draw import RAMP, colour_scale, heat_grid, heat_sheet, heat_tiles, refusal_sheet
 from foundrig.heat.overlays import LINE
 from foundrig.heat.sheet import CAPTION, Window, flatten
 from foundrig.mesh.triangulate import build_mesh
+from foundrig.plumbing.errors import Refusal
 
 from tests.shapes import table, table_anatomy
 

@@ -1,10 +1,10 @@
 import cv2
 import numpy as np
 import pytest
-from foundrig.errors import Refusal
 from foundrig.mask.clean import clean_mask
 from foundrig.mask.colour import key_colour
 from foundrig.mask.settings import CleanSettings, ColourSettings
+from foundrig.plumbing.errors import Refusal
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -1,8 +1,8 @@
 import cv2
 import numpy as np
 import pytest
-from foundrig.errors import InputError
 from foundrig.mask.pictures import read_mask_picture
+from foundrig.plumbing.errors import InputError
 from PIL import Image
 
 from tests.media import SHAPE, animal, cutout, grey, paint, save

@@ -5,10 +5,10 @@ import json
 import cv2
 import numpy as np
 import pytest
-from foundrig.errors import InputError
 from foundrig.mask import annotations
 from foundrig.mask.polygons import check_choice, draw_sheet, match_frames, read_sheets
 from foundrig.mask.rings import trace_rings, write_polygons
+from foundrig.plumbing.errors import InputError
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -5,9 +5,9 @@ import json
 import cv2
 import numpy as np
 import pytest
-from foundrig.errors import Refusal
 from foundrig.mask.rings import trace_rings, write_polygons
 from foundrig.mask.stored import read_mask
+from foundrig.plumbing.errors import Refusal
 
 from tests.media import SHAPE, animal, cutout, grey, iou, paint, save, write_video
 from tests.projects import Project

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from foundrig.errors import Refusal
-from foundrig.mesh.geometry import edges_of, signed_areas
+from foundrig.geometry.mesh import edges_of, signed_areas
 from foundrig.mesh.settings import MAX_VERTICES, MeshSettings
 from foundrig.mesh.triangulate import build_mesh
+from foundrig.plumbing.errors import Refusal
 from pydantic import ValidationError
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components

@@ -7,17 +7,17 @@ import shutil
 import numpy as np
 import pytest
 import yaml
-from foundrig.errors import InputError
-from foundrig.files import read_arrays, write_arrays
-from foundrig.heat.steps import rig_files
-from foundrig.paths import View
+from foundrig.pipeline.settings import Pipeline
+from foundrig.plumbing.errors import InputError
+from foundrig.plumbing.files import read_arrays, write_arrays
+from foundrig.plumbing.paths import View
+from foundrig.plumbing.step import Job
 from foundrig.poses.standard import standard_poses
 from foundrig.proof.action import write_measure
 from foundrig.proof.page.action import write_page
 from foundrig.proof.paths import PAGE_PATH, measure_path
 from foundrig.proof.settings import FitName, MeasureSettings, PageSettings
-from foundrig.settings.pipeline import Pipeline
-from foundrig.step import Job
+from foundrig.steps.heat import rig_files
 from PIL import Image
 
 from tests.compare_proof import differences

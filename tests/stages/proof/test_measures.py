@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from foundrig.mesh.geometry import Mesh, nearest_vertex
+from foundrig.geometry.mesh import Mesh, nearest_vertex
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.proof.invariants import broken_invariant
 from foundrig.proof.leak import leak_sites, measure_leak, shepard_weights

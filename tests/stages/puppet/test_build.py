@@ -4,8 +4,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from foundrig.errors import Refusal
-from foundrig.mesh.geometry import signed_areas
+from foundrig.geometry.mesh import signed_areas
+from foundrig.plumbing.errors import Refusal
 from foundrig.poses.pose import Pose
 from foundrig.poses.posture import skin, skin_matrices
 from foundrig.poses.solve import solve

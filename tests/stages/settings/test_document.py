@@ -2,9 +2,9 @@ import codecs
 from pathlib import Path
 
 import pytest
-from foundrig.errors import InputError
+from foundrig.pipeline.settings import Pipeline
+from foundrig.plumbing.errors import InputError
 from foundrig.settings.document import MAX_BYTES, read_document
-from foundrig.settings.pipeline import Pipeline
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -3,12 +3,12 @@ import wave
 
 import numpy as np
 import pytest
-from foundrig.errors import InputError
+from foundrig.plumbing.errors import InputError
+from foundrig.plumbing.step import Job
+from foundrig.plumbing.video import VideoWriter, join_segments
 from foundrig.sound.action import write_sound
 from foundrig.sound.levels import measure_sound
 from foundrig.sound.settings import SoundCue, Soundtrack
-from foundrig.step import Job
-from foundrig.video import VideoWriter, join_segments
 from pydantic import ValidationError
 
 SECONDS = 4

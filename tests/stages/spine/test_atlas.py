@@ -1,5 +1,5 @@
 import numpy as np
-from foundrig.files import read_png
+from foundrig.plumbing.files import read_png
 from foundrig.spine.atlas import write_atlas
 
 from rigc.atlas import read_atlas

@@ -5,7 +5,7 @@ import json
 import cv2
 import numpy as np
 import pytest
-from foundrig.files import read_png
+from foundrig.plumbing.files import read_png
 from foundrig.poses.library import builtin_clips
 from foundrig.poses.posture import flipped_share, skin, skin_matrices
 from foundrig.poses.solve import solve

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from foundrig.errors import InputError
-from foundrig.files import read_png
-from foundrig.step import Job
+from foundrig.mask.prompts import SamSettings
+from foundrig.plumbing.errors import InputError
+from foundrig.plumbing.files import read_png
+from foundrig.plumbing.step import Job
 from foundrig.track.action import write_track
-from foundrig.track.settings import SamSettings, TrackSettings
+from foundrig.track.settings import TrackSettings
 
 from tests.media import animal, iou, paint, save
 from tests.projects import Project

@@ -5,11 +5,12 @@ import tracemalloc
 import cv2
 import numpy as np
 import pytest
+from foundrig.mask.prompts import Prompt, SamSettings
 from foundrig.track import store
 from foundrig.track.clicks import merge_prompts
 from foundrig.track.flags import Flag, Watch
 from foundrig.track.glimpse import Glimpse, Memory
-from foundrig.track.settings import Prompt, SamSettings, TrackSettings
+from foundrig.track.settings import TrackSettings
 from foundrig.track.tracking import track
 from foundrig.track.walks import plan_walks
 

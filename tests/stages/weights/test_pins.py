@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from foundrig.errors import Refusal
+from foundrig.geometry.mesh import interpolate
 from foundrig.handles.find import find_anatomy
-from foundrig.mesh.geometry import interpolate
 from foundrig.mesh.triangulate import build_mesh
+from foundrig.plumbing.errors import Refusal
 from foundrig.weights import solve_bbw
 from foundrig.weights.pins import MAX_HANDLES, pin_handles
 

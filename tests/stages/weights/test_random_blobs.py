@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from foundrig.errors import Refusal
+from foundrig.geometry.mesh import signed_areas
 from foundrig.handles.find import find_anatomy
-from foundrig.mesh.geometry import signed_areas
 from foundrig.mesh.triangulate import build_mesh
+from foundrig.plumbing.errors import Refusal
 from foundrig.weights.seams import solve_rig
 
 from tests.shapes import blob

@@ -1,5 +1,5 @@
 import numpy as np
-from foundrig.mesh.geometry import interpolate
+from foundrig.geometry.mesh import interpolate
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.weights import solve_bbw
 from foundrig.weights.pins import pin_handles

@@ -1,0 +1,1 @@
+"""Meshes, point location, distances and easing, on arrays alone."""

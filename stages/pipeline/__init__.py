@@ -1,0 +1,1 @@
+"""The whole of pipeline.yaml, and the project that it describes."""

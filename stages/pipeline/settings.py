@@ -1,0 +1,63 @@
+"""The shape of pipeline.yaml. Each stage defines its own part."""
+
+from pydantic import Field, field_validator
+
+from ..clips.settings import ClipOutputs
+from ..film.settings import FilmSettings
+from ..fit.settings import FitSettings
+from ..handles.settings import Override
+from ..mask.settings import MaskSettings
+from ..mesh.settings import MeshSettings
+from ..poses.settings import ClipSettings
+from ..puppet.settings import ExportSettings
+from ..settings.model import (
+    Body,
+    Facing,
+    Frame,
+    Frames,
+    Model,
+    Name,
+    UserPath,
+    distinct_frames,
+    distinct_names,
+)
+
+VERSION = 1
+
+
+class SubjectSettings(Model):
+    source: UserPath
+    frames: Frames | None = None
+    fps: float | None = Field(None, gt=0, le=1000)
+    credit: str = ""
+    body: Body = "quadruped"
+    facing: Facing = "auto"
+    mask: MaskSettings = MaskSettings()
+    mesh: MeshSettings = MeshSettings()
+    overrides: dict[Frame, Override] = Field(default_factory=dict)
+    fit: dict[Name, FitSettings] = Field(default_factory=dict)
+    export: ExportSettings = ExportSettings()
+    clips: dict[Name, ClipSettings] = Field(default_factory=dict)
+    outputs: ClipOutputs = ClipOutputs()
+
+    _frames = field_validator("overrides", mode="before")(distinct_frames)
+    _names = field_validator("fit", "clips", mode="before")(distinct_names)
+
+
+class Pipeline(Model):
+    version: int = VERSION
+    strict: bool = False
+    subjects: dict[Name, SubjectSettings] = Field(min_length=1)
+    film: FilmSettings | None = None
+
+    _names = field_validator("subjects", mode="before")(distinct_names)
+
+    @field_validator("version")
+    @classmethod
+    def _known_version(cls, version: int) -> int:
+        if version != VERSION:
+            raise ValueError(
+                f"this release reads version {VERSION}, not {version}. "
+                f"Write {VERSION}, or upgrade Foundrig"
+            )
+        return version

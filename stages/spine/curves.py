@@ -1,0 +1,86 @@
+"""Sparse Bezier keys through densely sampled values, as Spine will play them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..geometry.arrays import Floats
+
+CHORDS = 10  # Spine follows ten straight chords of each curve, not the curve itself
+TIME_DECIMALS = 6
+
+_NODES = np.linspace(0, 1, CHORDS + 1)
+_HANDLE_BASIS = (3 * _NODES * (1 - _NODES) ** 2, 3 * _NODES**2 * (1 - _NODES))
+
+
+def fit_keys(times: ArrayLike, values: ArrayLike, tolerance: float) -> list[dict[str, Any]]:
+    """Return a motion spec's track keys for values (k,) or (k, channels) at rising times (k,).
+
+    Played, each channel is within `tolerance` at every sample, and equal at the first and last.
+    """
+    seconds = np.round(np.asarray(times, dtype=float), TIME_DECIMALS)
+    samples = np.asarray(values, dtype=float).reshape(len(seconds), -1)
+    keys = []
+    start = 0
+    while start < len(seconds) - 1:
+        end, bends = _longest_segment(seconds, samples, start, tolerance)
+        key = _key(seconds[start], samples[start])
+        if bends.any():
+            key["curve"] = _curve(seconds[[start, end]], samples[[start, end]], bends)
+        keys.append(key)
+        start = end
+    return [*keys, _key(seconds[-1], samples[-1])]
+
+
+def _longest_segment(
+    times: Floats, values: Floats, start: int, tolerance: float
+) -> tuple[int, Floats]:
+    """Gallop, then bisect, to a far sample that one curve reaches."""
+    good, bends = start + 1, np.zeros((2, values.shape[1]))
+    bad = len(times)
+    while good + 1 < bad:
+        end = min(2 * good - start + 2, bad - 1) if bad == len(times) else (good + bad) // 2
+        found = _bends(times[start : end + 1], values[start : end + 1], tolerance)
+        if found is None:
+            bad = end
+        else:
+            good, bends = end, found
+    return good, bends
+
+
+def _bends(times: Floats, values: Floats, tolerance: float) -> Floats | None:
+    """How far the two handles lie off the straight line: (2, channels), or None if none fit.
+
+    Handles at thirds of the duration make time linear in the parameter, and so the fit linear.
+    """
+    progress = (times - times[0]) / (times[-1] - times[0])
+    rise = values[-1] - values[0]
+    offsets = values - values[0] - np.outer(progress, rise)
+    if np.abs(offsets).max() <= tolerance / 2:
+        return np.zeros((2, values.shape[1]))
+    basis = _basis(progress)
+    bends = np.linalg.lstsq(basis, offsets, rcond=1e-6)[0]
+    # A curve through a few samples can swing wide between them.
+    halfway = (progress[1:] + progress[:-1]) / 2
+    between = values[0] + np.outer(halfway, rise) + _basis(halfway) @ bends
+    swing = np.abs(between - (values[1:] + values[:-1]) / 2) - np.abs(np.diff(values, axis=0)) / 2
+    return bends if max(np.abs(basis @ bends - offsets).max(), swing.max()) <= tolerance else None
+
+
+def _basis(progress: Floats) -> Floats:
+    return np.column_stack([np.interp(progress, _NODES, column) for column in _HANDLE_BASIS])
+
+
+def _curve(times: Floats, values: Floats, bends: Floats) -> list[float]:
+    thirds = np.array([[2, 1], [1, 2]]) / 3
+    (early, late), handles = thirds @ times, thirds @ values + bends
+    return [_short(x) for first, second in handles.T for x in (early, first, late, second)]
+
+
+def _key(time: float, value: Floats) -> dict[str, Any]:
+    return {"t": float(time), "v": [_short(x) for x in value]}
+
+
+def _short(number: float) -> float:
+    return round(float(number), TIME_DECIMALS) + 0.0

@@ -1,0 +1,252 @@
+"""The film's steps. Each segment gets only its own slice of the score, so edits stay local."""
+
+import math
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..film import layout
+from ..film.perform.settings import FootfallSettings
+from ..film.render.settings import (
+    BackdropSettings,
+    CardSettings,
+    Format,
+    LetteringSettings,
+    RenderSettings,
+)
+from ..film.scenery.settings import ScenerySettings
+from ..film.score.model import Beat
+from ..film.score.resolve import resolve
+from ..film.score.scene import Backdrop
+from ..film.score.tracks import active
+from ..film.settings import FilmSettings
+from ..film.trace.settings import Change, Scored, TraceSettings
+from ..pipeline.project import Project
+from ..plumbing.errors import InputError
+from ..plumbing.step import Files, Step
+from .casting import frames_used, listed, main_frame, role_step
+from .score_checks import read_score
+from .sound import CUES_PATH, SOUND_PATH, sound_step
+
+SEGMENT_SECONDS = 2
+DETAIL = 0.25  # texels a metre, for each pixel of the picture's long side
+
+
+def steps(project: Project) -> Iterable[Step]:
+    return _Film(project, project.settings.film).steps() if project.settings.film else ()
+
+
+class _Film:
+    def __init__(self, project: Project, settings: FilmSettings) -> None:
+        self.requested = project.requested
+        self.score, self.document = score, _ = read_score(settings.score, project)
+        self.timeline = resolve(score)
+        self.format = Format(fps=score.fps, size=score.size, draft=settings.draft)
+        self.subjects = {n: project.subjects[a.subject or n] for n, a in score.cast.items()}
+        self.cast = {name: listed(score.cast[name], each) for name, each in self.subjects.items()}
+        self.roles = [layout.role_path(name) for name in score.cast]
+        self.backdrop = score.backdrop or Backdrop()
+        self.font = {"font": score.font} if score.font else {}
+        length, count = max(round(SEGMENT_SECONDS * score.fps), 1), self.timeline.count
+        self.segments = [range(f, min(f + length, count)) for f in range(0, count, length)]
+        self.folders = [layout.segment_path(number) for number in range(len(self.segments))]
+        self.images = [piece.surface.image for piece in score.set.values() if piece.surface.image]
+        self.scenery = ScenerySettings(
+            pieces=score.set,
+            lights={n: light.model_copy(update={"level": 1}) for n, light in score.lights.items()},
+            moving=tuple(sorted(self.timeline.pieces)),
+            detail=DETAIL * max(self.format.pixels),
+        )
+
+    def steps(self) -> Iterator[Step]:
+        for name, subject in self.subjects.items():
+            yield role_step(name, self.score, self.document, subject)
+        inputs, outputs = {"images": self.images}, {"scenery": layout.SCENERY_PATH}
+        yield Step("scenery", "film.scenery.action:write_scenery", inputs, outputs, self.scenery)
+        yield from self._backdrop()
+        yield self._lettering()
+        yield from self._card()
+        for number in range(len(self.segments)):
+            yield from self._segment(number)
+        yield from self._sound()
+        yield self._film()
+        yield from (self._still(name) for name in self.requested if name.startswith("still:"))
+
+    def _backdrop(self) -> Iterator[Step]:
+        if self.backdrop.source:
+            yield Step(
+                name="backdrop",
+                action="film.render.backdrop_action:write_backdrop",
+                inputs={"source": self.backdrop.source},
+                outputs={"segments": [layout.backdrop_path(n) for n in range(len(self.segments))]},
+                settings=BackdropSettings(
+                    format=self.format, segments=tuple(map(len, self.segments))
+                ),
+            )
+
+    def _lettering(self) -> Step:
+        texts = [title.text for title in self.score.titles]
+        if card := self.score.card:
+            texts += [card.title, *card.notes]
+            texts += [f"{each.subject}: {each.credit}" for each in self.cast.values()]
+        return Step(
+            name="lettering",
+            action="film.render.lettering_action:check_lettering",
+            inputs=self.font,
+            outputs={"missing": layout.LETTERING_PATH},
+            settings=LetteringSettings(texts=tuple(texts)),
+        )
+
+    def _card(self) -> Iterator[Step]:
+        if not (card := self.score.card):
+            return
+        solved = [
+            path
+            for name, subject in self.subjects.items()
+            for view in subject.views
+            if main_frame(self.score.cast[name]) in (None, view.frame)
+            for path in (view.picture_path, view.mesh_path, view.handles_path, view.weights_path)
+        ]
+        yield Step(
+            name="card",
+            action="film.render.card:write_card",
+            inputs={"roles": self.roles, "solved": solved, **self.font},
+            outputs={"card": layout.CARD_PATH},
+            settings=CardSettings(
+                format=self.format, title=card.title, notes=card.notes, cast=self.cast
+            ),
+        )
+
+    def _segment(self, number: int) -> Iterator[Step]:
+        folder, timeline = self.folders[number], self.timeline.slice(self.segments[number])
+        skeletons: Files = {"skeletons": folder / "skeletons"}
+        yield Step(
+            name=f"perform:{number:03d}",
+            action="film.perform.action:write_performance",
+            inputs={"roles": self.roles, "checked first": layout.LETTERING_PATH},
+            outputs=skeletons,
+            settings=timeline.model_copy(update={"pieces": {}, "lights": {}}),
+        )
+        action = "film.perform.cue_action:write_cue"
+        yield Step(f"cue:{number:03d}", action, skeletons, {"cue": folder / "cue"}, timeline)
+        inputs, settings = self._drawing(number)
+        outputs = {"video": folder / "segment.mp4", "sightings": folder / "sightings.json"}
+        action = "film.render.action:write_segment"
+        yield Step(f"render:{number:03d}", action, inputs, outputs, settings)
+
+    def _drawing(self, number: int) -> tuple[Files, RenderSettings]:
+        score, frames, last_frame = self.score, self.segments[number], self.timeline.count - 1
+        first, last = frames[0] / score.fps, frames[-1] / score.fps
+        titles = tuple(t for t in score.titles if t.at <= last and t.until > first)
+        card = score.card if score.card and score.card.at <= last else None
+        fades_out = last > last_frame / score.fps - score.look.fade_out
+        fades = {
+            "fade_in": score.look.fade_in if first < score.look.fade_in else 0,
+            "fade_out": score.look.fade_out if fades_out else 0,
+        }
+        inputs: dict[str, Path] = {
+            "cue": self.folders[number] / "cue",
+            "scenery": layout.SCENERY_PATH,
+        }
+        inputs |= {"backdrop": layout.backdrop_path(number)} if self.backdrop.source else {}
+        inputs |= {"card": layout.CARD_PATH} if card else {}
+        inputs |= self.font if titles else {}
+        return inputs, RenderSettings(
+            format=self.format,
+            scenery=self.scenery,
+            backdrop=self.backdrop.colours,
+            look=score.look.model_copy(update=fades),
+            last_frame=last_frame if fades_out else None,
+            titles=titles,
+            card=card,
+        )
+
+    def _still(self, name: str) -> Step:
+        typed, duration = name.removeprefix("still:"), self.timeline.count / self.score.fps
+        try:
+            time = float(typed)
+        except ValueError:
+            time = math.nan
+        if not 0 <= time <= duration:
+            raise InputError(f"{name}: give a time from 0 to {duration:g} seconds, as in still:0.5")
+        frame = min(round(time * self.score.fps), self.timeline.count - 1)
+        inputs, settings = self._drawing(frame // len(self.segments[0]))
+        return Step(
+            name=name,
+            action="film.render.action:write_still",
+            inputs=inputs,
+            outputs={"still": layout.STILLS / f"{typed}.png"},
+            settings=settings.model_copy(update={"still": frame}),
+            by_default=False,
+        )
+
+    def _sound(self) -> Iterator[Step]:
+        walks = {
+            name: tuple((p, active(part.shows, p.at).view) for p in part.plays if p.walk)
+            for name, part in self.timeline.parts.items()
+        }
+        yield Step(
+            name="footfalls",
+            action="film.perform.action:write_footfalls",
+            inputs={"roles": self.roles},
+            outputs={"footfalls": layout.FOOTFALLS_PATH},
+            settings=FootfallSettings(walks=walks),
+        )
+        duration = self.timeline.count / self.score.fps
+        yield sound_step(self.score.sound, duration, layout.FOOTFALLS_PATH)
+
+    def _film(self) -> Step:
+        score = self.score
+        pictures = [*self.images, *filter(None, [self.backdrop.source])]
+        settings = TraceSettings(
+            format=self.format,
+            beats=tuple(
+                Scored(beat=beat.name, of=beat.of, at=beat.at, changes=_changes(beat))
+                for beat in sorted(score.beats, key=lambda beat: beat.at)
+            ),
+            cast=self.cast,
+            assets={
+                "titles": [title.text for title in score.titles],
+                "pictures": [path.as_posix() for path in pictures],
+                "fonts": [path.as_posix() for path in self.font.values()],
+            },
+            sounds=[
+                {"name": cue.name, "kind": cue.kind, "file": cue.file and cue.file.as_posix()}
+                for cue in score.sound
+            ],
+        )
+        inputs: Files = {
+            "videos": [folder / "segment.mp4" for folder in self.folders],
+            "cues": [folder / "cue" for folder in self.folders],
+            "sightings": [folder / "sightings.json" for folder in self.folders],
+            "roles": self.roles,
+            "heat maps": [
+                subject.masked_views[frame].heat_path
+                for name, subject in self.subjects.items()
+                for frame in frames_used(name, score, self.document)
+            ],
+            "sound": SOUND_PATH,
+            "sound cues": CUES_PATH,
+        }
+        outputs = {
+            "film": layout.FILM_PATH,
+            "trace": layout.TRACE_PATH,
+            "assets": layout.ASSETS_PATH,
+        }
+        return Step("film", "film.trace.action:write_film", inputs, outputs, settings)
+
+
+def _changes(beat: Beat) -> tuple[Change, ...]:
+    """The kinds of change that would show a beat has begun: the plainest that it asks for."""
+    channels = set(beat.pose.channels() if beat.pose else ())
+    kinds: list[tuple[object, tuple[Change, ...]]] = [
+        (beat.camera, ("camera",)),
+        (beat.piece, ("piece",)),
+        (beat.light, ("light",)),
+        (beat.visible is not None, ("entrance",)),
+        (beat.path or beat.position, ("travel",)),
+        (beat.turn, ("view", "slant")),
+        (beat.view or beat.facing or beat.fit, ("view", "pose")),
+        (beat.slant is not None and not (beat.pose or beat.clip), ("slant",)),
+        (channels and channels <= {"swing", "step", "lift"} and not beat.clip, ("legs",)),
+    ]
+    return next((changes for asked, changes in kinds if asked), ("pose",))

@@ -1,0 +1,108 @@
+"""The steps that capture a subject's motion, or lend it another's."""
+
+from collections.abc import Iterator
+
+from ..fit.paths import motion_path, overlay_path, report_path, view_path
+from ..fit.settings import FitJob, FitSettings, OverlayJob, ViewJob
+from ..pipeline.project import Project, Subject
+from ..plumbing.step import Files, Step
+from ..settings.wording import suggest
+from ..spine.paths import skeleton_folder
+
+
+def steps(project: Project) -> Iterator[Step]:
+    for subject in project.subjects.values():
+        for name, fit in subject.settings.fit.items():
+            _check_name(project, subject, name)
+            yield _view_step(subject, name, fit)
+            if fit.source:
+                _check_source(project, subject, name, *fit.source)
+                lent = {"lent_view": view_path(*fit.source), "lent": motion_path(*fit.source)}
+                yield _fit_step(subject, name, "fit.retarget_action:write_retarget", lent)
+            else:
+                footage = _footage(subject, fit)
+                timed = {**footage, "source": subject.source_path}
+                yield _fit_step(subject, name, "fit.action:write_fit", timed)
+                yield _overlay_step(subject, name, footage)
+
+
+def _view_step(subject: Subject, name: str, fit: FitSettings) -> Step:
+    """The choice is a step of its own, so that a change to a view that loses spares the fit."""
+    in_range = tuple(sorted(set(subject.rigged) & set(fit.frames)))
+    candidates = fit.frames_to_rig() or in_range or subject.rigged
+    return Step(
+        name=f"choose:{subject.name}:{name}",
+        action="fit.choose_action:write_choice",
+        inputs={"puppets": [subject.masked_views[frame].puppet_path for frame in candidates]},
+        settings=ViewJob(place=_place(subject, name), candidates=candidates),
+        outputs={"view": view_path(subject.name, name)},
+    )
+
+
+def _fit_step(subject: Subject, name: str, action: str, inputs: Files) -> Step:
+    return Step(
+        name=f"fit:{subject.name}:{name}",
+        action=action,
+        inputs={"view": view_path(subject.name, name), **inputs},
+        settings=FitJob(place=_place(subject, name), fit=subject.settings.fit[name]),
+        outputs={
+            "report": report_path(subject.name, name),
+            "motion": motion_path(subject.name, name),
+        },
+    )
+
+
+def _overlay_step(subject: Subject, name: str, footage: Files) -> Step:
+    return Step(
+        name=f"overlay:{subject.name}:{name}",
+        action="fit.overlay_action:write_overlay",
+        inputs={
+            "report": report_path(subject.name, name),
+            "view": view_path(subject.name, name),
+            "skeleton": skeleton_folder(subject.name),
+            **footage,
+        },
+        settings=OverlayJob(name=name),
+        outputs={"video": overlay_path(subject.name, name)},
+    )
+
+
+def _footage(subject: Subject, fit: FitSettings) -> Files:
+    views = [subject.masked_views[frame] for frame in fit.frames]
+    return {
+        "pictures": [view.picture_path for view in views],
+        "masks": [view.mask_path for view in views],
+    }
+
+
+def _place(subject: Subject, name: str) -> str:
+    return f"subjects.{subject.name}.fit.{name}"
+
+
+def _check_name(project: Project, subject: Subject, name: str) -> None:
+    if name.casefold().endswith(".motion"):
+        raise project.document.error(
+            ("subjects", subject.name, "fit", name),
+            f'"{name}" would be taken for a fit\'s motion file. Choose a name without ".motion".',
+        )
+
+
+def _check_source(project: Project, subject: Subject, name: str, lender: str, fit: str) -> None:
+    if complaint := _complaint(project, subject, lender, fit):
+        raise project.document.error(("subjects", subject.name, "fit", name, "from"), complaint)
+
+
+def _complaint(project: Project, subject: Subject, lender: str, fit: str) -> str | None:
+    if lender not in project.subjects:
+        return f'there is no subject "{lender}". {suggest(lender, project.subjects)}'
+    settings = project.subjects[lender].settings
+    if fit not in settings.fit:
+        return f'{lender} has no fit "{fit}". {suggest(fit, settings.fit)}'
+    if settings.fit[fit].source:
+        return f"{lender}/{fit} is itself borrowed. Name a fit that has frames of its own."
+    if settings.body != subject.settings.body:
+        return (
+            f"{lender} is a {settings.body} and {subject.name} is a {subject.settings.body}, "
+            "so they share no roles. Borrow from a subject with the same body."
+        )
+    return None

@@ -16,7 +16,7 @@ from .execute import Order, Outcome, system_failure
 from .plan import Node, Plan
 from .planning import declare_steps, read_pipeline, read_project
 from .receipts import Receipt, Receipts
-from .staleness import Inspector, record_code, settings_of
+from .staleness import PROVISIONAL, Inspector, record_code, settings_of
 from .state import STAGING, cache_folder, lock_project
 from .workers import Executor, LocalWorkers
 
@@ -142,12 +142,17 @@ class Build:
                 refusal=outcome.refusal,
                 by_default=node.step.by_default,
                 cause=cause,
+                facts=dict(node.step.facts),
+                conclusions=outcome.conclusions,
+                provisional=outcome.provisional,
             )
         )
         outputs.place(staging, outcome.outputs)
         for file, digest in outcome.outputs.items():
             self.inspector.digests.remember(file, digest)
-        self.built.append(node.name)
+        tried_in_vain = cause == PROVISIONAL and earlier and earlier.outputs == outcome.outputs
+        if not tried_in_vain:
+            self.built.append(node.name)
 
     def _missing_input(self, path: Path) -> InputError:
         folder = next(parent for parent in path.parents if parent.is_dir())

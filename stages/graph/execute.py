@@ -25,6 +25,8 @@ class Outcome:
     outputs: dict[str, str] = field(default_factory=dict)  # each staged file's path and digest
     warnings: list[str] = field(default_factory=list)
     refusal: str | None = None
+    conclusions: list[str] = field(default_factory=list)
+    provisional: bool = False
     failure: str | None = None
     crashed: bool = False  # a bug or a dead worker, rather than a mistake in the input
 
@@ -72,6 +74,8 @@ def _run(order: Order, report: Listener) -> Outcome:
         outputs={file.relative_to(staging).as_posix(): digest_file(file) for file in files},
         warnings=job.warnings,
         refusal=job.refusal.reason if job.refusal else None,
+        conclusions=job.conclusions,
+        provisional=job.provisional,
     )
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .state import RECEIPTS, replace_text
 
@@ -19,6 +19,10 @@ class Receipt:
     refusal: str | None
     by_default: bool
     cause: str  # why the step ran
+    # Release 0.1 wrote none of these.
+    facts: dict[str, str] = field(default_factory=dict)
+    conclusions: list[str] = field(default_factory=list)
+    provisional: bool = False
 
 
 class Receipts(dict[str, Receipt]):

@@ -68,7 +68,7 @@ class Run:
         if outcome and outcome.failure:
             return (TaskError if outcome.crashed else TaskFailed)(outcome.failure)
         self._unfinished.discard(node)
-        self._progress.finish(node.name, built=outcome is not None)
+        self._progress.finish(node.name, built=node.name in self._build.built)
         refusal = self._build.strict_failure(node)
         return TaskFailed(refusal) if refusal else None
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .code import code_digest, code_files
@@ -10,6 +10,8 @@ from .digests import ABSENT, Digests, digest_text
 from .plan import Node, Plan
 from .receipts import Receipt, Receipts
 from .state import CODE, DIGESTS, replace_text
+
+PROVISIONAL = "it made do without something, which may be there now"
 
 
 class Inspector:
@@ -30,6 +32,7 @@ class Inspector:
             yield from _changed_settings(receipt.settings, settings)
         if receipt.code != code_digest(node.step.action):
             yield f"its code changed: {_changed_code(receipt, node)}"
+        yield from _changed_facts(receipt.facts, node.step.facts)
         if receipt.wiring != node.wiring:
             yield from _changed_wiring(receipt, node)
         for path in node.inputs:
@@ -39,6 +42,8 @@ class Inspector:
         for path, written in receipt.outputs.items():
             if (digest := self.digests.of(path)) != written:
                 yield f"output {path} {'is missing' if digest == ABSENT else 'was altered'}"
+        if receipt.provisional:
+            yield PROVISIONAL
 
     def input_digest(self, path: str) -> str:
         maker = self._plan.producers.get(path)
@@ -77,6 +82,12 @@ def _changed_code(receipt: Receipt, node: Node) -> str:
         before = json.loads((CODE / receipt.code).read_bytes())
     changed = before.items() ^ code_files(node.step.action).items()
     return ", ".join(sorted({name for name, _ in changed})[:5])
+
+
+def _changed_facts(before: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
+    for name in {**before, **now} if before != now else ():
+        if before.get(name) != now.get(name):
+            yield f"{name} changed from {before.get(name, 'none')} to {now.get(name, 'none')}"
 
 
 def _changed_wiring(receipt: Receipt, node: Node) -> list[str]:

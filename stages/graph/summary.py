@@ -27,6 +27,7 @@ def summarise(
     if results and not unfinished:
         yield "Results:"
         yield from _capped([f"  {path}" for path in results])
+    yield from (line for receipt in receipts for line in receipt.conclusions)
 
 
 def result_paths(goals: list[Node]) -> list[str]:

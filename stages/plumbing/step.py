@@ -32,6 +32,9 @@ class Step:
     by_default: bool = True
     # The step uses every core or much memory by itself, so nothing runs beside it.
     exclusive: bool = False
+    # What shapes the outputs but is no file or setting, such as a model's pinned revision.
+    # The step is stale when one changes.
+    facts: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -51,6 +54,10 @@ class Job(Generic[Settings]):
     refusal: Refusal | None = None
     # A long step calls this with how far it has got, such as "frame 12 of 80".
     report: Listener = ignore
+    conclusions: list[str] = field(default_factory=list)
+    # Set by an action that made do without something from outside the project, such as a download.
+    # Every run then tries the step again, and spares those after it while its bytes are the same.
+    provisional: bool = False
 
     def input(self, key: str) -> Path:
         return _one(self.inputs[key])
@@ -67,6 +74,10 @@ class Job(Generic[Settings]):
     def warn(self, message: str) -> None:
         """Add a line to the build's summary, now and for as long as the step stays fresh."""
         self.warnings.append(message)
+
+    def conclude(self, line: str) -> None:
+        """End the build's summary with this line, now and for as long as the step stays fresh."""
+        self.conclusions.append(line)
 
 
 def paths_of(files: Files) -> list[Path]:

@@ -4,7 +4,8 @@ from foundrig.graph.summary import summarise
 
 
 def warned(frame, warning):
-    return SimpleNamespace(name=f"mask:dog:f{frame:03d}", warnings=[warning], refusal=None)
+    name = f"mask:dog:f{frame:03d}"
+    return SimpleNamespace(name=name, warnings=[warning], refusal=None, conclusions=[])
 
 
 def test_a_few_warnings_are_given_whole():
@@ -20,3 +21,9 @@ def test_many_small_warnings_do_not_hide_another():
     first, second, _ = summarise([*specks, warned(40, "the frame crops it")], 31, 0, [])
     assert first.endswith("and 18 more: dropped 1 speck (1 px) in dog f001, and the like")
     assert second == "Warning: dog f040: the frame crops it"
+
+
+def test_conclusions_come_last():
+    receipt = warned(0, "filled 1 pinhole")
+    receipt.conclusions = ["dog: good"]
+    assert list(summarise([receipt], 0, 0, ["build/dog"]))[-2:] == ["  build/dog", "dog: good"]

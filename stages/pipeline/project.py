@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from ..model.plan import BodyPlan
 from ..plumbing.paths import BUILD, View
 from ..settings.document import Document
+from ..settings.plans import read_plan
 from .settings import Pipeline, SubjectSettings
 
 
@@ -34,6 +36,10 @@ class Subject:
     @property
     def source_path(self) -> Path:
         return source_path(self.name)
+
+    @cached_property
+    def plan(self) -> BodyPlan:
+        return read_plan(self.settings.body)
 
     @cached_property
     def masked_views(self) -> dict[int, View]:

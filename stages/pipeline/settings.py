@@ -2,6 +2,7 @@
 
 from pydantic import Field, field_validator
 
+from ..bodies import DEFAULT
 from ..clips.settings import ClipOutputs
 from ..film.settings import FilmSettings
 from ..fit.settings import FitSettings
@@ -30,7 +31,7 @@ class SubjectSettings(Model):
     frames: Frames | None = None
     fps: float | None = Field(None, gt=0, le=1000)
     credit: str = ""
-    body: Body = "quadruped"
+    body: Body = DEFAULT
     facing: Facing = "auto"
     mask: MaskSettings = MaskSettings()
     mesh: MeshSettings = MeshSettings()

@@ -41,6 +41,10 @@ class View:
         return self.folder / "mask.png"
 
     @cached_property
+    def layers_path(self) -> Path:
+        return self.folder / "layers"
+
+    @cached_property
     def mesh_path(self) -> Path:
         return self.folder / "mesh.npz"
 

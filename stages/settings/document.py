@@ -93,7 +93,8 @@ class Document:
         causes = [p for p in problems if p["type"] not in ("missing", "too_short")] or problems
         by_place: dict[tuple[str | int, ...], str] = {}
         for problem in causes[:100]:
-            place = tuple(self._follow(problem["loc"])[0])
+            inner = getattr(problem.get("ctx", {}).get("error"), "location", ())
+            place = tuple(self._follow((*problem["loc"], *inner))[0])
             by_place.setdefault(place, describe_problem(model, problem))
         deepest = [p for p in by_place if not any(q != p and q[: len(p)] == p for q in by_place)]
         shown = sorted(deepest, key=self.line)[:MAX_PROBLEMS_SHOWN]

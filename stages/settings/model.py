@@ -7,25 +7,20 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from ..bodies import BUILT_IN
+from ..model.data import AnyCase as AnyCase
+from ..model.data import Data
+from ..model.data import Point as Point
+from .wording import suggest
 
 MAX_FRAMES = 100_000
 MAX_NAME_LENGTH = 60
 
 
-class Model(BaseModel):
-    """Frozen settings. A validator's ValueError reaches the user with its file and line."""
-
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        allow_inf_nan=False,
-        defer_build=True,
-    )
-
-
-def _lower_case(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+class Model(Data):
+    """The base of every stage's settings."""
 
 
 def _frame_number(value: Any) -> Any:
@@ -95,11 +90,22 @@ def _portable_path(value: Any) -> Any:
     return Path(os.path.expanduser(value.strip().replace("\\", "/")))  # noqa: PTH111
 
 
-AnyCase = BeforeValidator(_lower_case)  # Annotated[Literal["near", "far"], AnyCase]
+def _body(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if value.strip().lower() in BUILT_IN:
+        return value.strip().lower()
+    if re.search(r"[./\\]", value):
+        return _portable_path(value)
+    raise ValueError(
+        f'there is no body "{value[:MAX_NAME_LENGTH]}". {suggest(value, BUILT_IN)} '
+        "Or give the path of a plan, such as archive/crab.yaml"
+    )
+
+
 Frame = Annotated[int, BeforeValidator(_frame_number), Field(ge=0, lt=MAX_FRAMES)]
 Frames = Annotated[tuple[int, ...], BeforeValidator(_frame_set)]
 Name = Annotated[str, AfterValidator(_safe_name)]
 UserPath = Annotated[Path, BeforeValidator(_portable_path)]
-Point = tuple[float, float]
-Body = Annotated[Literal["quadruped", "biped", "generic"], AnyCase]
+Body = Annotated[str | Path, BeforeValidator(_body)]  # a built-in plan, or the path of one
 Facing = Annotated[Literal["left", "right", "front", "auto"], AnyCase]

@@ -1,11 +1,9 @@
 """Write one frame's handles.json."""
 
-from ..geometry.mesh import Mesh
 from ..mask.stored import read_mask
 from ..plumbing.errors import Refusal
-from ..plumbing.files import read_arrays, read_png, write_json, write_refusal
+from ..plumbing.files import read_png, write_json, write_refusal
 from ..plumbing.step import Job
-from ..weights.pins import pin_handles
 from .find import find_anatomy
 from .settings import HandleSettings
 
@@ -14,16 +12,14 @@ def write_handles(job: Job[HandleSettings]) -> None:
     settings = job.settings
     try:
         mask = read_mask(job.input("mask")) >= 128
-        mesh = Mesh(**read_arrays(job.input("mesh")))
         anatomy = find_anatomy(
             mask,
             read_png(job.input("picture")),
-            body=settings.body,
+            plan=settings.plan,
             facing=settings.facing,
             override=settings.override,
             place=settings.place,
         )
-        pin_handles(mesh, anatomy)  # refuses two handles on one vertex
     except Refusal as refusal:
         job.refusal = refusal
         write_refusal(job.output("handles"), refusal)

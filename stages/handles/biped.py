@@ -5,10 +5,10 @@ import numpy as np
 from ..geometry.arrays import Floats
 from .axis import Axis, Branch, Route
 from .figure import Figure, nearest
-from .layout import ARMS, BIPED_LEGS, limb_joints
-from .reading import Reading
+from .reading import Reading, limb_joints
 from .sides import name_sides
 
+ARMS, BIPED_LEGS = ("arm_near", "arm_far"), ("leg_near", "leg_far")
 HEAD = 0.14  # of the height, where no neck shows
 PELVIS = 0.43  # of the way from the neck to the ground
 TRUNK_HEADS = 2.7  # from the neck to the pelvis, in head lengths

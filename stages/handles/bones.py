@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .anatomy import Handle
+from ..model.anatomy import Handle
 
 
 def nearest_bone(

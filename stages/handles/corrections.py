@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 
 from ..geometry.arrays import Mask
+from ..model.anatomy import Anatomy, Handle
+from ..model.plan import BodyPlan
 from ..plumbing.errors import Refusal
 from ..settings.model import Point
 from ..settings.wording import suggest
-from .anatomy import Anatomy, Handle
 from .axis import Route
 from .bones import nearest_bone
 from .figure import nearest, points_of
-from .layout import HANDLES, JOINTS, LIMBS, limb_joints, twin
-from .reading import Reading
+from .reading import Reading, limb_joints, twin
 from .settings import AddedHandle, Override
 
 SNAP = 0.08  # of the square root of the mask's area: how far outside a point may be
@@ -61,7 +61,9 @@ class Corrector:
                     f'There is no "{name}" here. {suggest(name, known)} Correct it', key
                 )
 
-    def correct_limbs(self, reading: Reading, body: str, given: Mapping[str, Point]) -> Reading:
+    def correct_limbs(
+        self, reading: Reading, plan: BodyPlan, given: Mapping[str, Point]
+    ) -> Reading:
         """Set sides, drop what is absent, and run a limb to each tip that is given."""
         axis, figure = reading.axis, reading.axis.figure
         limbs = dict(reading.limbs)
@@ -71,11 +73,11 @@ class Corrector:
         limbs = {name: route for name, route in limbs.items() if name not in self.override.absent}
         claimed = {
             limb: axis.route_to(figure.from_frame(given[tip]))
-            for limb in LIMBS[body]
+            for limb in plan.limbs
             if (tip := limb_joints(limb)[-1]) in given
         }
         limbs = _make_room(limbs, claimed, SAME_TIP * figure.radius) | claimed
-        for limb in LIMBS[body]:
+        for limb in plan.limbs:
             *inner, tip = limb_joints(limb)
             if limb not in limbs and (orphans := [joint for joint in inner if joint in given]):
                 raise self.refuse(
@@ -107,10 +109,7 @@ class Corrector:
     def finish(self, anatomy: Anatomy) -> Anatomy:
         """Append the added handles and their joints, parents first, and the warnings so far."""
         joints, handles = dict(anatomy.joints), list(anatomy.handles)
-        taken = {
-            *JOINTS.get(anatomy.body, ()),
-            *(each.name for each in HANDLES.get(anatomy.body, ())),
-        }
+        taken = {*anatomy.plan.trunk.joints, anatomy.handles[0].name}
         waiting = dict(self.override.handles)
         self.check_names(
             [added.parent for added in waiting.values() if added.parent],
@@ -125,7 +124,7 @@ class Corrector:
                 )
             added = waiting.pop(name)
             own = self._added_joints(name, added)
-            if clash := {name, *own} & (taken | joints.keys() | {h.name for h in handles}):
+            if clash := {name, *own} & taken:
                 raise self.refuse(
                     f'Handle "{name}" needs the name "{min(clash)}", which is taken. Rename it',
                     ".handles",
@@ -133,9 +132,13 @@ class Corrector:
             base = np.mean(list(own.values()), axis=0) if added.cage else next(iter(own.values()))
             parent = added.parent or nearest_bone(anatomy.handles, joints, base).name
             joints |= own
+            taken |= {name, *own}
             handles.append(Handle(name, added.kind, tuple(own), parent))
         return replace(
-            anatomy, joints=joints, handles=tuple(handles), warnings=tuple(self.warnings)
+            anatomy,
+            joints=joints,
+            added=tuple(handles[len(anatomy.handles) :]),
+            warnings=tuple(self.warnings),
         )
 
     def _added_joints(self, name: str, added: AddedHandle) -> dict[str, Point]:

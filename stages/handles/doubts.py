@@ -5,11 +5,10 @@ import math
 import cv2
 import numpy as np
 
-from .anatomy import Anatomy
-from .biped import neck_pinch
+from ..model.anatomy import Anatomy
+from .biped import BIPED_LEGS, neck_pinch
 from .corrections import Corrector
 from .figure import Figure
-from .layout import BIPED_LEGS
 from .quadruped import legs_at, spine
 from .reading import Reading
 
@@ -37,7 +36,8 @@ def check_facing(facing: str, confidence: float, body: str, corrector: Corrector
 def check_bones(anatomy: Anatomy, corrector: Corrector) -> None:
     for bone in (handle for handle in anatomy.handles if handle.kind == "bone"):
         start, end = bone.joints
-        if math.dist(anatomy.joints[start], anatomy.joints[end]) < 0.25:
+        placed = {start, end} <= corrector.override.joints.keys()
+        if placed and math.dist(anatomy.joints[start], anatomy.joints[end]) < 0.25:
             raise corrector.refuse(
                 f'Bone "{bone.name}" has no length: "{start}" and "{end}" are at one point. '
                 "Place them apart",

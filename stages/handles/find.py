@@ -2,18 +2,20 @@
 
 import numpy as np
 
+from ..bodies import DEFAULT
 from ..geometry.arrays import Mask, Picture
+from ..model.anatomy import Anatomy
+from ..model.plan import BodyPlan
 from ..plumbing.errors import Refusal
-from ..settings.model import Point
+from ..settings.plans import read_plan
 from . import biped, quadruped
-from .anatomy import Anatomy, Handle, Leg
 from .corrections import Corrector
 from .cues import probability
 from .doubts import check_bones, check_facing, check_shape
 from .finder import Finder
 from .generic import find_chains
-from .layout import BIPED_LEGS, HANDLES, JOINTS, LIMBS, PAIRS, QUADRUPED_LEGS, limb_joints, twin
-from .reading import Reading
+from .proportion import inner_joints
+from .reading import Reading, twin
 from .settings import Override
 from .sides import nearness
 
@@ -24,7 +26,7 @@ def find_anatomy(
     mask: Mask,
     picture: Picture | None = None,
     *,
-    body: str = "quadruped",
+    plan: BodyPlan | None = None,
     facing: str = "auto",
     override: Override | None = None,
     place: str = "this frame's overrides",
@@ -42,53 +44,51 @@ def find_anatomy(
         )
     if picture is None:
         picture = np.zeros((*mask.shape, 3), np.uint8)
-    override = override or Override()
+    override, plan = override or Override(), plan or read_plan(DEFAULT)
+    body = plan.name
     corrector = Corrector(mask, override, place)
     finder = Finder(mask, picture, body, override.cuts, corrector.given_joints())
-    corrector.check_names(override.absent, LIMBS[body], ".absent")
+    corrector.check_names(override.absent, plan.limbs, ".absent")
     find = _find_shape if body == "generic" else _find_creature
-    anatomy = corrector.finish(find(finder, corrector, override.facing or facing))
+    anatomy = corrector.finish(find(plan, finder, corrector, override.facing or facing))
     check_bones(anatomy, corrector)
     return anatomy
 
 
-def _find_shape(finder: Finder, corrector: Corrector, facing: str) -> Anatomy:
+def _find_shape(plan: BodyPlan, finder: Finder, corrector: Corrector, facing: str) -> Anatomy:
     axis = finder.axis(finder.leans_left)
-    joints, handles = find_chains(axis)
+    joints, plan = find_chains(axis, plan)
     corrector.check_names(finder.given, joints, ".joints")
     return Anatomy(
-        body="generic",
+        plan=plan,
         facing="front" if facing == "auto" else facing,
         facing_confidence=1.0,
         joints=finder.in_frame(axis.figure, joints),
-        legs=(),
-        handles=tuple(handles),
     )
 
 
-def _find_creature(finder: Finder, corrector: Corrector, facing: str) -> Anatomy:
+def _find_creature(plan: BodyPlan, finder: Finder, corrector: Corrector, facing: str) -> Anatomy:
     body = finder.body
-    corrector.check_names(finder.given, JOINTS[body], ".joints")
+    corrector.check_names(finder.given, plan.joints, ".joints")
     facing, confidence = finder.guess_facing() if facing == "auto" else (facing, 1.0)
-    reading = corrector.correct_limbs(finder.read(facing), body, finder.given)
+    reading = corrector.correct_limbs(finder.read(facing), plan, finder.given)
     check_shape(reading, body, corrector)
     check_facing(facing, confidence, body, corrector)
     figure = reading.axis.figure
     placed = (biped if body == "biped" else quadruped).place_joints(
         reading, finder.given_in(figure)
     )
-    joints = finder.in_frame(
-        figure, {name: placed[name] for name in JOINTS[body] if name in placed}
-    )
-    handles: list[Handle] = [each for each in HANDLES[body] if set(each.joints) <= joints.keys()]
+    for chain in plan.chains.values():
+        if {chain.joints[0], chain.tip} <= placed.keys():
+            route = reading.head if chain.role == "neck" else reading.limbs.get(chain.name)
+            placed |= inner_joints(chain, placed, route, figure)
+    joints = finder.in_frame(figure, {name: placed[name] for name in plan.joints if name in placed})
     return Anatomy(
-        body=body,
+        plan=plan,
         facing=facing,
         facing_confidence=round(confidence, 3),
         joints=joints,
-        legs=_legs(joints),
-        handles=tuple(handles),
-        roles={"head": "found"} | {limb: _role(reading, limb) for limb in LIMBS[body]},
+        roles={"head": "found"} | {limb: _role(reading, limb) for limb in plan.limbs},
         side_confidence=_side_confidence(reading),
     )
 
@@ -104,7 +104,7 @@ def _role(reading: Reading, limb: str) -> str:
 
 def _side_confidence(reading: Reading) -> dict[str, float]:
     found = {}
-    for pair in PAIRS:
+    for pair in sorted({limb.split("_")[0] for limb in reading.limbs}):
         near, far = reading.limbs.get(f"{pair}_near"), reading.limbs.get(f"{pair}_far")
         if near and far:
             odds = 0 if reading.frontal else nearness(reading.axis.figure, near, far)
@@ -112,16 +112,3 @@ def _side_confidence(reading: Reading) -> dict[str, float]:
                 1 if pair in reading.named else min(round(probability(abs(odds)), 2), 0.99)
             )
     return found
-
-
-def _legs(joints: dict[str, Point]) -> tuple[Leg, ...]:
-    return tuple(
-        Leg(
-            name,
-            "front" if name.startswith("front") else "hind",
-            "near" if name.endswith("near") else "far",
-            joints[foot],
-        )
-        for name in (*QUADRUPED_LEGS, *BIPED_LEGS)
-        if (foot := limb_joints(name)[-1]) in joints
-    )

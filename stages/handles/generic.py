@@ -3,7 +3,9 @@
 import math
 
 from ..geometry.arrays import Floats
-from .anatomy import Handle
+from ..model.anatomy import Handle
+from ..model.chains import MAX_SEGMENTS, ChainEntry, Segment
+from ..model.plan import BodyPlan
 from .axis import Axis, Branch, Route, unit
 from .bones import nearest_bone
 from .figure import nearest
@@ -13,25 +15,36 @@ MAX_BONES = 28
 BONE_LENGTH = 0.45  # of the square root of the area, where a branch is straight
 
 
-def find_chains(axis: Axis) -> tuple[dict[str, Floats], list[Handle]]:
+def find_chains(axis: Axis, plan: BodyPlan) -> tuple[dict[str, Floats], BodyPlan]:
     figure = axis.figure
     size = math.sqrt(len(figure.pixels))
     start, end = _body(axis, size)
     joints = {"body_start": start, "body_end": end}
     handles = [Handle("body", "bone", ("body_start", "body_end"), None)]
+    entries = dict(plan.entries)
     branches = [branch for branch in axis.branches if _stands_out(branch, size)][:MAX_CHAINS]
     clear = math.dist(start, end) / 2 + 0.04 * size
     routes = [_own_part(branch, branches[:k], clear) for k, branch in enumerate(branches)]
     longest = max(BONE_LENGTH * size, sum(r.length for r in routes) / (MAX_BONES - 2 * MAX_CHAINS))
     for number, route in enumerate((r for r in routes if r.length > 0.06 * size), start=1):
-        stops = _stops(route, math.ceil(route.length / longest))
+        stops = _stops(route, min(math.ceil(route.length / longest), MAX_SEGMENTS))
         parent = nearest_bone(handles, joints, stops[0])
         names = [f"branch{number}_joint{k}" for k in range(len(stops))]
         joints |= dict(zip(names, stops, strict=True))
+        entries[f"branch{number}"] = ChainEntry(
+            role="branch",
+            attach=parent.name,
+            segments=tuple(
+                Segment(bone=f"branch{number}_{k}", joint=names[k - 1])
+                for k in range(1, len(stops))
+            ),
+            tip=names[-1],
+            depth=None if parent.parent else number / 10 - 1,
+        )
         for k in range(1, len(stops)):
             parent = Handle(f"branch{number}_{k}", "bone", (names[k - 1], names[k]), parent.name)
             handles.append(parent)
-    return joints, handles
+    return joints, BodyPlan.model_validate(plan.to_json() | {"chains": entries})
 
 
 def _stands_out(branch: Branch, size: float) -> bool:

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
+from ..model.anatomy import Anatomy
 from ..plumbing.errors import Refusal
 from ..plumbing.files import read_json, write_json
 from ..plumbing.paths import frame_label
 from ..plumbing.step import Job
-from .anatomy import Anatomy
 from .sequence import follow_limbs, odd_facings
 from .settings import SequenceSettings
 

@@ -6,9 +6,8 @@ from ..geometry.arrays import Floats
 from .axis import Axis, Route
 from .figure import Figure, nearest
 from .head import find_head
-from .layout import limb_joints
 from .parts import TRUNK, find_parts, find_rump
-from .reading import Reading
+from .reading import Reading, limb_joints
 from .sides import name_sides
 
 KNEE = {"front": 0.6, "hind": 0.62}  # of the way from a leg's top to its foot

@@ -8,8 +8,8 @@ from itertools import pairwise, product
 import numpy as np
 
 from ..geometry.arrays import Floats
-from .anatomy import Anatomy
-from .layout import PAIRS, limb_joints
+from ..model.anatomy import Anatomy
+from .reading import limb_joints
 
 MAX_GAP = 8  # frames: over a longer gap, legs may have passed each other any number of times
 SMOOTHNESS = 2.0  # log odds against a change of speed as large as the usual speed
@@ -27,7 +27,7 @@ class _Sighting:
 def follow_limbs(anatomies: Mapping[int, Anatomy]) -> dict[int, dict[str, str]]:
     """Return, for each frame whose names disagree with its neighbours', the names to exchange."""
     renames: dict[int, dict[str, str]] = {}
-    for pair in PAIRS:
+    for pair in sorted({pair for each in anatomies.values() for pair in each.side_confidence}):
         near, far = f"{pair}_near", f"{pair}_far"
         for run in _runs(_sightings(anatomies, pair)):
             for sighting, sign in zip(run, _smoothest_signs(run), strict=True):

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from ..settings.model import AnyCase, Body, Facing, Model, Name, Point, distinct_names
-from .layout import limb_joints
+from ..model.plan import BodyPlan
+from ..settings.model import AnyCase, Facing, Model, Name, Point, distinct_names
 
 MAX_ADDED_HANDLES = 32
 MAX_POINTS = 200
@@ -44,13 +44,6 @@ class Override(Model):
 
     _names = field_validator("joints", "handles", mode="before")(distinct_names)
 
-    @model_validator(mode="after")
-    def _no_tip_of_an_absent_limb(self) -> Self:
-        for limb in self.absent:
-            if (tip := limb_joints(limb)[-1]) in self.joints:
-                raise ValueError(f"{limb} is absent, but {tip} is placed. Remove one of the two")
-        return self
-
     @field_validator("near", "far", mode="before")
     @classmethod
     def _one_point_or_several(cls, value: object) -> object:
@@ -78,7 +71,7 @@ def _nesting(value: object) -> int:
 class HandleSettings(Model):
     """All that one frame's handles depend on."""
 
-    body: Body
+    plan: BodyPlan
     facing: Facing
     override: Override
     place: str  # where this frame's override goes in pipeline.yaml, for messages

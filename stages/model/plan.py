@@ -37,6 +37,11 @@ class BodyPlan(Data):
     def trunk(self) -> Chain:
         return next(iter(self.chains.values()))
 
+    @cached_property
+    def limbs(self) -> tuple[str, ...]:
+        """The chains that a frame may lack: all but the trunk, the neck and the head."""
+        return tuple(n for n, c in self.chains.items() if c.role not in ("trunk", "neck", "head"))
+
     def with_role(self, *roles: str) -> list[Chain]:
         return [chain for chain in self.chains.values() if chain.role in roles]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from ..handles.layout import JOINTS, LIMBS
 from ..handles.settings import HandleSettings, Override, SequenceSettings
 from ..pipeline.project import Project, Subject
 from ..plumbing.step import Step
@@ -21,11 +20,10 @@ def steps(project: Project) -> Iterable[Step]:
                 inputs={
                     "mask": view.mask_path,
                     "picture": view.picture_path,
-                    "mesh": view.mesh_path,
                 },
                 outputs={"handles": view.handles_path},
                 settings=HandleSettings(
-                    body=settings.body,
+                    plan=subject.plan,
                     facing=settings.facing,
                     override=settings.overrides.get(view.frame, untouched),
                     place=f"subjects.{subject.name}.overrides.{view.label}",
@@ -43,14 +41,14 @@ def steps(project: Project) -> Iterable[Step]:
 
 def _check_names(project: Project, subject: Subject) -> None:
     """Stop at a misspelt name before any work. A generic shape's joints depend on its mask."""
-    body = subject.settings.body
+    plan = subject.plan
     for frame, override in subject.settings.overrides.items():
-        named = [("absent", name, "limb", LIMBS[body]) for name in override.absent]
-        if body in JOINTS:
-            named += [("joints", name, "joint", JOINTS[body]) for name in override.joints]
+        named = [("absent", name, "limb", plan.limbs) for name in override.absent]
+        if len(plan.chains) > 1:
+            named += [("joints", name, "joint", plan.joints) for name in override.joints]
         for key, name, kind, known in named:
             if name not in known:
                 raise project.document.error(
                     ("subjects", subject.name, "overrides", frame, key, name),
-                    f'a {body} body has no {kind} "{name}". {suggest(name, known)}',
+                    f'a {plan.name} body has no {kind} "{name}". {suggest(name, known)}',
                 )

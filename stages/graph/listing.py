@@ -13,6 +13,7 @@ DESCRIPTIONS = {
     "polygons": "Split each file of outlines by frame",
     "track": "Follow each subject with SAM",
     "mask": "Cut the subject out of each frame",
+    "layers": "Split each frame into whole layers",
     "mesh": "Triangulate each mask",
     "handles": "Find the head, spine, tail and limbs",
     "limbs": "Follow each limb from frame to frame",

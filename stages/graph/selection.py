@@ -10,7 +10,7 @@ from ..settings.document import suggest
 from .plan import Node, Plan
 
 EVERYTHING = "all"
-FRAME_STAGES = ("mask", "mesh", "handles", "weights", "heat")
+FRAME_STAGES = ("mask", "handles", "layers", "mesh", "weights", "heat")
 
 
 def task_names(step_name: str) -> list[str]:

@@ -7,6 +7,7 @@ from ..clips.settings import ClipOutputs
 from ..film.settings import FilmSettings
 from ..fit.settings import FitSettings
 from ..handles.settings import Override
+from ..layers.settings import LayerSettings
 from ..mask.settings import MaskSettings
 from ..mesh.settings import MeshSettings
 from ..poses.settings import ClipSettings
@@ -34,6 +35,7 @@ class SubjectSettings(Model):
     body: Body = DEFAULT
     facing: Facing = "auto"
     mask: MaskSettings = MaskSettings()
+    layers: LayerSettings = LayerSettings()
     mesh: MeshSettings = MeshSettings()
     overrides: dict[Frame, Override] = Field(default_factory=dict)
     fit: dict[Name, FitSettings] = Field(default_factory=dict)

@@ -1,6 +1,6 @@
 import cv2
 import numpy as np
-from foundrig.puppet.cutout import cut_out
+from foundrig.layers.cutout import cut_out
 
 RED, GREEN = (200, 40, 40), (90, 130, 60)
 

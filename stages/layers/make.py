@@ -48,7 +48,9 @@ def make_layers(
         radius = np.median(inside[seen & line]) if (seen & line).any() else 3
         whole = _main(seen | (shown & (away[index] <= 1.3 * radius + 1)) | line)
         image = np.dstack([cutout[..., :3], np.maximum(cutout[..., 3] * whole, line)])
-        layer = _cropped(Layer(chain.name, chain.name, image, (0, 0), seen & whole, chain.plan.depth))
+        layer = _cropped(
+            Layer(chain.name, chain.name, image, (0, 0), seen & whole, chain.plan.depth)
+        )
         layers.append(layer)
         taken |= whole
         twin = anatomy.plan.chains.get(chain.plan.twin or "")

@@ -1,4 +1,4 @@
-"""A frame's folder of layers: layers.json, and each layer's picture and the mask of what was seen."""
+"""A frame's folder of layers: layers.json, and each layer's picture and mask of seen pixels."""
 
 from collections.abc import Sequence
 from pathlib import Path

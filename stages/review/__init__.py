@@ -1,0 +1,1 @@
+"""Playing an emitted skeleton, and judging it as a viewer would."""

@@ -1,12 +1,14 @@
 """A triangle mesh, and the plane geometry that stages ask of it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Indices, Points, Triangles
+from .arrays import Floats, Indices, Mask, Points, Triangles
 
-CANDIDATE_TRIANGLES = 12
+_ON_EDGE = 1e-9
+_BATCH = 500_000  # distances taken at once, which bounds the memory used
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,10 @@ def edges_of(triangles: Triangles) -> Indices:
     return _counted_edges(triangles)[0]
 
 
-def outline_vertices(triangles: Triangles) -> Indices:
+def outline_edges(triangles: Triangles) -> Indices:
+    """Return the edges that belong to one triangle only: (e, 2)."""
     edges, uses = _counted_edges(triangles)
-    return np.unique(edges[uses == 1])
+    return edges[uses == 1]
 
 
 def _counted_edges(triangles: Triangles) -> tuple[Indices, Indices]:
@@ -79,28 +82,76 @@ def barycentric(corners: Floats, points: Floats) -> Floats:
 def locate(mesh: Mesh, points: Points) -> tuple[Indices, Floats]:
     """Return the corners (k, 3) of the triangle under each point, and its shares (k, 3) of them.
 
-    A point outside the mesh is moved to the nearest edge.
+    Where triangles overlap, it is the last. A point outside the mesh is moved to the outline.
     """
-    from scipy.spatial import KDTree  # slow to import, and most users of this module never call
+    corners, shares = np.zeros((len(points), 3), np.intp), np.zeros((len(points), 3))
+    asking, offered = _candidates(mesh, points)
+    with np.errstate(divide="ignore", invalid="ignore"):  # a triangle with no area holds nothing
+        found = barycentric(mesh.vertices[mesh.triangles[offered]], points[asking])
+    inside = (found >= -_ON_EDGE).all(axis=1) & np.isfinite(found).all(axis=1)
+    corners[asking[inside]] = mesh.triangles[offered[inside]]
+    shares[asking[inside]] = found[inside].clip(0, 1)
+    outside = np.flatnonzero(~shares.any(axis=1))
+    if len(outside):
+        edges = outline_edges(mesh.triangles)
+        for batch in np.array_split(outside, len(outside) * len(edges) // _BATCH + 1):
+            gaps, along = segment_distances(points[batch, None], *mesh.vertices[edges.T])
+            nearest = gaps.argmin(axis=1)
+            corners[batch] = edges[nearest][:, [0, 1, 1]]
+            shares[batch, 1] = along[np.arange(len(batch)), nearest]
+            shares[batch, 0] = 1 - shares[batch, 1]
+    return corners, shares
 
+
+def _candidates(mesh: Mesh, points: Points) -> tuple[Indices, Indices]:
+    """Pair each point with the triangles, in order, whose boxes touch its cell of a grid."""
     corners = mesh.vertices[mesh.triangles]
-    ranks = range(1, min(CANDIDATE_TRIANGLES, len(corners)) + 1)
-    _, near = KDTree(corners.mean(axis=1)).query(points, k=list(ranks))
-    candidates = corners[near]  # (k, c, 3, 2)
-    shares = barycentric(candidates, points[:, None])
-    inside = shares.min(axis=-1) >= 0
-    gaps, along = segment_distances(points[:, None, None], candidates, candidates[:, :, [1, 2, 0]])
-    rows = np.arange(len(points))
-    best = np.where(inside, -1, gaps.min(axis=-1)).argmin(axis=1)
-    edge = gaps[rows, best].argmin(axis=1)
-    on_edge = np.zeros((len(points), 3))
-    on_edge[rows, (edge + 1) % 3] = along[rows, best, edge]
-    on_edge[rows, edge] = 1 - along[rows, best, edge]
-    shares = np.where(inside[rows, best, None], shares[rows, best], on_edge)
-    return mesh.triangles[near[rows, best]], shares
+    side = math.isqrt(4 * len(corners))
+    origin, extent = mesh.vertices.min(axis=0), np.ptp(mesh.vertices, axis=0) + _ON_EDGE
+
+    def cells(places: Points) -> Indices:
+        return ((places - origin) / extent * side).clip(0, side - 1).astype(np.intp)
+
+    low = cells(corners.min(axis=1))
+    sizes = cells(corners.max(axis=1)) - low + 1
+    triangles, steps = _runs(sizes.prod(axis=1))
+    across, down = np.divmod(steps, sizes[triangles, 1])
+    keys = (low[triangles, 0] + across) * side + low[triangles, 1] + down
+    order = np.argsort(keys, kind="stable")
+    starts = np.searchsorted(keys[order], np.arange(side * side + 1))
+    wanted = cells(points) @ (side, 1)
+    asking, steps = _runs(np.diff(starts)[wanted])
+    return asking, triangles[order][starts[wanted][asking] + steps]
+
+
+def _runs(counts: Indices) -> tuple[Indices, Indices]:
+    """Return each index repeated by its count, and beside it 0, 1, 2... within each run."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
 def interpolate(mesh: Mesh, values: Floats, points: Points) -> Floats:
     """Return per-vertex values (n, h) at any points: (k, h)."""
     corners, shares = locate(mesh, points)
     return np.einsum("kc,kch->kh", shares, values[corners])
+
+
+def enclosed(points: Points, polygon: Points) -> Mask:
+    """Return which points are inside a polygon, by the even-odd rule."""
+    start, end = polygon - points[:, None], np.roll(polygon, -1, axis=0) - points[:, None]
+    straddles = (start[..., 1] > 0) != (end[..., 1] > 0)
+    crossings = straddles & ((cross(start, end) > 0) == (end[..., 1] > 0))
+    return crossings.sum(axis=1) % 2 == 1
+
+
+def crossing_chords(chords: Floats) -> Indices:
+    """Return the chords (c, 2, 2) that cross or touch one that they do not follow or lead."""
+    low, high = chords.min(axis=1), chords.max(axis=1)
+    overlap = (low[:, None, 0] <= high[:, 0]) & (low[:, None, 1] <= high[:, 1])
+    first, second = np.nonzero(np.triu(overlap & overlap.T, 1))
+    (a, b), (c, d) = chords[first].swapaxes(0, 1), chords[second].swapaxes(0, 1)
+    meet = (cross(b - a, c - a) * cross(b - a, d - a) <= 0) & (
+        cross(d - c, a - c) * cross(d - c, b - c) <= 0
+    )
+    meet &= (b != c).any(axis=1) & (a != d).any(axis=1)
+    return np.union1d(first[meet], second[meet])

@@ -1,1 +1,1 @@
-"""A triangle mesh that follows a mask."""
+"""The solve mesh: one sheet of triangles for each layer."""

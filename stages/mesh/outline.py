@@ -5,8 +5,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Points
-from ..geometry.mesh import cross, segment_distances
+from ..geometry.arrays import Floats, Points
+from ..geometry.mesh import crossing_chords, segment_distances
 from ..plumbing.errors import Refusal
 from .silhouette import Silhouette, Sizing
 
@@ -72,7 +72,8 @@ def _untangle(curves: list[Points], knots: list[list[int]]) -> list[Points]:
         chords = [(k, *chord) for k, marks in enumerate(knots) for chord in pairwise(marks)]
         ends = np.array([curves[k][[start, end]] for k, start, end in chords])
         splits = [
-            (chords[c][0], *_farthest(curves[chords[c][0]], *chords[c][1:])) for c in _meeting(ends)
+            (chords[c][0], *_farthest(curves[chords[c][0]], *chords[c][1:]))
+            for c in crossing_chords(ends)
         ]
         splits = [split for split in splits if split[2] > 0]
         if not splits:
@@ -80,16 +81,3 @@ def _untangle(curves: list[Points], knots: list[list[int]]) -> list[Points]:
         for k, farthest, _gap in splits:
             knots[k] = sorted({*knots[k], farthest})
     return [curve[marks[:-1]] for curve, marks in zip(curves, knots, strict=True)]
-
-
-def _meeting(chords: Floats) -> Indices:
-    """Return the chords (c, 2, 2) that cross or touch one that they do not follow or lead."""
-    low, high = chords.min(axis=1), chords.max(axis=1)
-    overlap = (low[:, None, 0] <= high[:, 0]) & (low[:, None, 1] <= high[:, 1])
-    first, second = np.nonzero(np.triu(overlap & overlap.T, 1))
-    (a, b), (c, d) = chords[first].swapaxes(0, 1), chords[second].swapaxes(0, 1)
-    meet = (cross(b - a, c - a) * cross(b - a, d - a) <= 0) & (
-        cross(d - c, a - c) * cross(d - c, b - c) <= 0
-    )
-    meet &= (b != c).any(axis=1) & (a != d).any(axis=1)
-    return np.union1d(first[meet], second[meet])

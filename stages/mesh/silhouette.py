@@ -14,12 +14,13 @@ from ..settings.model import Point
 
 Raster = NDArray[np.uint8]
 
-TRACED_SIDE = 900  # small subjects are enlarged to this, so their outlines are no staircase
+TRACED_SIDE = 22  # times √vertices: a small mask is enlarged to this, so its edge is no staircase
 DOUBLED_UP_TO = 2500  # and all but huge ones are doubled, so a line of pixels has a width
 MIN_AREA = 25  # px²
 FAR = 1e8  # OpenCV draws with 32-bit coordinates
 SPECK = 3e-4  # of the subject's area: smaller islands are dropped and smaller holes filled
-MAP_AREA = 40_000  # pixels of the subject in the thickness map, at the least
+MAP_AREA = 24  # pixels of the thickness map for each vertex,
+LEAST_MAP_AREA = 8000  # and at the least
 THICKNESS_LEVELS = 7
 THINNEST = 1 / 12  # of the thickest part
 GRADING = 0.45  # edge length goes as thickness to this power
@@ -52,7 +53,7 @@ class Sizing:
         return self.lengths[rows, columns]
 
 
-def prepare_silhouette(mask: Mask, cuts: Sequence[Sequence[Point]]) -> Silhouette:
+def prepare_silhouette(mask: Mask, cuts: Sequence[Sequence[Point]], vertices: int) -> Silhouette:
     area = np.count_nonzero(mask)
     if area < MIN_AREA:
         raise Refusal(
@@ -65,7 +66,9 @@ def prepare_silhouette(mask: Mask, cuts: Sequence[Sequence[Point]]) -> Silhouett
     speck = max(SPECK * area, 2)
     crop = _without_specks(1 - _without_specks(1 - crop, speck, 4), speck, 8)
     side = max(width, height)
-    zoom = max(math.ceil(TRACED_SIDE / side), 2 if side <= DOUBLED_UP_TO else 1)
+    zoom = max(
+        math.ceil(TRACED_SIDE * math.sqrt(vertices) / side), 2 if side <= DOUBLED_UP_TO else 1
+    )
     enlarged = cv2.resize(crop * 255, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR)
     silhouette = Silhouette((enlarged > 120).astype(np.uint8), zoom, np.array([left, top]) - 2.0)
     for cut in cuts:
@@ -82,7 +85,7 @@ def _without_specks(pixels: Raster, area: float, connectivity: int) -> Raster:
 
 def size_edges(silhouette: Silhouette, vertices: int) -> Sizing:
     """Choose edge lengths that are shorter in thin limbs and add up to about `vertices`."""
-    wanted = max(MAP_AREA, 20 * vertices)
+    wanted = max(LEAST_MAP_AREA, MAP_AREA * vertices)
     step = max(1.0, math.sqrt(np.count_nonzero(silhouette.pixels) / wanted))
     small = cv2.resize(
         silhouette.pixels * 255, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA

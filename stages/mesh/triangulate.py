@@ -19,15 +19,21 @@ INNER_SHARE = 0.88  # of the vertices, counting those on the outline as halves
 
 
 def build_mesh(
-    mask: Mask, *, vertices: int = DEFAULT_VERTICES, cuts: Sequence[Sequence[Point]] = ()
+    mask: Mask,
+    *,
+    vertices: int = DEFAULT_VERTICES,
+    cuts: Sequence[Sequence[Point]] = (),
+    through: Sequence[Point] = (),
 ) -> Mesh:
     """Mesh a mask with about `vertices` vertices, in its pixels.
 
     Islands and holes are kept unless they are specks. Each cut is a line that no triangle crosses.
+    Each point of `through` that is inside becomes a vertex.
     """
-    silhouette = prepare_silhouette(mask, cuts)
+    silhouette = prepare_silhouette(mask, cuts, vertices)
     sizing = size_edges(silhouette, round(INNER_SHARE * vertices))
     rim, edges = _constraints(trace_outline(silhouette, sizing, vertices))
+    rim = np.vstack([rim, silhouette.from_frame(np.reshape(through, (-1, 2)))])
     inner = _scatter(sizing, vertices - len(rim))
     for _ in range(RELAXATIONS):
         inner = _relax(_triangulate(rim, edges, inner), sizing)[len(rim) :][: len(inner)]

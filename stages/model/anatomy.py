@@ -41,7 +41,8 @@ class Anatomy:
     """A chain is present if its first joint and its tip are among `joints`.
 
     An inner joint that is missing joins its two segments into one bone. So does one whose name,
-    or whose bone's, the user gave to a handle of their own.
+    or whose bone's, the user gave to a handle of their own; but a leg keeps its foot, which then
+    starts at the user's ankle.
     """
 
     plan: BodyPlan
@@ -89,7 +90,8 @@ class Anatomy:
                 continue
             kept = [chain.segments[0]]
             for segment in chain.segments:
-                free = not taken & {segment.bone, segment.start}
+                foot = chain.role == "leg" and segment is chain.segments[-1]
+                free = segment.bone not in taken and (foot or segment.start not in taken)
                 if segment is not kept[0] and free and segment.start in self.joints:
                     kept.append(segment)
                 carriers[segment.bone] = kept[-1].bone

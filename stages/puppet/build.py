@@ -1,155 +1,166 @@
-"""From one frame's picture, mask, mesh, handles and weights to its puppet."""
+"""From one frame's layers, solve mesh and weights to its character."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..geometry.arrays import Floats, Mask, Picture, Points
+from ..geometry.arrays import Floats, Indices, Mask
 from ..geometry.mesh import Mesh, interpolate
-from ..handles.anatomy import Anatomy
+from ..mesh.stored import Sheets
+from ..model.anatomy import Anatomy
+from ..model.character import Character, Piece
+from ..model.data import Point
+from ..model.kinematics import skin
+from ..model.layer import Layer
 from ..plumbing.errors import Refusal
-from ..poses.pose import Pose
-from ..poses.posture import rest, skin, skin_matrices
-from ..poses.solve import solve
-from ..poses.standard import standard_poses
-from .bones import build_bones
-from .chart import Chart, make_chart
-from .cutout import nearest
-from .model import Piece, Puppet
+from .bones import bare_character, moved_to_twin
+from .chart import Chart, make_charts
+from .moves import animators_moves, standard_moves
 from .outline import enclose
-from .parts import Part, split_parts
 from .reduce import Reduced, Target, reduce_meshes
-from .sampling import seen_at, solved_in_view
 from .settings import Budget
+from .slits import with_slits
 
 _OUTLINE_SHARE = 0.38  # of the budget goes to outlines before any goes to bending
-_SAMPLES_PER_VERTEX = 9
+_SAMPLES_PER_VERTEX = 12
 _PERCENTILE = 0.99
-_PARTED_WEIGHT = 0.02
 _COPY_IMPORTANCE = 0.5
-_COPY_SHADE = 0.7
-# Lying down bends joints far more than any standard pose, so it counts for less.
-_LYING_IMPORTANCE = 0.3
-_ADDED_HANDLE_MOVE = 0.05  # body heights
+_HELD_IMPORTANCE = 8
 
 
-def build_puppet(
-    picture: Picture,
-    mask: NDArray[np.uint8],
-    mesh: Mesh,
+@dataclass(frozen=True, eq=False)
+class _SolvedLayer:
+    layer: Layer
+    mesh: Mesh  # in frame pixels
+    weights: Floats  # (n, b)
+    held: Floats  # (n, 1): 1 where the user holds the vertex to a bone
+
+
+def build_character(
+    mask: Mask,
     anatomy: Anatomy,
+    layers: Sequence[Layer],
+    sheets: Sheets,
     weights: Floats,
     budget: Budget,
-) -> Puppet:
-    """`picture` is the frame in RGBA, `mask` its 8-bit mask and `weights` the mesh's (n, h)."""
-    puppet = build_bones(mask >= 128, mesh, anatomy, weights, complete_legs=budget.complete_legs)
-    chart = make_chart(picture, mask)
-    field = _weight_field(puppet, chart, mesh, weights)
-    parts = split_parts(puppet, chart, field)
-    outlines = enclose([part.cells for part in parts], round(_OUTLINE_SHARE * budget.max_vertices))
+    *,
+    held: Indices | None = None,
+    cuts: Sequence[Sequence[Point]] = (),
+) -> Character:
+    """Return a character whose pieces follow the solved `weights` (n, b) within a budget.
+
+    The vertices of `sheets` that are `held` are followed the most closely.
+    """
+    character = bare_character(mask, anatomy, layers, complete_legs=budget.complete_legs)
+    solved = _solved_layers(character, layers, sheets, weights, held)
+    charts = make_charts([each.layer for each in solved])
+    corners = round(_OUTLINE_SHARE * budget.max_vertices)
+    outlines = [
+        with_slits(outline, cuts, chart, each.layer)
+        for outline, chart, each in zip(
+            enclose([chart.visible for chart in charts], corners), charts, solved, strict=True
+        )
+    ]
     if (needed := sum(map(len, outlines))) > budget.max_vertices:
         raise Refusal(
             "puppet",
-            f"The outlines of its {len(parts)} parts need {needed} vertices. "
+            f"The outlines of its {len(solved)} layers need {needed} vertices. "
             f"Raise export.max_vertices from {budget.max_vertices}.",
         )
-    density = _SAMPLES_PER_VERTEX * min(budget.max_vertices, 1000) / chart.visible.sum()
-    targets = [_target(part, density) for part in parts]
-    meshes = reduce_meshes(
-        outlines,
-        targets,
-        _moves(puppet, chart, anatomy),
-        budget.max_vertices,
-        budget.max_influences,
-    )
-    pieces = [_piece(puppet, chart, *pair) for pair in zip(parts, meshes, strict=True)]
-    puppet = replace(puppet, pieces=tuple(pieces))
-    errors = _errors(puppet, mesh.vertices, weights)
-    parted = _parted(chart, parts, field, mesh.vertices)
-    return replace(
-        puppet,
-        error=float(np.quantile(errors, _PERCENTILE, axis=1).max()),
-        joined_error=float(np.quantile(errors[:, ~parted], _PERCENTILE, axis=1).max()),
-        parted=float(parted.mean()),
-    )
+    standard = standard_moves(character)
+    added = range(len(anatomy.handles) - len(anatomy.added), len(anatomy.handles))
+    moves = np.concatenate([standard, animators_moves(character, added)])
+    samples = _SAMPLES_PER_VERTEX * min(budget.max_vertices, 1000)
+    density = samples / sum(chart.visible.sum() for chart in charts)
+    targets = [
+        _target(character, *pair, moves, density) for pair in zip(solved, charts, strict=True)
+    ]
+    meshes = reduce_meshes(outlines, targets, budget.max_vertices, budget.max_influences)
+    pieces = [
+        _piece(character, each.layer, chart, mesh)
+        for each, chart, mesh in zip(solved, charts, meshes, strict=True)
+    ]
+    errors = [
+        _errors(character, each, piece, standard)
+        for each, piece in zip(solved, pieces, strict=True)
+        if not piece.copied
+    ]
+    error = np.quantile(np.hstack(errors), _PERCENTILE, axis=1).max()
+    return replace(character, pieces=tuple(pieces), error=float(error))
 
 
-def _errors(puppet: Puppet, vertices: Points, weights: Floats) -> Floats:
-    """How far the pieces put each solved vertex from its place: (poses, n), in body heights."""
-    points, by_bone = solved_in_view(puppet, vertices, weights)
-    corners, shares = seen_at(puppet, points)
-    errors = []
-    for pose in standard_poses(puppet.body).values():
-        matrices = skin_matrices(puppet, solve(puppet, pose))
-        posed = skin(puppet.vertices, puppet.weights, matrices)
-        misses = np.einsum("kc,kcd->kd", shares, posed[corners]) - skin(points, by_bone, matrices)
-        errors.append(np.hypot(*misses.T))
-    return np.array(errors) / puppet.height
+def _solved_layers(
+    character: Character,
+    layers: Sequence[Layer],
+    sheets: Sheets,
+    weights: Floats,
+    held: Indices | None,
+) -> list[_SolvedLayer]:
+    """Return the layers that are drawn, each with its sheet. A made limb takes its twin's."""
+    skeleton, solved = character.skeleton, []
+    weights = np.pad(weights, ((0, 0), (0, len(skeleton) - weights.shape[1])))
+    indices = {layers[index].name: index for index in sheets.indices}
+    for layer in layers:
+        index, chain = indices.get(layer.copy_of or layer.name), skeleton.chain(layer.chain)
+        if index is None or not layer.image[..., 3].any() or (layer.copy_of and not chain):
+            continue
+        mesh, used = sheets.sheet(index)
+        own = (
+            moved_to_twin(weights[used], skeleton, chain) if chain and chain.made else weights[used]
+        )
+        holding = np.isin(used, [] if held is None else held)
+        solved.append(_SolvedLayer(layer, mesh, own, holding[:, None].astype(float)))
+    return solved
 
 
-def _parted(chart: Chart, parts: list[Part], field: Floats, vertices: Points) -> Mask:
-    """Which solved vertices lie where a part has let go of a neighbour that it touches."""
-    changed = np.zeros_like(chart.visible)
-    for part in (part for part in parts if not part.copied):
-        seen = part.own | chart.cells_with(part.alpha >= 128)
-        changed[seen] = np.abs(part.weights - field)[seen].max(axis=1) > _PARTED_WEIGHT
-    columns, rows = np.rint(chart.to_cells(vertices)).astype(int).T
-    return changed[rows, columns]
-
-
-def _weight_field(puppet: Puppet, chart: Chart, mesh: Mesh, weights: Floats) -> Floats:
-    points = chart.to_frame(np.argwhere(chart.visible)[:, ::-1].astype(float))
-    field = np.zeros((*chart.visible.shape, len(puppet.bones)))
-    field[chart.visible] = solved_in_view(puppet, points, interpolate(mesh, weights, points))[1]
-    return field
-
-
-def _target(part: Part, density: float) -> Target:
-    cells = np.argwhere(part.cells)[:, ::-1]
+def _target(
+    character: Character, solved: _SolvedLayer, chart: Chart, moves: Floats, density: float
+) -> Target:
+    cells = np.argwhere(chart.visible)[:, ::-1]
     # Golden-ratio steps thin the cells evenly, and in no rows that a thin leg could fall between.
     thinned = cells[(cells @ (0.7548777, 0.5698403)) % 1 < density]
+    samples = (thinned if len(thinned) > _SAMPLES_PER_VERTEX else cells).astype(float)
+    found = interpolate(
+        solved.mesh, np.hstack([solved.weights, solved.held]), chart.to_frame(samples)
+    )
+    importance = np.where(found[:, -1] > 0.99, _HELD_IMPORTANCE, 1.0)
+    origin, right, down = character.to_view(chart.to_frame(np.array([[0.0, 0], [1, 0], [0, 1]])))
+    from_cells = np.vstack([np.column_stack([right - origin, down - origin, origin]), (0, 0, 1)])
     return Target(
-        field=part.weights[nearest(part.cells)],
-        samples=thinned if len(thinned) > _SAMPLES_PER_VERTEX else cells,
-        importance=_COPY_IMPORTANCE if part.copied else 1,
+        samples=samples,
+        weights=found[:, :-1],
+        importance=importance * (_COPY_IMPORTANCE if solved.layer.copy_of else 1),
+        moves=moves @ from_cells / character.height,
     )
 
 
-def _moves(puppet: Puppet, chart: Chart, anatomy: Anatomy) -> Floats:
-    """Each bone's map from cells to body heights under each pose: (poses, b, 2, 3)."""
-    poses = [(pose, 1.0) for pose in standard_poses(puppet.body).values()]
-    poses += [(Pose(stand=1), 1.0), (Pose(stand=1, fold=1), _LYING_IMPORTANCE)]
-    origin, right, down = puppet.to_view(chart.to_frame(np.array([[0.0, 0], [1, 0], [0, 1]])))
-    from_cells = np.vstack([np.column_stack([right - origin, down - origin, origin]), (0, 0, 1)])
-    moves = [skin_matrices(puppet, solve(puppet, pose)) * weight for pose, weight in poses]
-    # No pose moves a handle that the user added, yet it needs vertices to be of any use.
-    for handle in anatomy.handles:
-        added = handle.kind != "bone" or handle.joints[0] == f"{handle.name}_start"
-        if added and puppet.has(handle.name):
-            moves.append(skin_matrices(puppet, rest(puppet)))
-            moves[-1][puppet.index(handle.name), 1, 2] += _ADDED_HANDLE_MOVE * puppet.height
-    return np.array(moves) @ from_cells / puppet.height
-
-
-def _piece(puppet: Puppet, chart: Chart, part: Part, mesh: Reduced) -> Piece:
+def _piece(character: Character, layer: Layer, chart: Chart, mesh: Reduced) -> Piece:
     texels = chart.to_texels(mesh.vertices) + 0.5  # from the texture's corner
     first = np.maximum(np.floor(texels.min(axis=0)).astype(int), 0)
-    last = np.minimum(np.ceil(texels.max(axis=0)).astype(int), part.alpha.shape[::-1])
-    window = np.s_[first[1] : last[1], first[0] : last[0]]
-    colour = chart.texture[window][..., :3]
-    if part.copied:
-        colour = np.rint(colour * _COPY_SHADE).astype(np.uint8)
+    last = np.minimum(np.ceil(texels.max(axis=0)).astype(int), chart.texture.shape[1::-1])
     # Triangles are drawn in order. Children come after parents, so a paw lies over its thigh.
-    outwards = mesh.weights @ np.arange(len(puppet.bones))
-    order = np.argsort(outwards[mesh.triangles].sum(axis=1), kind="stable")
+    outwards = mesh.weights @ character.skeleton.lineage.sum(axis=1)
+    order = np.argsort(outwards[mesh.triangles].sum(axis=1).round(6), kind="stable")
     return Piece(
-        name=part.name,
-        vertices=puppet.to_view(chart.to_frame(mesh.vertices)),
+        name=layer.name,
+        depth=layer.depth,
+        vertices=character.to_view(chart.to_frame(mesh.vertices)),
         hull=mesh.hull,
         triangles=mesh.triangles[order, ::-1],  # anticlockwise, now that y is up
         weights=mesh.weights,
         uvs=(texels - first) / (last - first),
-        image=np.dstack([colour, part.alpha[window]]),
-        copied=part.copied,
+        image=chart.texture[first[1] : last[1], first[0] : last[0]].copy(),
+        copied=layer.copy_of is not None,
     )
+
+
+def _errors(character: Character, solved: _SolvedLayer, piece: Piece, moves: Floats) -> Floats:
+    """Return how far a piece puts each solved vertex from its place: (poses, n) body heights."""
+    points = character.to_view(solved.mesh.vertices)
+    posed = skin(piece.vertices, piece.weights, moves).swapaxes(0, 1).reshape(-1, 2 * len(moves))
+    reduced = interpolate(Mesh(piece.vertices, piece.triangles), posed, points)
+    misses = reduced.reshape(len(points), -1, 2).swapaxes(0, 1) - skin(
+        points, solved.weights, moves
+    )
+    return np.linalg.norm(misses, axis=-1) / character.height

@@ -1,19 +1,20 @@
-"""The subject's texture, and a coarse grid over it on which pieces are planned."""
+"""A layer's texture, and a coarse grid over it on which its piece is planned."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from ..geometry.arrays import Floats, Mask, Picture, Points
-from .cutout import cut_out
+from ..geometry.arrays import Mask, Picture, Points
+from ..geometry.rasters import crop
+from ..model.layer import Layer
 
 MAX_TEXTURE = 2040  # px; with its padding, a piece then fits an atlas page
-_CELLS = 200  # along the subject's long side, at most
-_MARGIN = 7  # cells around the subject, for outlines to stand in
+_CELLS = 260  # along the subject's long side, at most
+_MARGIN = 9  # cells around a layer, for its outline to stand in
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +27,14 @@ class Chart:
     cell: int  # texels across a cell
 
     @cached_property
-    def visible(self) -> Mask:
-        return self.cells_with(self.texture[..., 3] > 0)
+    def opacity(self) -> Picture:
+        """The greatest alpha in each cell."""
+        block = np.ones((self.cell, self.cell), np.uint8)
+        return cv2.dilate(self.texture[..., 3], block, anchor=(0, 0))[:: self.cell, :: self.cell]
 
-    def cells_with(self, texels: Mask) -> Mask:
-        height, width = texels.shape
-        blocks = texels.reshape(height // self.cell, self.cell, width // self.cell, self.cell)
-        return np.asarray(blocks.any(axis=(1, 3)))
+    @cached_property
+    def visible(self) -> Mask:
+        return self.opacity > 0
 
     def to_texels(self, cells: Points) -> Points:
         return (cells + 0.5) * self.cell - 0.5
@@ -43,30 +45,28 @@ class Chart:
     def to_cells(self, frame_points: Points) -> Points:
         return (frame_points - self.corner) / (self.cell * self.texel) - 0.5
 
-    def enlarged(self, values: Floats) -> NDArray[np.float32]:
-        """Interpolate one value a cell to one a texel."""
-        return cv2.resize(values.astype(np.float32), self.texture.shape[1::-1])
 
-
-def make_chart(picture: Picture, mask: NDArray[np.uint8]) -> Chart:
-    """`picture` is the whole frame in RGBA, and `mask` its 8-bit mask."""
-    left, top, width, height = cv2.boundingRect(mask)
-    side = max(width, height)
-    texel = max(side * (1 + 2.4 * _MARGIN / _CELLS) / MAX_TEXTURE, 1)
+def make_charts(layers: Sequence[Layer]) -> list[Chart]:
+    """Return a chart for each layer, all at one scale."""
+    boxes = np.array([cv2.boundingRect(layer.image[..., 3].copy()) for layer in layers])
+    starts = boxes[:, :2] + [layer.corner for layer in layers]
+    side = np.ptp(np.vstack([starts, starts + boxes[:, 2:]]), axis=0).max()
+    texel = max(float(side) * (1 + 2.4 * _MARGIN / _CELLS) / MAX_TEXTURE, 1)
     cell = math.ceil(side / texel / _CELLS)
+    return [
+        _chart(layer, box, texel, cell) for layer, box in zip(layers, boxes.tolist(), strict=True)
+    ]
+
+
+def _chart(layer: Layer, box: list[int], texel: float, cell: int) -> Chart:
     margin = round(_MARGIN * cell * texel)
-    size = [cell * math.ceil((length + 2 * margin) / texel / cell) for length in (width, height)]
-    box = (left - margin, top - margin, round(size[0] * texel), round(size[1] * texel))
-    picture, mask = _crop(picture, *box), _crop(mask, *box)
+    size = [cell * math.ceil((length + 2 * margin) / texel / cell) for length in box[2:]]
+    left, top = box[0] - margin, box[1] - margin
+    width, height = (round(length * texel) for length in size)
+    # Colour runs on past the layer's border, or filtering would darken its edge.
+    texture = layer.image.take(range(top, top + height), axis=0, mode="clip")
+    texture = texture.take(range(left, left + width), axis=1, mode="clip")
+    texture[..., 3] = crop(layer.image[..., 3], left, top, width, height)
     if texel > 1:
-        picture, mask = (cv2.resize(a, size, interpolation=cv2.INTER_AREA) for a in (picture, mask))
-    return Chart(cut_out(picture, mask), np.array(box[:2]) - 0.5, texel, cell)
-
-
-def _crop(pixels: Picture, left: int, top: int, width: int, height: int) -> Picture:
-    """Beyond the frame's border there is nothing: zeros."""
-    cropped = np.zeros((height, width, *pixels.shape[2:]), np.uint8)
-    inside = pixels[max(top, 0) : top + height, max(left, 0) : left + width]
-    row, column = max(-top, 0), max(-left, 0)
-    cropped[row : row + inside.shape[0], column : column + inside.shape[1]] = inside
-    return cropped
+        texture = cv2.resize(texture, size, interpolation=cv2.INTER_AREA)
+    return Chart(texture, np.add(layer.corner, (left, top)) - 0.5, texel, cell)

@@ -4,17 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import pythoncdt as cdt
+from scipy import sparse
 
 from ..geometry.arrays import Floats, Indices, Points, Triangles
-from ..geometry.mesh import segment_distances
-from .sampling import locate
+from ..geometry.mesh import Mesh, edges_of, locate, segment_distances
+from ..model.data import Point
 
 _ROUNDS = 14
 _GOOD_ENOUGH = 0.0005  # of the body's height
 # In cells.
 _SNAP_TO_OUTLINE = 4.5
 _LEAST_SPACING = 2.2
-_ANCHORING = 0.02  # how firmly a vertex keeps the weights found under it, against one sample's pull
+_HAIR = 0.001
+_SMOOTHING = 0.02  # how firmly an edge's ends share their weights, against one sample's pull
 _LEAST_WEIGHT = 0.004
 
 
@@ -22,9 +24,10 @@ _LEAST_WEIGHT = 0.004
 class Target:
     """What one piece should do. Points are in the chart's cells."""
 
-    field: Floats  # (rows, columns, b) weights, extended to every cell
-    samples: Indices  # (k, 2) the cells at which the error is judged
-    importance: float
+    samples: Points  # (k, 2) where the error is judged
+    weights: Floats  # (k, b) the solved weights there
+    importance: Floats  # (k,)
+    moves: Floats  # (poses, b, 2, 3) takes cells to where each bone puts them, in body heights
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +40,10 @@ class Reduced:
 
 
 def reduce_meshes(
-    outlines: list[Points], targets: list[Target], moves: Floats, vertices: int, influences: int
+    outlines: list[Points], targets: list[Target], vertices: int, influences: int
 ) -> list[Reduced]:
-    """Refine each outline into a mesh, until all together have `vertices` or are close enough.
-
-    `moves` (poses, b, 2, 3) takes cells to where each bone puts them, in body heights.
-    """
-    fitters = [_Fitter(target, moves, influences) for target in targets]
+    """Refine each outline into a mesh, until all together have `vertices` or are close enough."""
+    fitters = [_Fitter(target, influences) for target in targets]
     meshes = [
         f.fit(outline, np.empty((0, 2))) for f, outline in zip(fitters, outlines, strict=True)
     ]
@@ -76,34 +76,41 @@ def limit_influences(weights: Floats, most: int) -> Floats:
 class _Fitter:
     """Triangulates one piece, and chooses the weights that interpolate to the target's best."""
 
-    def __init__(self, target: Target, moves: Floats, influences: int) -> None:
+    def __init__(self, target: Target, influences: int) -> None:
         self._target, self._influences = target, influences
+        self._bones = np.flatnonzero(target.weights.any(axis=0))
+        moves = target.moves[:, self._bones]
         self._moves = moves.transpose(1, 3, 0, 2).reshape(-1, 2 * len(moves))
-        self._points = target.samples.astype(float)
-        self._weights = self._under(self._points)
-        self._posed = self._pose(self._points, self._weights)
+        self._weights = target.weights[:, self._bones]
+        self._posed = self._pose(target.samples, self._weights)
 
     def fit(self, outline: Points, inner: Points) -> Reduced:
-        vertices = np.vstack([outline, inner])
+        vertices, target = np.vstack([outline, inner]), self._target
         triangles = _triangulate(vertices, len(outline))
-        corners, shares = locate(vertices, triangles, self._points)
-        blend = np.zeros((len(self._points), len(vertices)))
-        np.put_along_axis(blend, corners, shares, axis=1)
-        normal = blend.T @ blend + _ANCHORING * np.eye(len(vertices))
-        wanted = blend.T @ self._weights + _ANCHORING * self._under(vertices)
-        weights = limit_influences(np.linalg.solve(normal, wanted).astype(float), self._influences)
-        misses = blend @ self._pose(vertices, weights) - self._posed
+        corners, shares = locate(Mesh(vertices, triangles), target.samples)
+        blend = _rows(corners, shares, len(vertices))
+        edges = edges_of(triangles)
+        steps = _rows(edges, np.tile([1.0, -1.0], (len(edges), 1)), len(vertices))
+        pulls = blend.T * target.importance**2
+        normal = pulls @ blend + _SMOOTHING * (steps.T @ steps)
+        fitted = np.linalg.solve(normal.toarray(), pulls @ self._weights).astype(float)
+        kept = limit_influences(fitted, self._influences)
+        misses = blend @ self._pose(vertices, kept) - self._posed
         errors = np.hypot(misses[:, ::2], misses[:, 1::2]).max(axis=1)
+        weights = np.zeros((len(vertices), target.weights.shape[1]))
+        weights[:, self._bones] = kept
         return Reduced(vertices, len(outline), triangles, weights, errors)
-
-    def _under(self, points: Points) -> Floats:
-        columns, rows = np.rint(points).astype(int).T
-        return self._target.field[rows, columns]
 
     def _pose(self, points: Points, weights: Floats) -> Floats:
         """Return x and y under each pose in turn: (n, 2 * poses)."""
         lifted = np.column_stack([points, np.ones(len(points))])
         return (weights[:, :, None] * lifted[:, None]).reshape(len(points), -1) @ self._moves
+
+
+def _rows(columns: Indices, values: Floats, width: int) -> sparse.csr_array:
+    """Return the matrix that has, in each row, a row of `values` at that row of `columns`."""
+    starts = np.arange(0, columns.size + 1, columns.shape[1])
+    return sparse.csr_array((values.ravel(), columns.ravel(), starts), (len(columns), width))
 
 
 def _triangulate(vertices: Points, hull: int) -> Triangles:
@@ -117,12 +124,12 @@ def _triangulate(vertices: Points, hull: int) -> Triangles:
     return triangulation.triangles_array()["vertices"].astype(np.intp)
 
 
-def _worst_places(mesh: Reduced, target: Target, most: int) -> list[tuple[float, tuple[int, int]]]:
+def _worst_places(mesh: Reduced, target: Target, most: int) -> list[tuple[float, Point]]:
     """The worst samples, far enough apart that mending one would not mend the next."""
     samples = target.samples @ np.array([1, 1j])
     room = np.abs(samples[:, None] - mesh.vertices @ np.array([1, 1j])).min(axis=1)
     errors = np.where(room >= _LEAST_SPACING, mesh.errors * target.importance, 0)
-    places: list[tuple[float, tuple[int, int]]] = []
+    places: list[tuple[float, Point]] = []
     while len(places) < most and errors.max() > _GOOD_ENOUGH:
         worst = errors.argmax()
         places.append((errors[worst], tuple(target.samples[worst])))
@@ -142,7 +149,7 @@ def _inserted(mesh: Reduced, places: Points) -> tuple[Points, Points]:
         to_corner = min(along[edge], 1 - along[edge]) * length
         if distances[edge] < _SNAP_TO_OUTLINE and to_corner > max(_LEAST_SPACING, distances[edge]):
             # A hair outwards: three corners in line could make a triangle with no area.
-            outwards = np.array([span[1], -span[0]]) / length * 0.02
+            outwards = np.array([span[1], -span[0]]) / length * _HAIR
             split = outline[edge] + along[edge] * span + outwards
             outline = np.insert(outline, edge + 1, split, axis=0)
         else:

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ..settings.model import Frame, Model
+from ..settings.model import Frame, Model, Point
 
 
 class Budget(Model):
@@ -21,3 +21,10 @@ class ExportSettings(Budget):
     @property
     def budget(self) -> Budget:
         return Budget(**{name: getattr(self, name) for name in Budget.model_fields})
+
+
+class PuppetSettings(Model):
+    """One frame's slice of the settings."""
+
+    budget: Budget
+    cuts: tuple[tuple[Point, ...], ...] = ()

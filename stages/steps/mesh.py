@@ -15,7 +15,7 @@ def steps(project: Project) -> Iterable[Step]:
             yield Step(
                 name=view.task("mesh"),
                 action="mesh.action:write_mesh",
-                inputs={"mask": view.mask_path},
+                inputs={"layers": view.layers_path, "handles": view.handles_path},
                 outputs={"mesh": view.mesh_path},
                 settings=uncut.model_copy(update={"cuts": override.cuts}) if override else uncut,
             )

@@ -4,22 +4,24 @@ from collections.abc import Iterator
 
 from ..pipeline.project import Project
 from ..plumbing.step import Step
+from ..puppet.settings import PuppetSettings
 
 
 def steps(project: Project) -> Iterator[Step]:
     for subject in project.subjects.values():
         budget = subject.settings.export.budget
         for view in subject.views:
+            override = subject.settings.overrides.get(view.frame)
             yield Step(
                 name=view.task("puppet"),
                 action="puppet.action:make_puppet",
                 inputs={
-                    "picture": view.picture_path,
+                    "layers": view.layers_path,
                     "mask": view.mask_path,
                     "mesh": view.mesh_path,
                     "handles": view.handles_path,
                     "weights": view.weights_path,
                 },
-                settings=budget,
+                settings=PuppetSettings(budget=budget, cuts=override.cuts if override else ()),
                 outputs={"puppet": view.puppet_path},
             )

@@ -12,6 +12,10 @@ def steps(project: Project) -> Iterable[Step]:
             yield Step(
                 name=view.task("weights"),
                 action="weights.action:write_weights",
-                inputs={"mesh": view.mesh_path, "handles": view.handles_path},
+                inputs={
+                    "mesh": view.mesh_path,
+                    "handles": view.handles_path,
+                    "layers": view.layers_path,
+                },
                 outputs={"weights": view.weights_path},
             )

@@ -1,0 +1,33 @@
+"""The movements that a character's meshes are reduced for."""
+
+import numpy as np
+
+from ..geometry.arrays import Floats
+from ..model.character import Character
+from ..model.kinematics import articulate, skin_matrices
+from ..poses.solve import solve
+from ..poses.standard import standard_poses
+
+_BEND = np.radians(25)
+_ADDED_HANDLE_MOVE = 0.05  # body heights
+
+
+def standard_moves(character: Character) -> Floats:
+    """Return each bone's matrix under each standard pose: (poses, b, 2, 3)."""
+    poses = standard_poses(character.plan).values()
+    return np.array([skin_matrices(character.skeleton, solve(character, pose)) for pose in poses])
+
+
+def animators_moves(character: Character, added: range) -> Floats:
+    """Return matrices (moves, b, 2, 3) that work every joint, and each handle that the user added.
+
+    A joint that no standard pose bends still needs vertices to be of any use.
+    """
+    skeleton = character.skeleton
+    bends = np.zeros((2 + len(added), len(skeleton)))
+    for chain in skeleton.chains[1:]:
+        for bone, segment in zip(chain.bones, chain.segments, strict=True):
+            bends[:2, bone] = np.clip([_BEND, -_BEND], *np.radians(segment.limits))
+    shifts = np.zeros((*bends.shape, 2))
+    shifts[range(2, len(bends)), added, 1] = _ADDED_HANDLE_MOVE * character.height
+    return skin_matrices(skeleton, articulate(skeleton, bends, shifts))

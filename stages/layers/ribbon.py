@@ -1,0 +1,110 @@
+"""A limb's two edges, traced along its bones by dynamic programming.
+
+The picture is sampled in rows across the limb. A state is a pair of edges in one row. Pairs are
+drawn to the outline and to the picture's edges, and their width changes slowly.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ..geometry.arrays import Floats, Mask, Points
+from .easel import Easel
+from .regions import discs, sample
+
+ROWS = 64
+ALONG = np.linspace(0, 1, ROWS)  # each row's share of the way from the top to the tip
+_ACROSS = np.linspace(-3, 3, 49)  # in expected radii
+_STEP = _ACROSS[1] - _ACROSS[0]
+# Costs in a row. An edge on the outline earns 1.
+_PICTURE_EDGE = 0.7
+_TOO_WIDE, _TOO_NARROW = 2.4, 1.6  # of the squared log ratio to the expected width
+_OFF_CENTRE = 0.45  # of the squared offset in radii
+_GAP = 2.5  # for each sample of background between the edges
+_BENDING = 3.0  # of an edge's squared slope
+
+
+@dataclass(frozen=True, eq=False)
+class Ribbon:
+    """A limb as a union of discs, one for each row. `k` is ROWS."""
+
+    centres: Points  # (k, 2)
+    radii: Floats  # (k,)
+    normals: Points  # (k, 2)
+
+    def region(self, shape: tuple[int, ...], start: float = 0, spare: float = 0) -> Mask:
+        """Return what it covers from a share of its length on, with radii greater by a share."""
+        rows = np.linspace(start, 1, 4 * ROWS)
+        centres = np.column_stack([np.interp(rows, ALONG, axis) for axis in self.centres.T])
+        return discs(shape, centres, (1 + spare) * np.interp(rows, ALONG, self.radii))
+
+
+def midline(joints: Points) -> tuple[Points, Points]:
+    """Return evenly spaced points along the bones with rounded corners, and their normals."""
+    lengths = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(joints, axis=0).T))])
+    points = np.column_stack([np.interp(ALONG * lengths[-1], lengths, axis) for axis in joints.T])
+    tangents = gaussian_filter1d(np.gradient(points, axis=0), ROWS / 16, axis=0, mode="nearest")
+    tangents /= np.maximum(np.hypot(*tangents.T), 1e-9)[:, None]
+    return points, tangents[:, ::-1] * (-1, 1)
+
+
+def length_of(joints: Points) -> float:
+    return max(float(np.hypot(*np.diff(joints, axis=0).T).sum()), 1.0)
+
+
+def girths(easel: Easel, joints: Points) -> Floats:
+    """Return the radius of the greatest disc inside the outline that holds each row's middle."""
+    points, normals = midline(joints)
+    offsets = np.linspace(-0.25, 0.25, 81) * length_of(joints)
+    inside = sample(easel.inside, points[:, None] + offsets[:, None] * normals[:, None])
+    holds = inside + 0.02 * length_of(joints) >= np.abs(offsets)
+    return np.where(holds.any(axis=1), np.where(holds, inside, 0).max(axis=1), np.inf)
+
+
+def trace_ribbon(easel: Easel, joints: Points, expected: Floats) -> Ribbon:
+    """Return the cheapest ribbon round the bones. `expected` is each row's radius: (k,), px."""
+    points, normals = midline(joints)
+    places = points[:, None] + (expected[:, None] * _ACROSS)[..., None] * normals[:, None]
+    step = np.maximum(_STEP * expected, 0.6)[:, None]
+    inside = sample(easel.inside, places) / step
+    reach = np.maximum(step, 1)[..., None] * normals[:, None]
+    change = sample(easel.tones, places + reach) - sample(easel.tones, places - reach)
+    contrast = np.square(change).sum(axis=-1)
+    earned = np.maximum(np.exp(-np.square(inside)), _PICTURE_EDGE * contrast / (contrast + 2.5))
+    earned *= inside > -1.5
+    gaps = np.cumsum((0.6 - inside).clip(0, 1), axis=1)
+
+    left, right = _ACROSS[:, None], _ACROSS[None, :]
+    ratio = np.log(np.maximum(right - left, 1e-3) / 2)
+    rooted = 1 + 8 * (1 - ALONG / 0.15).clip(0)  # the top is round, and centred on its joint
+    shape = np.where(ratio > 0, _TOO_WIDE, _TOO_NARROW) * ratio**2
+    shape = shape + _OFF_CENTRE * ((left + right) / 2) ** 2
+    between = (np.roll(gaps, 1, axis=1)[:, None, :] - gaps[:, :, None]).clip(0, 3)
+    costs = rooted[:, None, None] * shape + _GAP * between - earned[:, :, None] - earned[:, None, :]
+    slopes = expected / (length_of(joints) / ROWS)
+    sides = _ACROSS[_cheapest_pairs(costs, _BENDING * slopes.clip(1, 6) ** 2 / 4)]
+
+    sides = gaussian_filter1d(sides, 1.2, axis=0, mode="nearest") * expected[:, None]
+    centres = points + sides.mean(axis=1)[:, None] * normals
+    radii = np.diff(sides, axis=1)[:, 0] / 2
+    # A row that crosses the limb aslant is wider than the limb.
+    radii = np.minimum(radii, np.maximum(sample(easel.inside, centres) + 1, 0.6 * radii))
+    return Ribbon(centres, np.maximum(radii, 1), normals)
+
+
+def _cheapest_pairs(costs: Floats, stiffness: Floats) -> Floats:
+    """Return the Viterbi path through (k, m, m) costs: (k, 2). Each edge pays for its own moves."""
+    moves = np.square(_ACROSS[:, None] - _ACROSS).astype(np.float32)
+    totals = [costs[0].astype(np.float32)]
+    for cost, stiff in zip(costs[1:], stiffness[1:].tolist(), strict=True):
+        move = stiff * moves
+        best = (totals[-1][:, None, :] + move[:, :, None]).min(axis=0)
+        best = (best.T[:, :, None] + move[:, None, :]).min(axis=0)
+        totals.append(best + cost.astype(np.float32))
+    path = [np.unravel_index(totals[-1].argmin(), moves.shape)]
+    for total, stiff in zip(totals[-2::-1], stiffness[:0:-1], strict=True):
+        left, right = path[-1]
+        arriving = total + stiff * (moves[left][:, None] + moves[right])
+        path.append(np.unravel_index(arriving.argmin(), moves.shape))
+    return np.array(path[::-1])

@@ -34,7 +34,9 @@ def assemble_layers(
         corner, size = easel.frame_box(box_round((matte > 0) & (easel.image[..., 3] > 0), _MARGIN))
         image = crop_to(cutout, corner, size, cv2.BORDER_REPLICATE)
         outline = crop_to(cutout[..., 3], corner, size)
-        own, bare = (easel.give(each, corner, size) for each in (alphas[index], _bytes(255 * clear)))
+        own, bare = (
+            easel.give(each, corner, size) for each in (alphas[index], _bytes(255 * clear))
+        )
         paint = easel.give(_bytes(colours[index]), corner, size)
         colour = cv2.copyTo(paint, (bare < _FAINTEST).view(np.uint8), image[..., :3].copy())
         alpha = cv2.multiply(own, _under(outline, bare), scale=1 / 255)

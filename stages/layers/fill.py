@@ -56,12 +56,16 @@ def patch_fill(colour: Field, known: Mask, hole: Mask, size: int) -> Field:
     window = np.outer(bell, bell)[..., None]
     total, cover = np.zeros_like(filled), np.zeros_like(filled[..., :1])
     from_known, from_sources = distance_to(known), distance_to(sources)
-    rows, columns = np.nonzero(cv2.dilate(hole.astype(np.uint8), square[:size, :size])[::size, ::size])
+    rows, columns = np.nonzero(
+        cv2.dilate(hole.astype(np.uint8), square[:size, :size])[::size, ::size]
+    )
     for y, x in sorted(zip(rows * size, columns * size, strict=True), key=lambda p: from_known[p]):
         reach = _SEARCH * size + int(from_sources[y, x])
         y0, x0 = max(y - reach, 0), max(x - reach, 0)
         allowed = sources[y0 : y + reach + 1, x0 : x + reach + 1]
-        area = original[y0 : y0 + allowed.shape[0] + 2 * size, x0 : x0 + allowed.shape[1] + 2 * size]
+        area = original[
+            y0 : y0 + allowed.shape[0] + 2 * size, x0 : x0 + allowed.shape[1] + 2 * size
+        ]
         here = np.s_[y : y + 2 * size + 1, x : x + 2 * size + 1]
         errors = np.where(allowed, cv2.matchTemplate(area, filled[here], cv2.TM_SQDIFF), np.inf)
         dy, dx = np.unravel_index(errors.argmin(), errors.shape)

@@ -76,7 +76,8 @@ def _expected_radii(easel: Easel, anatomy: Anatomy, chain: BoneChain) -> Floats:
 
     # Twins are alike, and a body's other legs are not much thinner.
     slender = min(
-        slender_of(other) * (1 if other is chain else 1.1 if other.plan.pair == chain.plan.pair else 1.35)
+        slender_of(other)
+        * (1 if other is chain else 1.1 if other.plan.pair == chain.plan.pair else 1.35)
         for other in skeleton.with_role(chain.role)
         if other is chain or length_of(easel.place(skeleton.joints(other))) > 0.6 * length
     )

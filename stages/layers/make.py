@@ -39,7 +39,9 @@ def make_layers(
     cutout = cut_out(picture, mask)
     easel = Easel.of(cutout, cuts)
     chains = anatomy.skeleton.chains[1:] if anatomy else ()
-    limbs = [trace_limb(easel, anatomy, c, c.plan.depth) for c in chains if c.plan.depth is not None]
+    limbs = [
+        trace_limb(easel, anatomy, c, c.plan.depth) for c in chains if c.plan.depth is not None
+    ]
     if not limbs:
         image = crop_to(cutout, easel.corner, easel.size)
         chain = anatomy.skeleton.trunk.name if anatomy else None

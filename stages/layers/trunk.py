@@ -46,18 +46,24 @@ def trunk_shape(easel: Easel, anatomy: Anatomy, limbs: Sequence[Limb], garment: 
     radius = max(float(np.median(girth)), 2.0)
     tops = np.array([limb.joints[0] for limb in limbs])
     sockets = np.minimum(sample(room, tops), [1.3 * limb.ribbon.radii[0] for limb in limbs])
-    core = discs(easel.shape, spine, np.minimum(girth, 1.15 * radius)) | discs(easel.shape, tops, sockets)
+    core = discs(easel.shape, spine, np.minimum(girth, 1.15 * radius)) | discs(
+        easel.shape, tops, sockets
+    )
     core = (core | garment) & solid
 
     rest = joined_to((solid & ~covered) | core, core | bones)
-    barrel = opened(rest, 0.2 * radius) & (distance_to(strokes(easel.shape, [spine])) < _REACH * radius)
+    barrel = opened(rest, 0.2 * radius) & (
+        distance_to(strokes(easel.shape, [spine])) < _REACH * radius
+    )
     barrel = joined_to(barrel, core)
     whole = rest | (closed(barrel | core, _BRIDGE * radius) & covered)
 
     near = grown(covered, 0.1 * radius)
     from_limbs = distance_to(covered)
     for stump in islands(whole & ~opened(whole, _ROUNDING * radius) & ~garment):
-        if (stump & near).sum() > 0.3 * stump.sum() and from_limbs[stump].max() < _ROUNDING * radius:
+        if (stump & near).sum() > 0.3 * stump.sum() and from_limbs[
+            stump
+        ].max() < _ROUNDING * radius:
             whole &= ~stump | (bones & (stump & bones).any())
     smooth = blurred(whole, 0.12 * radius) > 0.5 * blurred(solid, 0.12 * radius)
     whole = np.where(near, smooth & solid, whole)

@@ -33,6 +33,10 @@ def walk_labels(easel: Easel, seeds: Labels) -> Labels:
     # A faint pull to the nearest seed settles the pixels that can reach none.
     pull, classes = _CUT_WEIGHT**2, np.arange(seeds.max() + 1)
     laplacian = diags_array(graph.sum(axis=1) + pull) - graph[:, free]
-    arrivals = graph @ (seeds.reshape(-1, 1) == classes) + pull * (labels[open_][:, None] == classes)
-    labels[open_] = splu(laplacian.tocsc(), permc_spec="MMD_AT_PLUS_A").solve(arrivals).argmax(axis=1)
+    arrivals = graph @ (seeds.reshape(-1, 1) == classes) + pull * (
+        labels[open_][:, None] == classes
+    )
+    labels[open_] = (
+        splu(laplacian.tocsc(), permc_spec="MMD_AT_PLUS_A").solve(arrivals).argmax(axis=1)
+    )
     return labels

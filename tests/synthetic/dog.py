@@ -36,15 +36,19 @@ def pose_dog(frame):
         "tail_base": tail[0],
         "tail_tip": tail[-1],
     }
-    parts = _trunk(trunk) + _neck(neck) + _tail(tail, trunk)
+    parts = _trunk(trunk) + _neck(neck) + [replace(p, layer="tail") for p in _tail(tail, trunk)]
+    pivots = {"tail_2": tail[2], "tail_end": tail[4]}
     for name in FOOTFALLS:
         leg, (top, knee, foot) = _leg(name, trunk, phase)
+        hinges = ("top", "elbow" if name.startswith("front") else "stifle", "knee", "ankle")
+        pivots |= {f"{name}_{j}": part.start for j, part in zip(hinges, leg[-4:], strict=True)}
+        pivots[f"{name}_foot"] = leg[-1].end
         parts += leg
         joints |= {f"{name}_top": top, f"{name}_knee": knee, f"{name}_foot": foot}
     for part in _head(Frame(head.origin, HEAD_SIZE * head.axes), flop=np.sin(4 * np.pi * phase)):
         parts.append(replace(part, radii=tuple(HEAD_SIZE * radius for radius in part.radii)))
     followed = np.mean([_ground(_phase(frame + ahead)).origin[0] for ahead in (-6, -1, 5)])
-    return Figure(parts, joints, camera_x=followed + 2)
+    return Figure(parts, joints, camera_x=followed + 2, pivots=pivots)
 
 
 def _phase(frame):
@@ -145,6 +149,8 @@ def _leg(name, trunk, phase):
     toes = paw + trunk.child((0, 0, 0), pitch=-8 - 75 * curl).axes @ (3.0, 0, 0)
     pieces.append((paw, toes, (2.2, 2.0), WHITE, 1.0, 1.1, 0.5))
     parts = [Part(*piece[:-1], trunk.axes[:, 2], piece[-1]) for piece in pieces]
+    # A shoulder blade lies above its leg's first joint, so it stays with the trunk.
+    parts[-4:] = [replace(part, layer=name) for part in parts[-4:]]
     return parts, (top, knee, (paw + toes) / 2)
 
 

@@ -18,6 +18,7 @@ class Part:
     thin_axis: np.ndarray = field(default_factory=Z.copy)
     fur: float = 0.0  # length of the hairs, which lie from start to end
     gloss: float = 0.0
+    layer: str = "body"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Figure:
     parts: list[Part]
     joints: dict[str, np.ndarray]
     camera_x: float = 0.0
+    # Where the limbs really turn, for each joint of the body plan that `joints` does not give so.
+    pivots: dict[str, np.ndarray] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,16 @@ def march(parts, height, width):
 
 
 @njit(cache=True, fastmath=True)
+def nearest_parts(parts, points):
+    """Return the index of the part whose surface is nearest to each point: (k,)."""
+    distances = np.empty((len(points), len(parts)))
+    for k in range(len(points)):
+        for i in range(len(parts)):
+            distances[k, i] = _part_distance(parts, i, points[k, 0], points[k, 1], points[k, 2])
+    return distances.argmin(axis=1)
+
+
+@njit(cache=True, fastmath=True)
 def surface(parts, points, sun, reach):
     """Return the normal (k, 3), material (k, 4), sunlight (k,) and open sky (k,) at points."""
     normals, materials = np.zeros((len(points), 3)), np.zeros((len(points), 4))

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from scipy.ndimage import distance_transform_edt
 
 from .figure import Figure, unit
 from .fur import draw_hairs, grow_hairs
-from .march import NOWHERE, march, surface
+from .march import NOWHERE, march, nearest_parts, surface
 from .yard import paint_yard
 
 TILT = np.radians(7)  # the camera looks down a little, so far paws stand higher in the frame
@@ -40,6 +41,31 @@ class Movie:
             name: tuple(self._project(figure, point)[:2].tolist())
             for name, point in figure.joints.items()
         }
+
+    def pivots(self, frame):
+        """Every joint of the body plan where the figure turns: a leg's top is its hip or shoulder."""
+        figure = self.pose(frame)
+        true = {name: self._project(figure, point) for name, point in figure.pivots.items()}
+        return self.joints(frame) | {name: tuple(at[:2].tolist()) for name, at in true.items()}
+
+    def layers(self, frame):
+        """{layer: (visible, whole)} as masks. The visible parts tile `mask`."""
+        figure, mask = self.pose(frame), self.mask(frame)
+        table = self._table(figure)
+        depth = march(table, self.height, self.width)
+        rows, columns = np.nonzero(depth > NOWHERE)
+        owners = np.zeros(depth.shape, int)
+        points = np.column_stack([columns, rows, depth[rows, columns]])
+        owners[rows, columns] = nearest_parts(table, points)
+        # Hairs belong to the nearest skin.
+        _, skin = distance_transform_edt(depth == NOWHERE, return_indices=True)
+        names = np.array([part.layer for part in figure.parts])
+        found = {}
+        for name in dict.fromkeys(names.tolist()):
+            visible = (names == name)[owners[tuple(skin)]] & mask
+            alone = replace(figure, parts=[part for part in figure.parts if part.layer == name])
+            found[name] = visible, visible | (mask & (self._layer(alone, lit=False)[..., 3] >= 0.5))
+        return found
 
     def mask(self, frame):
         return self._layer(self.pose(frame), lit=False)[..., 3] >= 0.5

@@ -1,5 +1,7 @@
 """A person in a jacket, 174 cm tall and seen from behind, who sways and lifts an arm."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .figure import WORLD, Figure, Part, Y, Z, ease
@@ -33,12 +35,15 @@ def pose_person(frame):
         "neck": head.origin,
         "crown": head.at(0, 21.6),
     }
+    pivots = {}
     for name, side in SIDES.items():
         raised = 17 + (16 * ease((frame - 6) / 16) if name == "near" else 2 * sway)
-        for limb, found in (_leg(hips, name, side), _arm(chest, name, side, raised)):
-            parts += limb
+        limbs = {"leg": _leg(hips, name, side), "arm": _arm(chest, name, side, raised)}
+        for kind, (limb, found) in limbs.items():
+            parts += [replace(part, layer=f"{kind}_{name}") for part in limb]
             joints |= found
-    return Figure(parts, joints)
+        pivots[f"leg_{name}_ankle"] = limbs["leg"][0][1].end
+    return Figure(parts, joints, pivots=pivots)
 
 
 def _leg(hips, name, side):

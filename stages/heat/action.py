@@ -1,7 +1,7 @@
 """Write one frame's heat map."""
 
-from ..geometry.mesh import Mesh
-from ..handles.anatomy import Anatomy
+from ..mesh.stored import read_sheets
+from ..model.anatomy import Anatomy
 from ..plumbing.errors import Refusal
 from ..plumbing.files import read_arrays, read_json, read_png, write_png
 from ..plumbing.step import Job
@@ -18,5 +18,5 @@ def write_heat(job: Job[None]) -> None:
         job.refusal = refusal
     else:
         anatomy = Anatomy.from_json(read_json(job.input("handles")))
-        sheet = heat_sheet(picture, Mesh(**read_arrays(job.input("mesh"))), weights, anatomy)
+        sheet = heat_sheet(picture, read_sheets(job.input("mesh")), weights, anatomy)
     write_png(job.output("heat"), sheet)

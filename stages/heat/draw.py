@@ -8,10 +8,11 @@ from PIL import Image, ImageDraw
 
 from ..geometry.arrays import Floats, Mask, Picture
 from ..geometry.mesh import Mesh, barycentric
-from ..handles.anatomy import Anatomy
+from ..mesh.stored import Sheets
+from ..model.anatomy import Anatomy
 from ..plumbing.errors import Refusal
 from .overlays import draw_handles, draw_mask, draw_skeleton, handle_colour
-from .sheet import CAPTION, TEXT_SIZE, Grid, Window, write_text
+from .sheet import CAPTION, TEXT_SIZE, Grid, TileView, write_text
 
 TILE = 280
 SHEET_WIDTH = 1400
@@ -25,9 +26,9 @@ SHADING = 0.4  # how much of the picture's light and shade shows through the col
 SCALE_SIZE = (256, 12)
 
 
-def heat_tiles(picture: Picture, mesh: Mesh, weights: Floats, size: int = 240) -> list[Picture]:
+def heat_tiles(picture: Picture, mesh: Sheets, weights: Floats, size: int = 240) -> list[Picture]:
     """Return one RGB map for each column of the weights, `size` px on its long side."""
-    return _Painter(picture, mesh, weights, Window.around(mesh.vertices, size)).heat()
+    return _Painter(picture, mesh, weights, TileView.around(mesh.vertices, size)).heat()
 
 
 def colour_scale(width: int, height: int) -> Picture:
@@ -36,12 +37,12 @@ def colour_scale(width: int, height: int) -> Picture:
 
 
 def heat_grid(mesh: Mesh, handles: int) -> Grid:
-    window = Window.around(mesh.vertices, TILE)
+    window = TileView.around(mesh.vertices, TILE)
     rows = math.ceil((handles + 1) / (SHEET_WIDTH // window.width))
     return Grid(window, max(2, math.ceil((handles + 1) / rows)))
 
 
-def heat_sheet(picture: Picture, mesh: Mesh, weights: Floats, anatomy: Anatomy) -> Picture:
+def heat_sheet(picture: Picture, mesh: Sheets, weights: Floats, anatomy: Anatomy) -> Picture:
     """Return the skeleton over its blended colours, then each named handle, then the scale."""
     grid = heat_grid(mesh, len(anatomy.handles))
     painter = _Painter(picture, mesh, weights, grid.window)
@@ -58,7 +59,7 @@ def heat_sheet(picture: Picture, mesh: Mesh, weights: Floats, anatomy: Anatomy) 
 
 
 def frame_grid(picture: Picture) -> Grid:
-    return Grid(Window.whole(picture, FRAME_SIZE), 1)
+    return Grid(TileView.whole(picture, FRAME_SIZE), 1)
 
 
 def refusal_sheet(picture: Picture, mask: Picture, refusal: Refusal) -> Picture:
@@ -79,28 +80,44 @@ def _ramp(weights: Floats) -> Floats:
 
 
 class _Painter:
-    """The weights at each pixel of a window, and the picture's shading there."""
+    """The weights of each sheet at each pixel of a window, and the picture's shading there."""
 
-    def __init__(self, picture: Picture, mesh: Mesh, weights: Floats, window: Window) -> None:
+    def __init__(self, picture: Picture, mesh: Sheets, weights: Floats, window: TileView) -> None:
         self.grey = np.asarray(window.crop(picture).convert("L"))
-        self.inside, self.weights = _rasterise(mesh, weights, window)
-        shade = self.grey[self.inside, None].astype(float)
-        self.shade = 1 - SHADING + SHADING * shade / shade.max(initial=1)
+        sheets = map(mesh.sheet, mesh.indices)
+        self.sheets = [_rasterise(sheet, weights[used], window) for sheet, used in sheets]
+        brightest = max(self.grey[inside].max(initial=1) for inside, _ in self.sheets)
+        self.shade = (1 - SHADING + SHADING / brightest * self.grey)[..., None]
 
     def heat(self) -> list[Picture]:
-        return [self._tile(_ramp(column)) for column in self.weights.T]
+        """Each handle's own sheet is drawn in front, so that a far limb shows whole."""
+        homes = np.argmax([weights.sum(axis=0) for _, weights in self.sheets], axis=0)
+        cold = self._over(self._backdrop(), np.any([s for s, _ in self.sheets], axis=0), RAMP[0])
+        tiles = []
+        for column, home in enumerate(homes):
+            tiles.append(cold.copy())
+            for index in np.argsort(np.arange(len(self.sheets)) == home, kind="stable"):
+                inside, weights = self.sheets[index]
+                if weights[:, column].any():
+                    self._over(tiles[-1], inside, _ramp(weights[:, column]))
+        return tiles
 
     def blend(self) -> Picture:
-        colours = np.array([handle_colour(column) for column in range(self.weights.shape[1])])
-        return self._tile(0.8 * self.weights @ colours)
+        tile = self._backdrop()
+        for inside, weights in self.sheets:
+            colours = np.array([handle_colour(column) for column in range(weights.shape[1])])
+            self._over(tile, inside, 0.8 * weights @ colours)
+        return tile
 
-    def _tile(self, colours: Floats) -> Picture:
-        tile = np.repeat((self.grey * BACKGROUND_LEVEL).astype(np.uint8)[..., None], 3, axis=2)
-        tile[self.inside] = colours * self.shade
+    def _backdrop(self) -> Picture:
+        return np.repeat((self.grey * BACKGROUND_LEVEL).astype(np.uint8)[..., None], 3, axis=2)
+
+    def _over(self, tile: Picture, inside: Mask, colours: Floats) -> Picture:
+        tile[inside] = colours * self.shade[inside]
         return tile
 
 
-def _rasterise(mesh: Mesh, weights: Floats, window: Window) -> tuple[Mask, Floats]:
+def _rasterise(mesh: Mesh, weights: Floats, window: TileView) -> tuple[Mask, Floats]:
     """Return which pixels the mesh covers, and the weights (k, h) at those."""
     corners = window.place(mesh.vertices)[mesh.triangles]
     canvas = Image.new("I", (window.width, window.height), -1)

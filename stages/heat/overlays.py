@@ -6,9 +6,10 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from ..geometry.arrays import Picture
-from ..geometry.mesh import Mesh, edges_of
-from ..handles.anatomy import Anatomy, Handle
-from .sheet import Window
+from ..geometry.mesh import edges_of
+from ..mesh.stored import Sheets
+from ..model.anatomy import Anatomy, Handle
+from .sheet import TileView
 
 SMOOTHING = 2  # lines are drawn this much larger and reduced, as Pillow does not antialias them
 LINE = (90, 255, 200)
@@ -20,7 +21,7 @@ def handle_colour(column: int) -> tuple[int, ...]:
     return tuple(round(255 * c) for c in colorsys.hsv_to_rgb(column * GOLDEN_TURN % 1, 0.7, 1))
 
 
-def draw_mask(picture: Picture, mask: Picture, window: Window) -> Picture:
+def draw_mask(picture: Picture, mask: Picture, window: TileView) -> Picture:
     inside = window.crop(mask).point(lambda value: 255 * (value > 127))
     image = window.crop(picture)
     image = Image.composite(image, image.point(lambda value: value * 0.55), inside)
@@ -29,19 +30,20 @@ def draw_mask(picture: Picture, mask: Picture, window: Window) -> Picture:
     return np.asarray(image)
 
 
-def draw_mesh(picture: Picture, mesh: Mesh, window: Window) -> Picture:
+def draw_mesh(picture: Picture, mesh: Sheets, window: TileView) -> Picture:
+    """Draw each sheet in a colour of its own, from back to front."""
     large = window.zoomed(SMOOTHING)
     image = large.crop(picture).point(lambda value: value * 0.55)
     pen = ImageDraw.Draw(image)
-    for ends in (
-        np.rint(large.place(mesh.vertices))[edges_of(mesh.triangles)].reshape(-1, 4).tolist()
-    ):
-        pen.line(ends, LINE)
+    places = np.rint(large.place(mesh.vertices))
+    for layer in mesh.indices:
+        for ends in places[edges_of(mesh.triangles[mesh.layer == layer])].reshape(-1, 4).tolist():
+            pen.line(ends, handle_colour(layer))
     return np.asarray(image.reduce(SMOOTHING))
 
 
 def draw_handles(
-    tile: Picture, anatomy: Anatomy, colours: dict[Handle, tuple[int, ...]], window: Window
+    tile: Picture, anatomy: Anatomy, colours: dict[Handle, tuple[int, ...]], window: TileView
 ) -> Picture:
     """Draw some of an anatomy's handles on a tile that already shows the window."""
     large = window.zoomed(SMOOTHING)
@@ -60,6 +62,6 @@ def draw_handles(
     return np.asarray(image)
 
 
-def draw_skeleton(tile: Picture, anatomy: Anatomy, window: Window) -> Picture:
+def draw_skeleton(tile: Picture, anatomy: Anatomy, window: TileView) -> Picture:
     colours = {handle: handle_colour(column) for column, handle in enumerate(anatomy.handles)}
     return draw_handles(tile, anatomy, colours, window)

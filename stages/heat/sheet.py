@@ -18,7 +18,7 @@ NARROWEST = 0.6  # a window's width over its height, so that captions fit over a
 
 
 @dataclass(frozen=True)
-class Window:
+class TileView:
     """Part of a frame, scaled to a tile. `left` and `top` are the frame point at its corner."""
 
     left: float
@@ -28,23 +28,23 @@ class Window:
     height: int
 
     @staticmethod
-    def around(points: Points, size: int) -> "Window":
+    def around(points: Points, size: int) -> "TileView":
         low, high = points.min(axis=0), points.max(axis=0)
         extent = high - low + 2 * MARGIN * (high - low).max() + 1
         extent[0] = max(extent[0], NARROWEST * extent[1])
         scale = float(size / extent.max())
         left, top = ((low + high - extent) / 2).tolist()
-        return Window(left, top, scale, round(extent[0] * scale), round(extent[1] * scale))
+        return TileView(left, top, scale, round(extent[0] * scale), round(extent[1] * scale))
 
     @staticmethod
-    def whole(picture: Picture, size: int) -> "Window":
+    def whole(picture: Picture, size: int) -> "TileView":
         height, width = picture.shape[:2]
         scale = size / max(width, height)
-        return Window(-0.5, -0.5, scale, math.ceil(width * scale), math.ceil(height * scale))
+        return TileView(-0.5, -0.5, scale, math.ceil(width * scale), math.ceil(height * scale))
 
-    def zoomed(self, times: int) -> "Window":
+    def zoomed(self, times: int) -> "TileView":
         sizes = self.width * times, self.height * times
-        return Window(self.left, self.top, self.scale * times, *sizes)
+        return TileView(self.left, self.top, self.scale * times, *sizes)
 
     def place(self, points: Points) -> Points:
         return (points - (self.left, self.top)) * self.scale - 0.5
@@ -61,7 +61,7 @@ class Window:
 
 @dataclass(frozen=True)
 class Grid:
-    window: Window
+    window: TileView
     columns: int
 
     def arrange(self, tiles: Sequence[tuple[str, Picture]], footer: int = 0) -> Image.Image:

@@ -3,14 +3,15 @@
 from contextlib import suppress
 from typing import Any
 
-from ..geometry.mesh import Mesh
-from ..handles.anatomy import Anatomy
 from ..heat.sheet import flatten
+from ..layers.stored import read_layers
+from ..mesh.stored import read_sheets
+from ..model.anatomy import Anatomy
 from ..plumbing.errors import InputError, Refusal
 from ..plumbing.files import read_arrays, read_json, read_png, write_json
 from ..plumbing.paths import frame_label
 from ..plumbing.step import Job
-from ..puppet.model import read_puppet
+from ..puppet.stored import read_character
 from .invariants import broken_invariant
 from .measures import RiggedFrame, measure_frame
 from .plates import write_plates
@@ -27,7 +28,7 @@ def write_measure(job: Job[MeasureSettings]) -> None:
         job.refusal = refusal
     mesh = anatomy = None
     with suppress(Refusal):  # a refused frame is drawn as far as it got
-        mesh = Mesh(**read_arrays(job.input("mesh")))
+        mesh = read_sheets(job.input("mesh"))
         read_arrays(job.input("weights"))
         anatomy = Anatomy.from_json(read_json(job.input("handles")))
     picture = flatten(read_png(job.input("picture"), "RGBA"))
@@ -37,8 +38,7 @@ def write_measure(job: Job[MeasureSettings]) -> None:
         {
             "figures": {"subject": settings.subject, "frame": settings.frame, **figures},
             "size": picture.shape[1::-1],
-            "joints": list(anatomy.joints) if anatomy else [],
-            "body": settings.body,
+            "joints": list(dict.fromkeys([*(anatomy.joints if anatomy else ()), *settings.joints])),
             "layouts": write_plates(job.output_list("plates"), picture, mask, mesh, anatomy),
         },
     )
@@ -50,19 +50,22 @@ def _figures(job: Job[MeasureSettings]) -> dict[str, Any]:
     if job.settings.neighbour is not None:
         with suppress(Refusal):
             neighbour = _read_frame(job, job.settings.neighbour, "neighbour_")
-    return measure_frame(frame, read_arrays(job.input("weights")), neighbour)
+    figures = measure_frame(frame, read_arrays(job.input("weights")), neighbour)
+    return figures | {"renames": read_json(job.input("renames"))}
 
 
 def _read_frame(job: Job[MeasureSettings], number: int, prefix: str) -> RiggedFrame:
     weights = read_arrays(job.input(f"{prefix}weights"))["weights"]
-    puppet = read_puppet(job.input(f"{prefix}puppet"))
-    for key, rows in (("weights", weights), ("puppet", puppet.weights)):
+    character = read_character(job.input(f"{prefix}puppet"))
+    for key, rows in (("weights", weights), ("puppet", character.weights)):
         if fault := broken_invariant(rows):
             raise InputError(
                 f"{job.input(prefix + key).as_posix()}: the weights {fault}, so the proof fails.\n"
                 "  This is a fault in Foundrig. Leave the frame out, and report it with its mask."
             )
     anatomy = Anatomy.from_json(read_json(job.input(f"{prefix}handles")))
-    mesh = Mesh(**read_arrays(job.input(f"{prefix}mesh")))
-    renames = read_json(job.input(f"{prefix}renames"))
-    return RiggedFrame(frame_label(number), Rig(mesh, anatomy, weights), puppet, renames)
+    mesh, layers = (
+        read_sheets(job.input(f"{prefix}mesh")),
+        read_layers(job.input(f"{prefix}layers")),
+    )
+    return RiggedFrame(frame_label(number), Rig(mesh, layers, anatomy, weights), character)

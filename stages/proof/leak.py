@@ -1,4 +1,7 @@
-"""Leak: the weight that one leg has on the lower part of another."""
+"""Leak: the weight that one leg has on the lower part of another.
+
+Legs with layers of their own share no flesh, so theirs is 0 whether or not the layers are right.
+"""
 
 import math
 from dataclasses import dataclass
@@ -9,12 +12,14 @@ from scipy.spatial import KDTree
 
 from ..geometry.arrays import Floats, Indices
 from ..geometry.mesh import segment_distances
-from ..weights.flesh import nearest_bones, place_on_limb
+from ..geometry.rasters import pixels_at
+from ..model.layer import layers_of_bones
 from .rig import Rig
 
 LOWER_PART = 0.6  # of a leg's length, from its foot
 CLEARANCE = 8  # px from the other leg, on a subject of REFERENCE_AREA
 REFERENCE_AREA = 9000  # px²
+CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,22 +34,23 @@ class Site:
 def leak_sites(rig: Rig) -> list[Site]:
     """Choose the vertices from the shape and the bones alone, so that all weights meet one test.
 
-    A vertex is on the leg whose bone is the nearest of all bones, walking inside the mesh.
+    A vertex counts where the picture shows its layer, and is on that layer's nearest bone.
     """
-    legs = [
-        [rig.names.index(f"{leg.name}_{part}") for part in ("upper", "lower")]
-        for leg in rig.anatomy.legs
-    ]
+    skeleton, vertices = rig.anatomy.skeleton, rig.mesh.vertices
+    legs = [list(leg.bones) for leg in skeleton.legs]
     if len(legs) < 2:
         return []
-    vertices, owners = rig.mesh.vertices, nearest_bones(rig.mesh, rig.anatomy)
-    clearance = CLEARANCE * math.sqrt(rig.areas.sum() / REFERENCE_AREA)
+    gaps, along = segment_distances(vertices[:, None], skeleton.heads, skeleton.tails)
+    owners = _nearest_bones(rig, gaps)
+    clearance = CLEARANCE * math.sqrt(sum(each.seen.sum() for each in rig.layers) / REFERENCE_AREA)
     lower, clear_of_bones, clear = [], [], []
     for leg in legs:
-        flesh = np.isin(owners, leg)
-        gaps, down = place_on_limb(vertices, rig.anatomy, leg)
-        lower.append(flesh & (down >= 1 - LOWER_PART))
-        clear_of_bones.append(gaps > clearance)
+        flesh, lengths = np.isin(owners, leg), skeleton.lengths[leg]
+        down = (along[:, leg] * lengths + np.cumsum(lengths) - lengths) / lengths.sum()
+        lower.append(
+            flesh & (down[range(len(down)), gaps[:, leg].argmin(axis=1)] >= 1 - LOWER_PART)
+        )
+        clear_of_bones.append(gaps[:, leg].min(axis=1) > clearance)
         clear.append(clear_of_bones[-1] & (KDTree(vertices[flesh]).query(vertices)[0] > clearance))
     return [
         Site(
@@ -54,6 +60,19 @@ def leak_sites(rig: Rig) -> list[Site]:
         )
         for own, other in permutations(range(len(legs)), 2)
     ]
+
+
+def _nearest_bones(rig: Rig, gaps: Floats) -> Indices:
+    """Return the nearest bone of its own layer to each vertex that shows, and -1 for the rest."""
+    homes, owners = layers_of_bones(rig.anatomy.skeleton, rig.layers), np.full(len(gaps), -1)
+    for index in np.intersect1d(rig.mesh.indices, homes):
+        layer, bones = rig.layers[index], np.flatnonzero(homes == index)
+        mesh, used = rig.sheets[layer.name]
+        # An outline's vertices lie between pixels, so the four round each are tried.
+        around = mesh.vertices - layer.corner + 0.49 * np.array(CORNERS)[:, None]
+        shown = used[pixels_at(layer.seen, around).any(axis=0)]
+        owners[shown] = bones[gaps[shown][:, bones].argmin(axis=1)]
+    return owners
 
 
 def measure_leak(sites: list[Site], weights: Floats) -> dict[str, dict[str, float] | None]:

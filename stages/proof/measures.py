@@ -8,11 +8,11 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Points, Triangles
 from ..geometry.mesh import signed_areas
-from ..poses.posture import flipped_share, skin, skin_matrices
-from ..poses.solve import solve
+from ..model.character import Character
+from ..model.kinematics import skin
 from ..poses.standard import standard_poses
-from ..puppet.model import Puppet
-from ..puppet.sampling import solved_in_view, weights_at
+from ..puppet.moves import standard_moves
+from ..puppet.sampling import weights_at
 from .leak import leak_sites, measure_leak, shepard_weights
 from .rig import Rig
 from .stability import measure_stability
@@ -22,39 +22,35 @@ from .stability import measure_stability
 class RiggedFrame:
     label: str
     solved: Rig
-    puppet: Puppet
-    renames: dict[str, str]  # the limbs whose names the sequence exchanges
-
-    @cached_property
-    def followed(self) -> Rig:
-        """The solved weights, under names that keep to one limb from frame to frame."""
-        return replace(self.solved, anatomy=self.solved.anatomy.renamed(self.renames))
+    character: Character
 
     @cached_property
     def emitted(self) -> Rig:
-        """The puppet's weights, under the names it ships with, at the solve mesh's vertices."""
-        return replace(self.solved, weights=weights_at(self.puppet, self.solved.mesh.vertices))
+        """The pieces' weights at the vertices of their sheets."""
+        weights = self.solved.weights.copy()
+        for piece in self.character.pieces:
+            if not piece.copied:
+                mesh, used = self.solved.sheets[piece.name]
+                found = weights_at(self.character, piece, mesh.vertices)
+                weights[used] = found[:, : weights.shape[1]]
+        return replace(self.solved, weights=weights)
 
 
 def measure_frame(
     frame: RiggedFrame, solution: dict[str, Any], neighbour: RiggedFrame | None
 ) -> dict[str, Any]:
     """Return a frame's entry in tests.json. `solution` is the contents of its weights.npz."""
-    rig, puppet = frame.solved, frame.puppet
+    rig, character = frame.solved, frame.character
     sites = leak_sites(rig)
     baseline = shepard_weights(rig)
-    poses = {
-        name: skin_matrices(puppet, solve(puppet, pose))
-        for name, pose in standard_poses(puppet.body).items()
-    }
-    view_vertices, bone_weights = solved_in_view(puppet, rig.mesh.vertices, rig.weights)
+    poses = dict(zip(standard_poses(character.plan), standard_moves(character), strict=True))
+    solved_poses = {name: matrices[: len(rig.names)] for name, matrices in poses.items()}
     sums = solution["raw"].sum(axis=1)
     return {
         "facing": rig.anatomy.facing,
         "facing_confidence": rig.anatomy.facing_confidence,
-        "legs": len(rig.anatomy.legs),
+        "legs": len(rig.anatomy.skeleton.legs),
         "roles": rig.anatomy.roles,
-        "renames": frame.renames,
         "warnings": list(rig.anatomy.warnings),
         "neighbour": neighbour.label if neighbour else None,
         "baseline": measure_leak(sites, baseline),
@@ -63,22 +59,22 @@ def measure_frame(
             "residual": float(solution["residual"]),
             "raw_sum": {"min": float(sums.min()), "max": float(sums.max())},
             **measure_leak(sites, rig.weights),
-            "stability": measure_stability(frame.followed, neighbour.followed)
-            if neighbour
-            else None,
-            "flipped": _flips(view_vertices, rig.mesh.triangles, bone_weights, poses),
-            "handles": spread_and_mass(frame.followed),
+            "stability": measure_stability(rig, neighbour.solved) if neighbour else None,
+            "flipped": _flips(
+                character.to_view(rig.mesh.vertices), rig.mesh.triangles, rig.weights, solved_poses
+            ),
+            "handles": spread_and_mass(rig),
         },
         "emitted": {
-            **_soundness(puppet.weights, puppet.triangles),
-            "max_influences": puppet.max_influences,
-            "reduction_error": puppet.error,
-            "joined_error": puppet.joined_error,
-            "parted": puppet.parted,
-            "completed_legs": puppet.copied_legs,
+            **_soundness(character.weights, character.triangles),
+            "max_influences": character.max_influences,
+            "reduction_error": character.error,
+            "joined_error": character.error,  # layers need no parting
+            "parted": 0.0,
+            "completed_legs": character.copied_legs,
             **measure_leak(sites, frame.emitted.weights),
             "stability": measure_stability(frame.emitted, neighbour.emitted) if neighbour else None,
-            "flipped": _flips(puppet.vertices, puppet.triangles, puppet.weights, poses),
+            "flipped": _flips(character.vertices, character.triangles, character.weights, poses),
             "handles": spread_and_mass(frame.emitted),
         },
     }
@@ -115,12 +111,12 @@ def _flips(
     vertices: Points, triangles: Triangles, weights: Floats, poses: dict[str, Floats]
 ) -> dict[str, Any]:
     """Count the triangles that turn over in each pose; `area` is the worst pose's share."""
-    posed = {name: skin(vertices, weights, matrices) for name, matrices in poses.items()}
     setup = signed_areas(vertices, triangles)
+    flipped = {
+        name: setup * signed_areas(skin(vertices, weights, matrices), triangles) < 0
+        for name, matrices in poses.items()
+    }
     return {
-        "area": max(flipped_share(vertices, moved, triangles) for moved in posed.values()),
-        "triangles": {
-            name: int((setup * signed_areas(moved, triangles) < 0).sum())
-            for name, moved in posed.items()
-        },
+        "area": max(float(np.average(over, weights=abs(setup))) for over in flipped.values()),
+        "triangles": {name: int(over.sum()) for name, over in flipped.items()},
     }

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ..geometry.arrays import Picture
-from ..geometry.mesh import Mesh
-from ..handles.anatomy import Anatomy
 from ..heat.draw import frame_grid, heat_grid
 from ..heat.overlays import draw_mask, draw_mesh, draw_skeleton
-from ..heat.sheet import CAPTION, Grid, Window
+from ..heat.sheet import CAPTION, Grid, TileView
+from ..mesh.stored import Sheets
+from ..model.anatomy import Anatomy
 
 PLATE = 460
 QUALITY = 82
@@ -20,12 +20,12 @@ def write_plates(
     paths: Sequence[Path],
     picture: Picture,
     mask: Picture,
-    mesh: Mesh | None,
+    mesh: Sheets | None,
     anatomy: Anatomy | None,
 ) -> dict[str, dict[str, Any]]:
     """Draw as much as the frame has. Return the layout of each picture, the heat map's too."""
     whole = frame_grid(picture)
-    window = Window.around(mesh.vertices, PLATE) if mesh else Window.whole(picture, PLATE)
+    window = TileView.around(mesh.vertices, PLATE) if mesh else TileView.whole(picture, PLATE)
     tiles = [("mask", draw_mask(picture, mask, window))]
     if mesh:
         tiles.append(("mesh", draw_mesh(picture, mesh, window)))

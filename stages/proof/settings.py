@@ -1,13 +1,13 @@
 """What the proof's steps are told. None of it is set by the user."""
 
-from ..settings.model import Body, Model
+from ..settings.model import Model
 
 
 class MeasureSettings(Model):
     subject: str
     frame: int
     neighbour: int | None
-    body: Body
+    joints: tuple[str, ...]  # that an override may place
 
 
 class FitName(Model):

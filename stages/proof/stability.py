@@ -10,6 +10,7 @@ from .rig import Rig
 def measure_stability(rig: Rig, neighbour: Rig) -> dict[str, float] | None:
     """Compare weights by handle name, with the neighbour mapped on by an affine fit of the joints.
 
+    Each sheet meets the neighbour's sheet of its name, or else whichever is in front there.
     `mean` and `p95` are of |Δw| over vertices and handles; a handle that one frame lacks weighs 0
     there. `moved` is the mean share of a vertex's weight that changes hands, which more handles do
     not dilute. None if the frames have no joint in common.
@@ -20,9 +21,11 @@ def measure_stability(rig: Rig, neighbour: Rig) -> dict[str, float] | None:
     source, target = (
         np.array([r.anatomy.joints[name] for name in shared]) for r in (rig, neighbour)
     )
-    theirs = interpolate(
-        neighbour.mesh, neighbour.weights, _carry(rig.mesh.vertices, source, target)
-    )
+    carried = _carry(rig.mesh.vertices, source, target)
+    theirs = np.zeros((len(carried), len(neighbour.names)))
+    for name, (_, used) in rig.sheets.items():
+        mesh, their_used = neighbour.sheets.get(name, (neighbour.mesh, slice(None)))
+        theirs[used] = interpolate(mesh, neighbour.weights[their_used], carried[used])
     names = list(dict.fromkeys(rig.names + neighbour.names))
     change = np.abs(
         _by_name(rig.weights, rig.names, names) - _by_name(theirs, neighbour.names, names)
@@ -44,7 +47,7 @@ def _carry(points: Points, source: Points, target: Points) -> Points:
     return points + shifts.mean(axis=0) + (points - centre) @ change
 
 
-def _by_name(weights: Floats, own: list[str], names: list[str]) -> Floats:
+def _by_name(weights: Floats, own: tuple[str, ...], names: list[str]) -> Floats:
     columns = np.zeros((len(weights), len(names)))
     columns[:, [names.index(name) for name in own]] = weights
     return columns

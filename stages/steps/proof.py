@@ -46,14 +46,19 @@ def steps(project: Project) -> Iterable[Step]:
 
 
 def _measure_step(subject: Subject, view: View, neighbour: View | None) -> Step:
-    inputs = {**rig_files(view), "puppet": view.puppet_path, "renames": view.renames_path}
+    inputs = {
+        **rig_files(view),
+        "layers": view.layers_path,
+        "puppet": view.puppet_path,
+        "renames": view.renames_path,
+    }
     if neighbour:
         inputs |= {
             "neighbour_mesh": neighbour.mesh_path,
             "neighbour_handles": neighbour.handles_path,
             "neighbour_weights": neighbour.weights_path,
             "neighbour_puppet": neighbour.puppet_path,
-            "neighbour_renames": neighbour.renames_path,
+            "neighbour_layers": neighbour.layers_path,
         }
     return Step(
         name=view.task("measure"),
@@ -64,6 +69,6 @@ def _measure_step(subject: Subject, view: View, neighbour: View | None) -> Step:
             subject=subject.name,
             frame=view.frame,
             neighbour=neighbour.frame if neighbour else None,
-            body=subject.settings.body,
+            joints=subject.plan.joints if len(subject.plan.chains) > 1 else (),
         ),
     )

@@ -8,7 +8,6 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...fit.paths import overlay_path
-from ...handles.layout import HANDLES
 from ...plumbing.files import read_json
 from ...plumbing.paths import PROOF, View
 from ...plumbing.step import Job
@@ -47,11 +46,9 @@ def _frame(path: Path) -> dict[str, Any]:
     measure = read_json(path)
     view = View(measure["figures"]["subject"], measure["figures"]["frame"])
     whole, close = plate_paths(view)
-    possible = [joint for handle in HANDLES.get(measure["body"], ()) for joint in handle.joints]
     return {
         **measure,
         "label": view.label,
-        "joints": list(dict.fromkeys([*measure["joints"], *possible])),
         "concerns": [c.text for c in concerns(measure["figures"]) if c.severity >= 1],
         "links": {"all": _link(whole), "rig": _link(close), "heat": _link(view.heat_path)},
     }

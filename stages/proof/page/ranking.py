@@ -17,7 +17,7 @@ def concerns(frame: Figures) -> list[Concern]:
     if "refusal" in frame:
         return [Concern(math.inf, f"refused at {frame['refusal']['stage']}")]
     emitted = frame["emitted"]
-    flipped, error = emitted["flipped"]["area"], emitted["joined_error"]
+    flipped, error = emitted["flipped"]["area"], emitted["reduction_error"]
     confidence = frame["facing_confidence"]
     found = [
         Concern(flipped / 0.02, f"{flipped:.1%} of the area flips in a standard pose"),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from foundrig.heat.draw import RAMP, colour_scale, heat_grid, heat_sheet, heat_tiles, refusal_sheet
 from foundrig.heat.overlays import LINE
-from foundrig.heat.sheet import CAPTION, Window, flatten
+from foundrig.heat.sheet import CAPTION, TileView, flatten
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.plumbing.errors import Refusal
 
@@ -22,7 +22,7 @@ def pixel(window, point):
 
 def test_a_weight_has_the_colour_of_its_place_on_the_scale(mesh):
     (tile,) = heat_tiles(WHITE, mesh, (mesh.vertices[:, :1] - 19.5) / 140, size=400)
-    window, scale = Window.around(mesh.vertices, 400), colour_scale(141, 1)[0].astype(int)
+    window, scale = TileView.around(mesh.vertices, 400), colour_scale(141, 1)[0].astype(int)
     for x in (25, 60, 90, 150):
         assert tile[pixel(window, (x, 40))] == pytest.approx(scale[x - 20], abs=4)
     assert len(set(tile[pixel(window, (90, 100))])) == 1  # grey between the legs
@@ -45,7 +45,7 @@ def test_the_sheet_has_a_tile_for_each_handle_in_order_and_a_scale(mesh):
 def test_a_window_puts_a_pixel_where_it_puts_its_point():
     picture = np.zeros((50, 60, 3), np.uint8)
     picture[17, 41] = 255
-    window = Window.around(np.array([[30.3, 5.0], [70.0, 30.6]]), 400)
+    window = TileView.around(np.array([[30.3, 5.0], [70.0, 30.6]]), 400)
     bright = np.argwhere(np.asarray(window.crop(picture))[..., 0] > 100).mean(axis=0)
     assert bright[::-1] == pytest.approx(window.place(np.array([41, 17])), abs=0.5)
 

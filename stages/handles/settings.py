@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from ..model.plan import BodyPlan
-from ..settings.model import AnyCase, Facing, Model, Name, Point, distinct_names
+from ..settings.model import AnyCase, Facing, Model, Name, Point, UserPath, distinct_names
 
 MAX_ADDED_HANDLES = 32
 MAX_POINTS = 200
@@ -33,6 +33,20 @@ class AddedHandle(Model):
         return self
 
 
+class HeldRegion(Model):
+    """Part of the picture that moves rigidly with one bone."""
+
+    bone: Name
+    polygon: tuple[Point, ...] | None = Field(None, min_length=3, max_length=MAX_POINTS)
+    file: UserPath | None = None
+
+    @model_validator(mode="after")
+    def _one_shape(self) -> Self:
+        if (self.polygon is None) == (self.file is None):
+            raise ValueError("a held region has one shape. Give either polygon or file")
+        return self
+
+
 class Override(Model):
     facing: Facing | None = None
     joints: dict[Label, Point] = Field(default_factory=dict, max_length=MAX_POINTS)
@@ -41,6 +55,7 @@ class Override(Model):
     absent: tuple[Label, ...] = ()
     cuts: tuple[Line, ...] = Field((), max_length=MAX_POINTS)
     handles: dict[Name, AddedHandle] = Field(default_factory=dict, max_length=MAX_ADDED_HANDLES)
+    hold: tuple[HeldRegion, ...] = Field((), max_length=MAX_POINTS)
 
     _names = field_validator("joints", "handles", mode="before")(distinct_names)
 
@@ -53,6 +68,11 @@ class Override(Model):
     @classmethod
     def _one_line_or_several(cls, value: object) -> object:
         return [value] if _nesting(value) == 2 else value
+
+    @field_validator("hold", mode="before")
+    @classmethod
+    def _one_region_or_several(cls, value: object) -> object:
+        return [value] if isinstance(value, dict) else value
 
     @field_validator("absent", mode="before")
     @classmethod

@@ -7,14 +7,18 @@ from ..plumbing.errors import Refusal
 from ..plumbing.files import read_json, write_arrays, write_refusal
 from ..plumbing.step import Job
 from .bbw import solve_bbw
+from .holds import read_holds
 from .pins import pin_handles
+from .settings import WeightSettings
 
 
-def write_weights(job: Job[None]) -> None:
+def write_weights(job: Job[WeightSettings]) -> None:
     try:
         anatomy = Anatomy.from_json(read_json(job.input("handles")))
         sheets = read_sheets(job.input("mesh"))
-        pins = pin_handles(sheets, anatomy, read_layers(job.input("layers")))
+        layers = read_layers(job.input("layers"))
+        holds = read_holds(job.settings, anatomy.skeleton, layers)
+        pins = pin_handles(sheets, anatomy, layers, holds)
     except Refusal as refusal:
         write_refusal(job.output("weights"), refusal)
         job.refusal = refusal

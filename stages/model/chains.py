@@ -1,11 +1,11 @@
 """A body's chains of bones, as a plan's file states them and with each pair spelt out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from .data import AnyCase, Data, Word
+from .data import AnyCase, Data, Misplaced, Word
 
 MAX_SEGMENTS = 12
 SIDES = ("near", "far")
@@ -14,6 +14,8 @@ Role = Annotated[
     Literal["trunk", "neck", "head", "tail", "leg", "arm", "wing", "fin", "branch"], AnyCase
 ]
 Degrees = Annotated[float, Field(ge=-180, le=180)]
+Shape = Annotated[Literal["fold", "kneel", "limp", "reach", "hail", "guard"], AnyCase]
+Shapes = dict[Shape, tuple[Annotated[float, Field(ge=-360, le=360)], ...]]
 
 
 class Segment(Data):
@@ -61,6 +63,18 @@ class ChainEntry(Data):
     girdle: Annotated[Literal["front", "hind"], AnyCase] = "hind"  # the end that a leg carries
     depth: float | None = Field(None, ge=-100, le=100)  # of its layer, before the trunk's at 0
     far_depth: float | None = Field(None, ge=-100, le=100)  # by default, as far behind
+    # For the pose channels that lay a limb out: each segment's direction, facing right.
+    shapes: Shapes = Field(default_factory=dict)
+    head_on_shapes: Shapes = Field(default_factory=dict)  # of the limb on the picture's right
+
+    @model_validator(mode="after")
+    def _shapes_fit(self) -> Self:
+        for key in ("shapes", "head_on_shapes"):
+            for name, directions in getattr(self, key).items():
+                if len(directions) != len(self.segments):
+                    complaint = f"give one direction for each of the {len(self.segments)} segments"
+                    raise Misplaced(complaint, key, name)
+        return self
 
 
 @dataclass(frozen=True)
@@ -78,6 +92,8 @@ class Chain:
     tip_handle: bool
     girdle: str
     depth: float | None  # None if it is drawn in the layer of the chain that it hangs from
+    shapes: Shapes = field(compare=False)
+    head_on_shapes: Shapes = field(compare=False)
 
     @property
     def joints(self) -> tuple[str, ...]:
@@ -115,4 +131,6 @@ def _chain(name: str, entry: ChainEntry, side: str | None, other: str | None) ->
         tip_handle=entry.tip_handle,
         girdle=entry.girdle,
         depth=depth,
+        shapes=entry.shapes,
+        head_on_shapes=entry.head_on_shapes,
     )

@@ -27,6 +27,7 @@ class Motion:
     travel: Points | None = None  # (k, 2) of the root, where the motion carries the character
     speed: float = 0  # units a second at which a game must move it for its feet to hold
     events: tuple[Event, ...] = ()
+    tints: Floats | None = None  # (k, 4) RGBA from 0 to 1, over the whole character
     on_floor: bool = False  # the body rests on the ground, which flattens it
 
     @property

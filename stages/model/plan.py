@@ -7,10 +7,12 @@ from pydantic import Field, field_validator, model_validator
 
 from .chains import Chain, ChainEntry, spell_out
 from .data import Data, Misplaced, Word
+from .moves import Gait, Move, PoseSettings
 
 VERSION = 1
 MAX_CHAINS = 24
 MAX_BONES = 96
+MAX_MOVES = 64
 TRUNK_LAYER = "body"
 # The emitted skeleton has bones and slots of its own.
 RESERVED_BONES, RESERVED_ENDINGS = ("view",), ("_skin", "_target")
@@ -22,6 +24,9 @@ class BodyPlan(Data):
     name: Word
     upright: bool = False  # its trunk stands on end, as a person's does
     entries: dict[Word, ChainEntry] = Field(alias="chains", min_length=1, max_length=MAX_CHAINS)
+    height: float = Field(0.8, gt=0, le=100)  # metres: the size that its clips are timed for
+    poses: dict[Word, PoseSettings] = Field(default_factory=dict, max_length=MAX_MOVES)
+    clips: dict[Word, Move] = Field(default_factory=dict, max_length=MAX_MOVES)
 
     @cached_property
     def chains(self) -> dict[str, Chain]:
@@ -41,6 +46,15 @@ class BodyPlan(Data):
     def limbs(self) -> tuple[str, ...]:
         """The chains that a frame may lack: all but the trunk, the neck and the head."""
         return tuple(n for n, c in self.chains.items() if c.role not in ("trunk", "neck", "head"))
+
+    @property
+    def gaits(self) -> dict[str, Gait]:
+        return {name: move.gait for name, move in self.clips.items() if move.gait}
+
+    @cached_property
+    def limb_groups(self) -> tuple[str, ...]:
+        """The keys by which a pose can address legs and arms."""
+        return tuple(dict.fromkeys(g for c in self.with_role("leg", "arm") for g in c.groups))
 
     def with_role(self, *roles: str) -> list[Chain]:
         return [chain for chain in self.chains.values() if chain.role in roles]
@@ -76,6 +90,26 @@ class BodyPlan(Data):
                 f"The limits are {MAX_CHAINS} and {MAX_BONES}. Remove some",
                 "chains",
             )
+        return self
+
+    @model_validator(mode="after")
+    def _moves_name_its_limbs(self) -> Self:
+        legs = [leg.name for leg in self.with_role("leg")]
+        for name, gait in self.gaits.items():
+            if any(
+                times and sorted(times) != sorted(legs) for times in (gait.footfalls, gait.paced)
+            ):
+                complaint = (
+                    f"give one phase for each leg, and no other: {', '.join(legs) or 'none'}"
+                )
+                raise Misplaced(complaint, "clips", name, "gait", "footfalls")
+        poses = [(("poses", name), pose) for name, pose in self.poses.items()]
+        poses += [(("clips", n), pose) for n, move in self.clips.items() for pose in move.poses()]
+        for place, pose in poses:
+            for _, limb in pose.limbs():
+                if limb not in self.limb_groups:
+                    known = ", ".join(self.limb_groups) or "none"
+                    raise Misplaced(f'there is no limb "{limb}". Write one of: {known}', *place)
         return self
 
 

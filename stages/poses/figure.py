@@ -1,88 +1,121 @@
-"""A puppet's bones being posed.
+"""A character's bones being posed.
 
-Points are complex numbers, and a puppet that faces left is mirrored, so that forward is always
-+x and raising the head is always anticlockwise. Angles here are radians.
+Points are complex numbers, and a character that faces left is mirrored, so that forward is always
++x and raising the head is always anticlockwise.
 """
 
 import cmath
 import math
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..puppet.model import Puppet
+from ..geometry.arrays import Floats
+from ..model.character import Character
+from ..model.kinematics import Posture, articulate
+from ..model.skeleton import Skeleton
 from .limits import joint_limits
-from .posture import Posture
 
-# A trunk shorter than this share of the body's height is pointing at the camera.
-_HEAD_ON_TRUNK = 0.2
+Complexes = NDArray[np.complex128]
+
+
+def as_complex(points: Floats) -> Complexes:
+    """Return points (..., 2) as x + iy."""
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def as_points(numbers: Complexes) -> Floats:
+    """Return x + iy as points (..., 2)."""
+    return np.stack([numbers.real, numbers.imag], axis=-1)
+
+
+def clamp(value: float, least: float, most: float) -> float:
+    return min(max(value, least), most)
 
 
 class Figure:
-    """Set `rotations`, `shifts` and `stretch`; read where that puts the bones."""
+    """Turn, shift and stretch its bones; read where that puts them."""
 
-    def __init__(self, puppet: Puppet) -> None:
-        self.puppet = puppet
-        self.starts = [complex(b.start[0] * puppet.forward, b.start[1]) for b in puppet.bones]
-        self.ends = [complex(b.end[0] * puppet.forward, b.end[1]) for b in puppet.bones]
-        self._limits = np.sort(np.radians(joint_limits(puppet)) * puppet.forward).tolist()
-        count = len(puppet.bones)
-        self.rotations = [0.0] * count  # in the parent
-        self.shifts = [0j] * count  # in view space
-        self.stretch = [(1.0, 1.0)] * count
+    def __init__(self, character: Character) -> None:
+        self.character = character
+        self.skeleton, self.limits, self.heads, self.vectors = _facing_right(character)
+        count = len(self.skeleton)
+        self._rotations = np.zeros(count)
+        self._shifts = np.zeros((count, 2))
+        self._stretch = np.ones((count, 2))
+        self._posed: Posture | None = None
 
     @property
-    def head_on(self) -> bool:
-        """Forward is out of the picture, so limbs foreshorten where they would swing."""
-        puppet = self.puppet
-        short = abs((self.ends[0] - self.starts[0]).real) < _HEAD_ON_TRUNK * puppet.height
-        return puppet.facing == "front" or (puppet.body == "quadruped" and short)
+    def posed(self) -> Posture:
+        """The posture so far, facing right."""
+        if self._posed is None:
+            self._posed = articulate(self.skeleton, self._rotations, self._shifts, self._stretch)
+        return self._posed
 
-    def setup(self, bone: int) -> complex:
-        """The bone from start to end, as in the picture."""
-        return self.ends[bone] - self.starts[bone]
+    def chord(self, bones: Sequence[int]) -> complex:
+        """Return the line from the first bone's start to the last one's end, in the picture."""
+        return complex(self.heads[bones[-1]] + self.vectors[bones[-1]] - self.heads[bones[0]])
 
     def turn(self, bone: int) -> float:
-        """How far the bone has turned in view space."""
-        return 0.0 if bone < 0 else self.rotations[bone] + self.turn(self.puppet.bones[bone].parent)
+        """Return how far the bone has turned from the picture."""
+        return float(self._rotations @ self.skeleton.lineage[bone])
+
+    def direction(self, bone: int) -> float:
+        return float(self.skeleton.angles[bone]) + self.turn(bone)
 
     def start(self, bone: int) -> complex:
-        parent = self.puppet.bones[bone].parent
-        carried = self.starts[bone] if parent < 0 else self.carry(parent, self.starts[bone])
-        return carried + self.shifts[bone]
+        return complex(*self.posed.origins[bone])
 
     def end(self, bone: int) -> complex:
-        return self.carry(bone, self.ends[bone])
-
-    def carry(self, bone: int, point: complex) -> complex:
-        """Where the bone takes a point of the picture. Only its stretch in length counts."""
-        axis = self.setup(bone) / abs(self.setup(bone))
-        local = (point - self.starts[bone]) / axis
-        stretched = complex(local.real * self.stretch[bone][0], local.imag) * axis
-        return self.start(bone) + stretched * cmath.rect(1, self.turn(bone))
+        length = self.skeleton.lengths[bone] * self._stretch[bone, 0]
+        return self.start(bone) + cmath.rect(length, self.direction(bone))
 
     def rotate(self, bone: int, by: float) -> None:
         """Turn a bone further in its parent, as far as its joint allows."""
-        least, most = self._limits[bone]
-        self.rotations[bone] = min(max(self.rotations[bone] + by, least), most)
+        if by:
+            self._rotations[bone] = clamp(self._rotations[bone] + by, *self.limits[bone])
+            self._posed = None
 
-    def rotate_named(self, name: str, degrees: float) -> None:
-        """Turn a bone, if this view has it."""
-        if self.puppet.has(name):
-            self.rotate(self.puppet.index(name), math.radians(degrees))
+    def bend(self, bones: Sequence[int], by: float) -> None:
+        """Share one turn among bones, in proportion to how far their joints can go."""
+        ranges = [self.limits[bone][1] - self.limits[bone][0] for bone in bones]
+        for bone, own in zip(bones, ranges, strict=True):
+            self.rotate(bone, by * own / (sum(ranges) or 1))
 
-    def angle_to(self, bone: int, direction: complex) -> float:
-        """The shortest rotation that would point the bone along `direction`."""
-        return cmath.phase(direction / (self.setup(bone) * cmath.rect(1, self.turn(bone))))
+    def aim(self, bone: int, direction: float, share: float = 1) -> None:
+        """Turn a bone some of the way to a direction, by the way that its joint can go."""
+        now, middle = self._rotations[bone], sum(self.limits[bone]) / 2
+        wanted = middle + math.remainder(now + direction - self.direction(bone) - middle, math.tau)
+        self.rotate(bone, (wanted - now) * share)
 
-    def aim(self, bone: int, direction: complex) -> None:
-        now = self.rotations[bone]
-        self.rotate(bone, math.remainder(now + self.angle_to(bone, direction), math.tau) - now)
+    def shift(self, bone: int, by: complex) -> None:
+        """Move a bone and all that hangs from it."""
+        self._shifts[bone] += (by.real, by.imag)
+        self._posed = None
+
+    def stretch(self, bones: Sequence[int], along: float | Floats = 1, across: float = 1) -> None:
+        self._stretch[bones, 0] *= along
+        self._stretch[bones, 1] *= across
+        self._posed = None
+
+    def turn_whole(self, by: float, about: complex) -> None:
+        """Turn the whole figure rigidly about a point."""
+        root, spin = self.start(0), cmath.rect(1, by)
+        self._shifts[1:] = as_points(as_complex(self._shifts[1:]) * spin)
+        self._rotations[0] += by
+        self.shift(0, (root - about) * (spin - 1))
 
     def posture(self) -> Posture:
-        bones, forward = range(len(self.starts)), self.puppet.forward
-        origins = np.array([self.start(bone) for bone in bones])
-        return Posture(
-            turns=np.degrees([self.turn(bone) for bone in bones]) * forward,
-            origins=np.stack([origins.real * forward, origins.imag], axis=1),
-            stretch=np.array(self.stretch),
-        )
+        """Return the posture in view space."""
+        posed, forward = self.posed, self.character.forward
+        return Posture(posed.turns * forward, posed.origins * (forward, 1), posed.stretch.copy())
+
+
+@lru_cache(maxsize=32)
+def _facing_right(character: Character) -> tuple[Skeleton, list[list[float]], Complexes, Complexes]:
+    forward = character.forward
+    skeleton = character.skeleton.transformed(np.array([[forward, 0, 0], [0, 1.0, 0]]))
+    limits = np.sort(joint_limits(character) * forward).tolist()
+    return skeleton, limits, as_complex(skeleton.heads), as_complex(skeleton.tails - skeleton.heads)

@@ -1,163 +1,116 @@
-"""The clips that every subject gets, and those that users key themselves."""
+"""The clips that a body plan gives a subject, and those that users make from keys or from them."""
 
 import math
-from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
-from ..puppet.model import Puppet
-from .figure import Figure
-from .gaits import GAITS, Gait, gait_pose, stride_length
-from .pose import Pose, blend
-from .settings import BUILT_IN_CLIPS, MIN_KEY_GAP, ClipSettings
+from ..geometry.mesh import segment_distances
+from ..model.character import Character
+from ..model.moves import Gait, Keyed, Move
+from .gaits import gait_period, gait_pose, stride_length
+from .keyed import STANDING, Clip, keyed_clip, retimed
+from .pose import Pose
+from .settings import ClipSettings, Manner
+from .stance import is_hoofed
 
-STANDING = Pose(stand=1)
-_LYING = Pose(stand=1, fold=1, neck=-4)
-_IDLE_SECONDS = 3.0
-_EASES: dict[str, Callable[[float], float]] = {
-    "smooth": lambda u: u * u * (3 - 2 * u),
-    "linear": lambda u: u,
-    "in": lambda u: u * u,
-    "out": lambda u: u * (2 - u),
-}
+_HOOFED_SIZE = 1.8  # times its plan's height, unless the subject's is given
+_TEMPOS = (0.5, 2)  # the most that size speeds up and slows down a clip with no gait
+_CLEAR_OF_TRUNK = 1.6  # bellies from the spine
+_UNTUNED = ClipSettings()
 
 
-@dataclass(frozen=True)
-class Clip:
-    duration: float
-    loop: bool
-    pose_at: Callable[[float], Pose]  # of seconds
-    footsteps: tuple[tuple[float, str], ...] = ()  # when each leg lands
-    speed: float = 0  # view units a second that the subject must travel for its feet to hold
-    corners: tuple[float, ...] = ()  # times at which the motion may change abruptly
-
-
-@dataclass(frozen=True)
-class _Key:
-    at: float
-    pose: Pose
-    ease: str = "smooth"
-
-
-def builtin_clips(puppet: Puppet) -> dict[str, Clip]:
-    gaits = GAITS[puppet.body]
+def builtin_clips(character: Character, manner: Manner | None = None) -> dict[str, Clip]:
+    """Return the plan's clips by name, but for those that need a limb which this view lacks."""
     return {
-        name: _gait_clip(puppet, gaits[name]) if name in gaits else _MOVES[name]
-        for name in BUILT_IN_CLIPS[puppet.body]
+        name: _move_clip(character, move, manner or Manner(), _UNTUNED)
+        for name, move in character.plan.clips.items()
+        if not move.needs or _stands_clear(character, move.needs)
     }
 
 
-def user_clip(puppet: Puppet, settings: ClipSettings) -> Clip:
-    """A channel keeps its value until a key changes it. A loop ends as it began."""
-    keys, pose = [], STANDING
-    for key in settings.keys:
-        stated = key.channels()
-        for name, value in stated.items():
-            if isinstance(value, dict):
-                stated[name] = {**getattr(pose, name), **value}
-        pose = replace(pose, **stated)
-        keys.append(_Key(key.at, pose, key.ease))
-    if keys[0].at >= MIN_KEY_GAP:
-        keys.insert(0, _Key(0, STANDING))
-    duration = settings.duration or keys[-1].at
-    if settings.loop and keys[-1].pose != keys[0].pose and duration - keys[-1].at < MIN_KEY_GAP:
-        duration += keys[-1].at - keys[-2].at  # the way back takes as long as the last move
-    if duration - keys[-1].at >= MIN_KEY_GAP / 2:
-        keys.append(_Key(duration, keys[0 if settings.loop else -1].pose))
-    return replace(_keyed(*keys), loop=settings.loop)
+def user_clip(
+    character: Character, name: str, settings: ClipSettings, manner: Manner | None = None
+) -> Clip:
+    """Return a clip of keys, a tuned built-in clip, or the one with the other's keys added."""
+    base = settings.built_on(name)
+    if base is None:
+        return keyed_clip(settings)
+    clip = _move_clip(character, character.plan.clips[base], manner or Manner(), settings)
+    if settings.keys or settings.duration:
+        clip = _with_keys(clip, settings)
+    return replace(clip, loop=settings.loop) if "loop" in settings.model_fields_set else clip
 
 
-def _keyed(*keys: _Key) -> Clip:
-    return Clip(keys[-1].at, False, partial(_between, keys), corners=tuple(k.at for k in keys))
+def _move_clip(character: Character, move: Move, manner: Manner, tuning: ClipSettings) -> Clip:
+    plan = character.plan
+    hoofed = is_hoofed(character) if manner.hoofed is None else manner.hoofed
+    if move.gait:
+        height = manner.height or plan.height * (_HOOFED_SIZE if hoofed else 1)
+        clip = _gait_clip(character, _tuned(move.gait, tuning), height)
+    else:
+        clip = keyed_clip(move.hoofed if hoofed and move.hoofed else move)
+        trunk = character.skeleton.lengths[character.skeleton.trunk.bones].sum()
+        clip = replace(clip, speed=move.glide * trunk, footsteps=() if move.glide else None)
+        tempo = math.sqrt((manner.height or plan.height) / plan.height)
+        clip = retimed(clip, min(max(tempo, _TEMPOS[0]), _TEMPOS[1]))
+    held = Pose.of(move.hold) + Pose(neck=tuning.carriage, head=-tuning.carriage / 2)
+    waves, own = [(wave, Pose.of(wave)) for wave in move.waves], clip
+
+    def pose_at(time: float) -> Pose:
+        pose, phase = own.pose_at(time) + held, time / own.duration
+        for wave, size in waves:
+            pose += size * math.cos(math.tau * wave.cycles * (phase - wave.peak))
+        return pose
+
+    return retimed(replace(clip, pose_at=pose_at), 1 / tuning.speed)
 
 
-def _between(keys: Sequence[_Key], time: float) -> Pose:
-    index = min(max(bisect_right([key.at for key in keys], time), 1), len(keys) - 1)
-    start, end = keys[index - 1], keys[index]
-    share = min(max((time - start.at) / (end.at - start.at), 0), 1)
-    return blend(start.pose, end.pose, _EASES[end.ease](share))
+def _tuned(gait: Gait, tuning: ClipSettings) -> Gait:
+    footfalls = gait.paced if tuning.pace and gait.paced else gait.footfalls
+    return gait.model_copy(update={"footfalls": footfalls, "sweep": gait.sweep * tuning.stride})
 
 
-def _gait_clip(puppet: Puppet, gait: Gait) -> Clip:
-    landings = sorted((gait.footfalls[leg.name], leg.name) for leg in puppet.legs)
+def _gait_clip(character: Character, gait: Gait, height: float) -> Clip:
+    period = max(round(gait_period(character, gait, height), 2), 0.1)
+    landings = sorted((gait.footfalls[leg.name] % 1, leg.name) for leg in character.skeleton.legs)
     return Clip(
-        duration=gait.period,
+        duration=period,
         loop=True,
-        pose_at=lambda time: gait_pose(puppet, gait, time / gait.period),
-        footsteps=tuple((phase * gait.period, leg) for phase, leg in landings),
-        speed=0 if Figure(puppet).head_on else stride_length(puppet, gait) / gait.period,
-        corners=tuple(
-            (phase + after) % 1 * gait.period for phase, _ in landings for after in (0, gait.duty)
+        pose_at=lambda time: STANDING + gait_pose(character, gait, time / period),
+        footsteps=tuple((phase * period, leg) for phase, leg in landings),
+        speed=0 if character.head_on else stride_length(character, gait) / period,
+        corners=tuple((at + after) % 1 * period for at, _ in landings for after in (0, gait.duty)),
+    )
+
+
+def _with_keys(base: Clip, settings: ClipSettings) -> Clip:
+    """A looping base repeats a whole number of times under the keys. Another holds its end."""
+    wanted = settings.duration or max(settings.keys[-1].at, base.duration)
+    repeats = math.ceil(wanted / base.duration - 1e-6) if base.loop else 1
+    duration = repeats * base.duration if base.loop else wanted
+    loop = settings.loop if "loop" in settings.model_fields_set else base.loop
+    own = keyed_clip(
+        Keyed.model_construct(keys=settings.keys, duration=duration, loop=loop), Pose()
+    )
+    own = retimed(own, duration / own.duration)
+    starts = [repeat * base.duration for repeat in range(repeats)]
+    events = [replace(e, time=start + e.time) for start in starts for e in base.events]
+    steps = base.footsteps and tuple((s + t, leg) for s in starts for t, leg in base.footsteps)
+    return replace(
+        own,
+        pose_at=lambda time: (
+            own.pose_at(time) + base.pose_at(time % base.duration if base.loop else time)
         ),
+        footsteps=steps,
+        speed=base.speed,
+        corners=(*own.corners, *(s + t for s in starts for t in base.corners if s + t < duration)),
+        events=(*own.events, *(event for event in events if event.time <= duration)),
     )
 
 
-def _idle(time: float) -> Pose:
-    angle = math.tau * time / _IDLE_SECONDS
-    wave, swell = math.sin(angle), (1 - math.cos(angle)) / 2
-    return STANDING + Pose(
-        breath=wave,
-        rise=0.004 * swell,
-        neck=-2.5 * swell,
-        head=1.5 * wave,
-        tail=6 * math.sin(2 * angle),
-        lean=1.2 * swell,
-        arms={"all": 1.5 * wave},
-        sway=5 * wave,
-    )
-
-
-def _ramp(time: float, start: float, end: float) -> float:
-    return _EASES["smooth"](min(max((time - start) / (end - start), 0), 1))
-
-
-def _hump(time: float, start: float, end: float) -> float:
-    return math.sin(math.pi * min(max((time - start) / (end - start), 0), 1)) ** 2
-
-
-def _lie_down() -> Clip:
-    def pose_at(time: float) -> Pose:
-        # It looks at the ground, and the hindquarters lead.
-        lead = Pose(neck=-12 * _hump(time, 0, 1.5), pitch=8 * _hump(time, 0.2, 1.7))
-        return blend(STANDING, _LYING, _ramp(time, 0.2, 1.7)) + lead + _settle(time)
-
-    return Clip(2.0, False, pose_at)
-
-
-def _settle(time: float) -> Pose:
-    return Pose(neck=-3 * _hump(time, 1.4, 2), breath=-_hump(time, 1.4, 2))
-
-
-def _get_up() -> Clip:
-    def pose_at(time: float) -> Pose:
-        lead = Pose(neck=10 * _hump(time, 0, 1), pitch=9 * _hump(time, 0.15, 1.4))
-        return blend(_LYING, STANDING, _ramp(time, 0.15, 1.4)) + lead
-
-    return Clip(1.5, False, pose_at)
-
-
-def _look() -> Clip:
-    alert, peering = Pose(neck=16, head=6, tail=12), Pose(neck=-10, head=10, push=0.8, tail=4)
-    return _keyed(
-        _Key(0, STANDING),
-        _Key(0.5, STANDING + alert),
-        _Key(1.1, STANDING + alert + Pose(head=-7)),
-        _Key(1.8, STANDING + peering),
-        _Key(2.3, STANDING + peering + Pose(head=4)),
-        _Key(3, STANDING),
-    )
-
-
-def _reach() -> Clip:
-    out = STANDING + Pose(reach=1, lean=14)
-    return _keyed(_Key(0, STANDING), _Key(0.7, out), _Key(1.3, out), _Key(2, STANDING))
-
-
-_MOVES = {
-    "idle": Clip(_IDLE_SECONDS, True, _idle),
-    "lie_down": _lie_down(),
-    "get_up": _get_up(),
-    "look": _look(),
-    "reach": _reach(),
-}
+def _stands_clear(character: Character, role: str) -> bool:
+    skeleton = character.skeleton
+    spine = skeleton.joints(skeleton.trunk)
+    tips = [skeleton.tails[limb.bones[-1]] for limb in skeleton.with_role(role)]
+    behind = spine[0] + (spine[0] - spine[-1])  # a folded wing reaches back over the tail
+    gaps = [segment_distances(tip, behind, spine[-1])[0] for tip in tips]
+    return any(gap > _CLEAR_OF_TRUNK * character.belly for gap in gaps)

@@ -1,35 +1,28 @@
 """How far each joint may turn."""
 
+import math
+
 import numpy as np
 
 from ..geometry.arrays import Floats
-from ..puppet.model import Limb, Puppet
+from ..model.character import Character
+from ..model.ik import LEAST_BEND, hinges_of
 
-# Degrees either way from the picture. A neck bent further than 60 reads as broken.
-_BY_BONE = {"neck": 60.0, "head": 45.0, "chest": 50.0, "tail": 75.0, "tail_end": 60.0}
-_ROOT = 180.0
-_LIMB = 120.0
-_PAW = 100.0
-_OTHER = 60.0
-MAX_KNEE_BEND = 155.0
+_OUTSIDE_CHAINS = math.radians(60)
 
 
-def joint_limits(puppet: Puppet) -> Floats:
-    """Return the least and most that each bone may turn in its parent: (b, 2), degrees."""
-    reach = np.array([_range_of(bone.name) for bone in puppet.bones])
-    reach[0] = _ROOT
-    limits = np.stack([-reach, reach], axis=1)
-    for leg in puppet.legs:
-        bent = knee_bend(puppet, leg)
-        limits[leg.lower] = sorted([-bent * leg.bend, max(MAX_KNEE_BEND - bent, 0) * leg.bend])
-        limits[leg.foot] = (-_PAW, _PAW)
-    return limits
+def joint_limits(character: Character) -> Floats:
+    """Return the least and most that each bone may turn in its parent: (b, 2), in view space.
 
-
-def knee_bend(puppet: Puppet, leg: Limb) -> float:
-    """Return the degrees by which the picture's knee is from straight."""
-    return abs((puppet.bones[leg.lower].angle - puppet.bones[leg.upper].angle + 180) % 360 - 180)
-
-
-def _range_of(name: str) -> float:
-    return _BY_BONE.get(name, _LIMB if name.endswith(("_upper", "_lower")) else _OTHER)
+    A leg's hinge may open until it is straight, and fold as far as its plan says.
+    """
+    skeleton = character.skeleton
+    limits = np.tile([-_OUTSIDE_CHAINS, _OUTSIDE_CHAINS], (len(skeleton), 1))
+    for chain in skeleton.chains:
+        stated = np.radians([segment.limits for segment in chain.segments])
+        limits[chain.bones] = stated * character.forward
+    for leg in skeleton.legs:
+        hinges = hinges_of(skeleton, leg, character.forward)
+        room = np.stack([np.minimum(LEAST_BEND - hinges.bends, 0), hinges.most - hinges.bends], 1)
+        limits[leg.bones[1:-1]] = room * hinges.signs[:, None]
+    return np.sort(limits, axis=1)

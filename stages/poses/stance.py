@@ -6,42 +6,43 @@ from dataclasses import dataclass
 from functools import lru_cache
 from statistics import fmean
 
-from ..puppet.model import Limb, Puppet
-from .figure import Figure
-from .limits import knee_bend
+import numpy as np
+
+from ..geometry.arrays import Floats
+from ..model.character import Character
+from ..model.ik import Hinges, hinges_of, span
+from ..model.skeleton import BoneChain
+from .figure import Figure, clamp
+from .soles import Sole, sole_of
 
 # In body heights. The camera looks down a little, so a planted foot may be this far up the picture.
-_PERSPECTIVE = 0.06
+_PERSPECTIVE = 0.1
+_FAR_FLOOR = 0.008  # and a far foot is left this far up
 # In leg lengths: how far a standing foot may be from under its leg; and how far a leg that the
 # picture shows short may be drawn down, and then lengthened, to reach the ground.
-_SPREAD = 0.14
-_MAX_DRAW_DOWN = 0.08
-_MAX_LENGTHENING = 0.35
-_SPINE_SLOPES = (math.radians(-6), math.radians(14))  # levelling makes none steeper than these
-_MAX_NECK_RAISE = 45
-_PLANTED_TILT = math.radians(40)
-_PAW_FORWARD = cmath.rect(1, math.radians(-75))
+_SPREAD = 0.12
+_LEAN = {"front": (-0.1, 0.04), "hind": (-0.14, 0.02)}  # of a pair's feet, ahead of its tops
+_MAX_DRAW_DOWN = 0.04
+_MAX_LENGTHENING = 0.4
+_SPINE_SLOPES = (math.radians(-8), math.radians(14))  # levelling makes none steeper than these
+_PLANTED_TILT = math.radians(35)
+_PLANTED_FOOT = math.radians(-70)
+_HOOFED = 0.31  # a hoofed animal has more than this share of its foreleg below the carpus
 
 
-@dataclass(frozen=True)
-class _Build:
-    knee: tuple[float, float]  # least and most degrees of bend when standing
-    lean: tuple[float, float]  # of the foot ahead of the leg's top, in leg lengths
-
-
-_FORELEG = _Build(knee=(8, 10), lean=(-0.06, 0.06))
-_HIND_LEG = _Build(knee=(12, 40), lean=(-0.2, 0.02))
-_BIPED_LEG = _Build(knee=(9, 12), lean=(-0.05, 0.02))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Footing:
+    """One leg, standing."""
+
     ankle: complex
-    extension: float  # from the leg's top to its ankle
+    floor: float  # the height that its sole rests at
+    sole: Sole
+    hinges: Hinges
+    bends: Floats
     draw_down: float  # of the leg's top
-    stretch: float  # of the upper bone
-    paw: float  # its turn from the picture
-    centre: float  # the x that a stride is centred on
+    stretch: float  # of its bones above the foot
+    paw: float  # the foot's turn from the picture
+    centre: float  # the x of the ankle that a stride is centred on
 
 
 @dataclass(frozen=True)
@@ -52,139 +53,146 @@ class Stance:
 
 
 @lru_cache(maxsize=32)
-def stance_of(puppet: Puppet) -> Stance:
-    """Level the trunk until both ends reach the ground on unbent legs, and put the feet down."""
-    figure = Figure(puppet)
-    if not puppet.legs or figure.head_on:
-        return Stance(0, 0, {leg.name: _as_pictured(figure, leg) for leg in puppet.legs})
-    ends = [[leg for leg in puppet.legs if leg.end == end] for end in ("hind", "front")]
-    ends = [pair for pair in ends if pair]
-    floors = [_floor(figure, pair) for pair in ends]
+def stance_of(character: Character) -> Stance:
+    """Return the stance: the trunk levelled until both ends reach the ground, and the feet down."""
+    figure, legs = Figure(character), character.skeleton.legs
+    if not legs or character.head_on:
+        return Stance(0, 0, {leg.name: _as_pictured(figure, leg) for leg in legs})
+    pairs: dict[str, list[BoneChain]] = {}
+    for leg in sorted(legs, key=lambda leg: leg.plan.girdle != "hind"):
+        pairs.setdefault(leg.plan.pair, []).append(leg)
+    standing = [_Pair(figure, pair) for pair in pairs.values()]
+    hind, front = standing[0], standing[-1]
     pitch = rise = 0.0
-    slope = cmath.phase(figure.setup(0))
+    slope = cmath.phase(figure.chord(figure.skeleton.trunk.bones))
     least, most = min(_SPINE_SLOPES[0] - slope, 0), max(_SPINE_SLOPES[1] - slope, 0)
-    span = [fmean(figure.starts[leg.upper].real for leg in pair) for pair in ends]
     for _ in range(4):  # pitching moves the tops along arcs, so this converges by steps
-        if span[-1] - span[0] > _PERSPECTIVE * puppet.height:
-            hind, front = _gaps(figure, ends, floors)
-            pitch = _clamp(pitch - math.atan2(front - hind, span[1] - span[0]), least, most)
-            place_trunk(figure, pitch, complex(0, rise))
-        rise -= min(_gaps(figure, ends, floors))
-        place_trunk(figure, pitch, complex(0, rise))
-    feet = {
-        leg.name: _footing(figure, leg, pair, floor)
-        for pair, floor in zip(ends, floors, strict=True)
-        for leg in pair
-    }
+        figure = _with_trunk(character, pitch, rise)
+        between = front.top(figure) - hind.top(figure)
+        if between > _PERSPECTIVE * character.height:
+            pitch = clamp(
+                pitch - math.atan2(front.gap(figure) - hind.gap(figure), between), least, most
+            )
+            figure = _with_trunk(character, pitch, rise)
+        rise -= min(pair.gap(figure) for pair in standing)
+    figure = _with_trunk(character, pitch, rise)
+    feet = {leg.name: pair.footing(figure, leg) for pair in standing for leg in pair.legs}
     return Stance(pitch, rise, feet)
 
 
-def place_trunk(figure: Figure, pitch: float, shift: complex) -> None:
-    """Pitch the root bone about its middle, and move it."""
-    half = figure.setup(0) / 2
-    figure.rotations[0] = pitch
-    figure.shifts[0] = shift + half - half * cmath.rect(1, pitch)
+def place_trunk(figure: Figure, pitch: float, shift: complex, arch: float = 0) -> None:
+    """Pitch the trunk about its middle and move it. An `arch` rounds it between its two ends."""
+    bones = figure.skeleton.trunk.bones
+    figure.bend(bones[1:], -arch)
+    arched = sum(figure.vectors[bone] * cmath.rect(1, figure.turn(bone)) for bone in bones)
+    chord = figure.chord(bones)
+    turn = pitch + cmath.phase(chord / arched)
+    figure.rotate(0, turn)
+    figure.shift(0, shift + (chord - arched * cmath.rect(1, turn)) / 2)
 
 
-def leg_length(puppet: Puppet, leg: Limb) -> float:
-    """From the top to the ankle, along the bones."""
-    return puppet.bones[leg.upper].length + puppet.bones[leg.lower].length
+def leg_length(character: Character, leg: BoneChain) -> float:
+    """Return a leg's length from its top to its ankle, along the bones."""
+    return float(character.skeleton.lengths[leg.bones[:-1]].sum())
 
 
-def neck_raise(puppet: Puppet, least: float) -> float:
-    """Return the degrees that bring a low neck up towards `least` degrees above level."""
-    figure = Figure(puppet)
-    if not puppet.has("neck") or figure.head_on:
-        return 0
-    pictured = math.degrees(cmath.phase(figure.setup(puppet.index("neck"))))
-    return _clamp(least - pictured, 0, _MAX_NECK_RAISE)
+def is_hoofed(character: Character) -> bool:
+    """Return whether the forelegs have the long cannon bones of an animal that walks on hooves."""
+    legs = [leg for leg in character.skeleton.legs if leg.plan.girdle == "front"]
+    lengths = [character.skeleton.lengths[leg.bones] for leg in legs]
+    return bool(legs) and fmean(each[-2:].sum() / each.sum() for each in lengths) > _HOOFED
 
 
-def _gaps(figure: Figure, ends: list[list[Limb]], floors: list[float]) -> list[float]:
-    """How far the longer leg of each end is from reaching its floor."""
-    soles = [min(_lowest_sole(figure, leg, pair) for leg in pair) for pair in ends]
-    return [sole - floor for sole, floor in zip(soles, floors, strict=True)]
+def _with_trunk(character: Character, pitch: float, rise: float) -> Figure:
+    figure = Figure(character)
+    place_trunk(figure, pitch, complex(0, rise))
+    return figure
 
 
-def _as_pictured(figure: Figure, leg: Limb) -> Footing:
-    ankle = figure.starts[leg.foot]
-    return Footing(ankle, abs(ankle - figure.starts[leg.upper]), 0, 1, 0, ankle.real)
-
-
-def _floor(figure: Figure, pair: list[Limb]) -> float:
-    """The height at which this end's foot joints rest."""
-    lowest = min(figure.ends[leg.foot].imag for leg in figure.puppet.legs)
-    ground = _clamp(lowest, 0, _PERSPECTIVE * figure.puppet.height / 2)
-    planted = [figure.ends[leg.foot].imag for leg in pair if _is_planted(figure, leg, ground)]
-    return min(planted, default=ground)
-
-
-def _is_planted(figure: Figure, leg: Limb, floor: float) -> bool:
-    low = figure.ends[leg.foot].imag < floor + _PERSPECTIVE * figure.puppet.height
-    return low and abs(cmath.phase(figure.setup(leg.lower) / -1j)) < _PLANTED_TILT
-
-
-def _build(puppet: Puppet, leg: Limb) -> _Build:
-    if puppet.body == "biped":
-        return _BIPED_LEG
-    return _FORELEG if leg.end == "front" else _HIND_LEG
-
-
-def _extension(puppet: Puppet, leg: Limb) -> float:
-    bend = math.radians(_clamp(knee_bend(puppet, leg), *_build(puppet, leg).knee))
-    return abs(puppet.bones[leg.upper].length + cmath.rect(puppet.bones[leg.lower].length, bend))
-
-
-def _paw_turn(figure: Figure, leg: Limb) -> float:
-    """A planted paw stays as it is. One in the air is brought under its leg."""
-    if _is_planted(figure, leg, _floor(figure, [leg]) + _PERSPECTIVE * figure.puppet.height):
-        return 0.0
-    return cmath.phase(_PAW_FORWARD / figure.setup(leg.foot))
-
-
-def _paw_height(figure: Figure, leg: Limb) -> float:
-    return -(figure.setup(leg.foot) * cmath.rect(1, _paw_turn(figure, leg))).imag
-
-
-def _centre(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
-    puppet = figure.puppet
-    lean = fmean((figure.starts[p.foot] - figure.starts[p.upper]).real for p in pair)
-    lean = _clamp(lean, *(share * leg_length(puppet, leg) for share in _build(puppet, leg).lean))
-    middle = fmean(figure.start(other.upper).real for other in pair)
-    return 0.7 * figure.start(leg.upper).real + 0.3 * middle + lean
-
-
-def _standing_x(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
-    centre, spread = _centre(figure, leg, pair), _SPREAD * leg_length(figure.puppet, leg)
-    if leg.copied and (twin := figure.puppet.twin(leg)):  # it steps out from behind
-        x = _standing_x(figure, twin, pair)
-        return x + (spread if leg.end == "hind" else -spread)
-    return _clamp(figure.starts[leg.foot].real, centre - spread, centre + spread)
-
-
-def _lowest_sole(figure: Figure, leg: Limb, pair: list[Limb]) -> float:
-    top = figure.start(leg.upper)
-    extension, aside = _extension(figure.puppet, leg), _standing_x(figure, leg, pair) - top.real
-    drop = math.sqrt(max(extension**2 - aside**2, extension**2 / 4))
-    return top.imag - drop - _paw_height(figure, leg)
-
-
-def _footing(figure: Figure, leg: Limb, pair: list[Limb], floor: float) -> Footing:
-    puppet = figure.puppet
-    sole = _lowest_sole(figure, leg, pair)
-    short = sole - floor - _PERSPECTIVE * puppet.height / 2 * (leg.side == "far")
-    draw_down = _clamp(short, 0, _MAX_DRAW_DOWN * leg_length(puppet, leg))
-    longer = _clamp(short - draw_down, 0, _MAX_LENGTHENING * leg_length(puppet, leg))
-    height = max(sole - draw_down - longer, floor) + _paw_height(figure, leg)
+def _as_pictured(figure: Figure, leg: BoneChain) -> Footing:
+    ankle, sole = complex(figure.heads[leg.bones[-1]]), sole_of(figure.character, leg)
+    hinges = hinges_of(figure.skeleton, leg, 1)
     return Footing(
-        ankle=complex(_standing_x(figure, leg, pair), height),
-        extension=_extension(puppet, leg) + longer,
-        draw_down=draw_down,
-        stretch=1 + longer / puppet.bones[leg.upper].length,
-        paw=_paw_turn(figure, leg),
-        centre=_centre(figure, leg, pair),
+        ankle, ankle.imag - sole.depth(0), sole, hinges, hinges.bends, 0, 1, 0, ankle.real
     )
 
 
-def _clamp(value: float, least: float, most: float) -> float:
-    return min(max(value, least), most)
+class _Pair:
+    """The legs that carry one end of the trunk. Methods take the figure with its trunk placed."""
+
+    def __init__(self, figure: Figure, legs: list[BoneChain]) -> None:
+        self.legs, self._character = legs, figure.character
+        self._pictured = {leg.name: _as_pictured(figure, leg) for leg in legs}
+        self._planted = [leg for leg in legs if self._is_planted(figure, leg)]
+
+    def top(self, figure: Figure) -> float:
+        return fmean(figure.start(leg.bones[0]).real for leg in self.legs)
+
+    def gap(self, figure: Figure) -> float:
+        """Return how far the longer leg is from reaching its floor."""
+        return min(self._shortfall(figure, leg) for leg in self.legs)
+
+    def footing(self, figure: Figure, leg: BoneChain) -> Footing:
+        pictured, paw = self._pictured[leg.name], self._paw(figure, leg)
+        short, length = self._shortfall(figure, leg), self._extension(leg)
+        draw_down = clamp(short / 2, 0, _MAX_DRAW_DOWN * length)
+        height = self._floor(leg) + pictured.sole.depth(paw)
+        ankle = complex(self._standing_x(figure, leg), height)
+        needed = abs(figure.start(leg.bones[0]) - 1j * draw_down - ankle) / length
+        stretch = clamp(needed, 1, 1 + _MAX_LENGTHENING)
+        return Footing(
+            ankle=ankle,
+            floor=self._floor(leg),
+            sole=pictured.sole,
+            hinges=pictured.hinges,
+            bends=self._bends(leg),
+            draw_down=draw_down + max(needed - stretch, 0) * length,
+            stretch=stretch,
+            paw=paw,
+            centre=self._centre(figure, leg),
+        )
+
+    def _is_planted(self, figure: Figure, leg: BoneChain) -> bool:
+        low = self._pictured[leg.name].floor < _PERSPECTIVE * self._character.height
+        shin, foot = figure.vectors[leg.bones[-2:]]
+        trailing = cmath.phase(foot / -1j) < -_PLANTED_TILT
+        return low and abs(cmath.phase(shin / -1j)) < _PLANTED_TILT and not trailing
+
+    def _floor(self, leg: BoneChain) -> float:
+        return _FAR_FLOOR * self._character.height * (leg.plan.side == "far")
+
+    def _paw(self, figure: Figure, leg: BoneChain) -> float:
+        """A planted foot stays as it is. One in the air is turned as a planted one would be."""
+        if leg in self._planted:
+            return 0.0
+        angles = figure.skeleton.angles
+        like = angles[self._planted[0].bones[-1]] if self._planted else _PLANTED_FOOT
+        return math.remainder(like - angles[leg.bones[-1]], math.tau)
+
+    def _bends(self, leg: BoneChain) -> Floats:
+        least, most = np.radians([each.stand for each in leg.segments[1:-1]]).reshape(-1, 2).T
+        return np.clip(self._pictured[leg.name].hinges.bends, least, most)
+
+    def _extension(self, leg: BoneChain) -> float:
+        turns = self._bends(leg) * self._pictured[leg.name].hinges.signs
+        return float(abs(span(self._character.skeleton.lengths[leg.bones[:-1]], turns)))
+
+    def _centre(self, figure: Figure, leg: BoneChain) -> float:
+        lean = fmean(figure.chord(each.bones[:-1]).real for each in self.legs)
+        length = leg_length(self._character, leg)
+        lean = clamp(lean, *(share * length for share in _LEAN[leg.plan.girdle]))
+        return 0.7 * figure.start(leg.bones[0]).real + 0.3 * self.top(figure) + lean
+
+    def _standing_x(self, figure: Figure, leg: BoneChain) -> float:
+        centre, spread = self._centre(figure, leg), _SPREAD * leg_length(self._character, leg)
+        if leg.made and (twin := self._character.skeleton.twin(leg)):  # it steps out from behind
+            x = self._standing_x(figure, twin)
+            return x + (spread if leg.plan.girdle == "hind" else -spread)
+        return clamp(self._pictured[leg.name].ankle.real, centre - spread, centre + spread)
+
+    def _shortfall(self, figure: Figure, leg: BoneChain) -> float:
+        top, extension = figure.start(leg.bones[0]), self._extension(leg)
+        aside = self._standing_x(figure, leg) - top.real
+        drop = math.sqrt(max(extension**2 - aside**2, extension**2 / 4))
+        depth = self._pictured[leg.name].sole.depth(self._paw(figure, leg))
+        return top.imag - drop - depth - self._floor(leg)

@@ -1,9 +1,10 @@
 """One animation as frames, drawn from the emitted skeleton by rigc's runtime and rasteriser."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ..geometry.arrays import Floats, Picture
 
 _MARGIN = 4  # px
 _MAX_SIDE = 4096
+_RUN_IN = 0.8  # s
 _DEFAULT_SIDES = (320, 640)  # the subject keeps its own size, within these
 
 
@@ -62,7 +64,13 @@ class Shot:
                 yield to_rgba(canvas)
 
     def _draws(self) -> Iterator[list[Draw]]:
-        for pose in self.skeleton.play(self.animation, self.times):
+        # Physics starts at rest, so a loop is run in, or it would jump where it comes round.
+        duration = self.skeleton.durations[self.animation]
+        cycles = math.ceil(_RUN_IN / duration) if self.loop and duration else 0
+        run_in = np.add.outer(duration * np.arange(-cycles, 0), self.times).ravel()
+        run_in = run_in[run_in >= -_RUN_IN]
+        poses = self.skeleton.play(self.animation, [*run_in, *self.times], loop=self.loop)
+        for pose in islice(poses, len(run_in), None):
             back = np.column_stack([np.eye(2), -pose.bone("place")[:, 2] * self.follow])
             yield [each.transformed(back) for each in pose.draws()]
 

@@ -10,7 +10,7 @@ from ..handles.settings import Override
 from ..layers.settings import LayerSettings
 from ..mask.settings import MaskSettings
 from ..mesh.settings import MeshSettings
-from ..poses.settings import ClipSettings
+from ..poses.settings import ClipSettings, Manner
 from ..puppet.settings import ExportSettings
 from ..settings.model import (
     Body,
@@ -27,7 +27,7 @@ from ..settings.model import (
 VERSION = 1
 
 
-class SubjectSettings(Model):
+class SubjectSettings(Manner):
     source: UserPath
     frames: Frames | None = None
     fps: float | None = Field(None, gt=0, le=1000)

@@ -1,13 +1,20 @@
 """Write a subject's skeleton with all its clips, and the sets that hold its other views."""
 
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from rigc.errors import RigcError
 
+from ..model.character import Character
+from ..model.motion import Motion
 from ..plumbing.errors import InputError
 from ..plumbing.files import read_json, write_json
 from ..plumbing.paths import frame_label
 from ..plumbing.step import Job
+from ..poses.idle_channels import idle_channels
+from ..poses.library import user_clip
+from ..poses.play import play
 from .animations import Repertoire
 from .casting import choose_cast, rank_views
 from .emit import compile_motion, write_loose_images, write_rig, write_skeleton
@@ -28,13 +35,15 @@ def write_spine(job: Job[SpineSettings]) -> None:
         [*views.values(), *(fit["view"] for fit in fits.values())],
         settings.max_views,
     )
+    cast = replace(cast, physics=True)
     repertoire = Repertoire(cast)
-    repertoire.add_built_in(but={*fits, *settings.clips})
+    repertoire.add_built_in({*fits, *settings.clips}, settings.manner)
     for name, fit in fits.items():
         repertoire.add_fit(name, fit)
     for name, clip in settings.clips.items():
-        if clip.keys:
-            repertoire.add_keyed(name, views.get(name, cast.main), clip)
+        if not clip.motion:
+            view = views.get(name, cast.main)
+            repertoire.add_motion(name, view, _own_motion(job, name, cast.characters[view]))
     try:
         rig = _write_with_motion_specs(job, repertoire, views)
         compile_motion(rig, folder, cast, repertoire.motion)
@@ -43,7 +52,7 @@ def write_spine(job: Job[SpineSettings]) -> None:
     _finish(folder, repertoire)
     if len(settings.frames) > settings.max_views:
         job.warn(
-            f"{len(cast.puppets)} views are in the skeleton (export.max_views); "
+            f"{len(cast.characters)} views are in the skeleton (export.max_views); "
             f"all are in sets under build/{settings.subject}/views."
         )
 
@@ -62,6 +71,16 @@ def write_view_set(job: Job[SetSettings]) -> None:
     _finish(folder, repertoire)
 
 
+def _own_motion(job: Job[SpineSettings], name: str, character: Character) -> Motion:
+    clip = job.settings.clips[name]
+    if idle := idle_channels(character, clip):
+        job.warn(
+            f'The clip "{name}" keys {", ".join(idle)}, which move{"s" * (len(idle) == 1)} nothing '
+            f"on this {character.plan.name} view. Remove that, or place the part in overrides."
+        )
+    return play(character, user_clip(character, name, clip, job.settings.manner))
+
+
 def _puppet_paths(job: Job[SetSettings] | Job[SpineSettings]) -> dict[str, Path]:
     return dict(zip(map(frame_label, job.settings.frames), job.input_list("puppets"), strict=True))
 
@@ -76,7 +95,7 @@ def _write_with_motion_specs(
         cast,
         premultiplied=job.settings.premultiplied,
         specs=job.output("rig").parent,
-        events=[name for path in job.input_list("motions") for name in events_named(path)],
+        events=[*repertoire.events, *chain(*map(events_named, job.input_list("motions")))],
     )
     for name, clip in job.settings.clips.items():
         if clip.motion:
@@ -91,19 +110,19 @@ def _write_with_motion_specs(
 def _finish(folder: Path, repertoire: Repertoire) -> None:
     cast = repertoire.cast
     write_loose_images(folder, cast)
-    views = {label: _describe(cast, label) for label in cast.puppets}
+    views = {label: _describe(cast, label) for label in cast.characters}
     write_json(folder / INDEX, {"view": cast.main, "views": views, "clips": repertoire.index})
 
 
 def _describe(cast: Cast, label: str) -> dict[str, object]:
-    puppet = cast.puppets[label]
+    character = cast.characters[label]
     return {
-        "facing": puppet.facing,
-        "height": puppet.height,
+        "facing": character.facing,
+        "height": character.height,
         "scale": round(cast.scale(label), 6),
-        "to_frame": puppet.to_frame.tolist(),
-        "vertices": puppet.vertex_count,
-        "error": round(puppet.error, 6),
-        "joined_error": round(puppet.joined_error, 6),
-        "copied_legs": puppet.copied_legs,
+        "to_frame": character.to_frame.tolist(),
+        "vertices": character.vertex_count,
+        "error": round(character.error, 6),
+        "joined_error": round(character.error, 6),
+        "copied_legs": character.copied_legs,
     }

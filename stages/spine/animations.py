@@ -2,9 +2,12 @@
 
 from collections.abc import Container
 
-from ..poses.library import Clip, builtin_clips, user_clip
-from ..poses.settings import ClipSettings
-from .keys import animate_clip, swap_tracks
+from ..model.motion import Motion
+from ..poses.library import builtin_clips
+from ..poses.play import play
+from ..poses.settings import Manner
+from .follow_through import physics_off
+from .keys import animate, show_views
 from .rig import Cast, Spec
 from .settings import FLIP_BOOK
 
@@ -22,11 +25,15 @@ class Repertoire:
     def add(
         self, name: str, view: str, animation: Spec, speed: float = 0, root_motion: bool = False
     ) -> None:
-        """Add an animation of one view's bones, and have it show that view."""
+        """Add an animation of one view's bones, to be played exactly as it is keyed."""
+        if self.cast.physics:
+            off = physics_off(view, self.cast.characters[view])
+            animation = animation | {"tracks": animation["tracks"] + off}
+        self._add(name, view, animation, speed, root_motion)
+
+    def _add(self, name: str, view: str, animation: Spec, speed: float, root_motion: bool) -> None:
         if view != self.cast.main:
-            keyed = {t.get("slot") for t in animation["tracks"] if t["property"] == "attachment"}
-            swaps = [t for t in swap_tracks(self.cast, [(0, view)]) if t["slot"] not in keyed]
-            animation = animation | {"tracks": animation["tracks"] + swaps}
+            animation = show_views(self.cast, animation, [(0, view)])
         self.motion["animations"][name] = animation
         self.index[name] = {
             "view": view,
@@ -36,15 +43,18 @@ class Repertoire:
             "root_motion": root_motion,
         }
 
-    def add_built_in(self, but: Container[str]) -> None:
-        for name, clip in builtin_clips(self.cast.puppets[self.cast.main]).items():
-            if name not in but:
-                self._add_clip(name, self.cast.main, clip)
-        if len(self.cast.puppets) > 1 and FLIP_BOOK not in but:
-            self.add_flip_book()
+    def add_motion(self, name: str, view: str, motion: Motion) -> None:
+        """Add a motion made from poses, which tails and ears follow by physics."""
+        animation = animate(view, self.cast.characters[view], motion)
+        self._add(name, view, animation, motion.speed, root_motion=motion.travel is not None)
 
-    def add_keyed(self, name: str, view: str, settings: ClipSettings) -> None:
-        self._add_clip(name, view, user_clip(self.cast.puppets[view], settings))
+    def add_built_in(self, but: Container[str] = (), manner: Manner | None = None) -> None:
+        main = self.cast.characters[self.cast.main]
+        for name, clip in builtin_clips(main, manner).items():
+            if name not in but:
+                self.add_motion(name, self.cast.main, play(main, clip))
+        if len(self.cast.characters) > 1 and FLIP_BOOK not in but:
+            self.add_flip_book()
 
     def add_fit(self, name: str, fit: Spec) -> None:
         """A fit was measured in its own view's space, so that view's registration is undone."""
@@ -58,11 +68,13 @@ class Repertoire:
 
     def add_flip_book(self) -> None:
         """Show every view in turn, as it was filmed."""
-        labels = list(self.cast.puppets)
+        labels = list(self.cast.characters)
         shows = [(i * _SECONDS_A_VIEW, label) for i, label in enumerate([*labels, labels[-1]])]
-        tracks = swap_tracks(self.cast, shows)
-        animation = {"duration": round(shows[-1][0], 6), "loop": True, "tracks": tracks}
-        self.add(FLIP_BOOK, self.cast.main, animation)
+        animation = {"duration": round(shows[-1][0], 6), "loop": True, "tracks": []}
+        self.add(FLIP_BOOK, self.cast.main, show_views(self.cast, animation, shows))
 
-    def _add_clip(self, name: str, view: str, clip: Clip) -> None:
-        self.add(name, view, animate_clip(view, self.cast.puppets[view], clip), clip.speed)
+    @property
+    def events(self) -> list[str]:
+        """The names of the events that the animations fire."""
+        animations = self.motion["animations"].values()
+        return [key["name"] for each in animations for key in each.get("events", ())]

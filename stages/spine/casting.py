@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from statistics import fmean
 
+from ..model.character import Character
 from ..plumbing.errors import InputError, Refusal
 from ..poses.figure import Figure
 from ..poses.stance import stance_of
-from ..puppet.model import Puppet, read_puppet
+from ..puppet.stored import read_character
 from .rig import Cast
 
 
@@ -16,7 +17,7 @@ def rank_views(paths: Mapping[str, Path]) -> tuple[dict[str, float], dict[str, R
     merits, refusals = {}, {}
     for label, path in paths.items():
         try:
-            merits[label] = _merit(read_puppet(path))
+            merits[label] = _merit(read_character(path))
         except Refusal as refusal:
             refusals[label] = refusal
     return merits, refusals
@@ -41,13 +42,15 @@ def choose_cast(
     rest = [label for label in merits if label not in chosen]
     room = min(most - len(chosen), len(rest))
     chosen |= {rest[(2 * i + 1) * len(rest) // (2 * room)] for i in range(room)}
-    return Cast(subject, {k: read_puppet(path) for k, path in paths.items() if k in chosen}, main)
+    return Cast(
+        subject, {k: read_character(path) for k, path in paths.items() if k in chosen}, main
+    )
 
 
-def _merit(puppet: Puppet) -> float:
+def _merit(character: Character) -> float:
     """Separate legs count most, then a true profile, then standing square."""
-    figure, feet = Figure(puppet), stance_of(puppet).feet
-    legs = [leg for leg in puppet.legs if not leg.copied]
-    moves = [abs(feet[leg.name].ankle - figure.starts[leg.foot]) for leg in legs] or [0]
-    profile = abs(figure.setup(0).real) - 2 * figure.head_on * puppet.height
-    return 0.3 * len(legs) + (profile - 2 * fmean(moves)) / puppet.height
+    figure, feet = Figure(character), stance_of(character).feet
+    legs = [leg for leg in character.skeleton.legs if not leg.made]
+    moves = [abs(feet[leg.name].ankle - figure.heads[leg.bones[-1]]) for leg in legs] or [0]
+    profile = abs(figure.chord(figure.skeleton.trunk.bones).real) / character.height
+    return 0.3 * len(legs) + profile - 2 * character.head_on - 2 * fmean(moves) / character.height

@@ -24,7 +24,8 @@ def write_skeleton(
 
     rig.json and motion.json go in `specs`, which is `folder` or a folder above it.
     """
-    rig = write_rig(folder, cast, premultiplied=premultiplied, specs=specs or folder)
+    events = [key["name"] for each in animations.values() for key in each.get("events", ())]
+    rig = write_rig(folder, cast, premultiplied=premultiplied, specs=specs or folder, events=events)
     compile_motion(rig, folder, cast, {"animations": animations})
 
 

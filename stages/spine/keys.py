@@ -1,129 +1,142 @@
-"""Postures over time as a motion spec's animation, in sparse Bezier keys."""
+"""A Motion as a motion spec's animation, in sparse Bezier keys."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..geometry.arrays import Floats
-from ..poses.library import Clip
-from ..poses.posture import Posture, rest
-from ..poses.solve import solve
-from ..puppet.model import Puppet
+from ..model.character import Character
+from ..model.kinematics import Posture, local_rotations, rest
+from ..model.motion import Event, Motion
 from .curves import fit_keys
-from .deform import corrective_deforms
-from .rig import FLOOR, FOOTSTEP, Cast, Spec, in_parents
+from .leg_ik import LegIk
+from .rig import FLOOR, Cast, Spec, in_parents
 
-_TOLERANCE = 0.001  # of the body's height
+_TOLERANCE = 0.0015  # of the body's height
 # IK magnifies an error in the distance from a leg's top to its target, most at a straight knee.
-_IK_LEVER = 4
-_SAMPLE_RATE = 50
+_IK_LEVER = 3
+_TINT_TOLERANCE = 0.004
 _EARLY = 1e-4  # s; key times are 32-bit, so a stepped key on a frame's time may miss that frame
+
+_Channel = tuple[str, str, Floats, float]  # bone, property, values, and view units that 1 moves
 
 
 def animate(
     label: str,
-    puppet: Puppet,
-    times: ArrayLike,
-    postures: Sequence[Posture],
+    character: Character,
+    motion: Motion,
     *,
     ik: bool = True,
     tolerance: float | None = None,
-    mend: bool = True,
 ) -> Spec:
-    """Key one view's bones. Each track stays within `tolerance`, in view units, of the postures.
+    """Key one view's bones. Each track stays within `tolerance`, in view units, of the motion.
 
     A tolerance of 0 keys every sample, which is quicker than fitting curves.
-    With `ik`, legs are keyed by their targets; without, by rotation, and their IK is turned off.
-    With `mend`, deform keys are added wherever triangles would otherwise flip.
+    With `ik`, legs are keyed by their targets. Without, or where a leg bends against its IK, it is
+    keyed by rotation and its IK is turned off.
     """
-    seconds = np.round(np.asarray(times, dtype=float), 6)
-    fitted, tolerance = tolerance != 0, tolerance or _TOLERANCE * puppet.height
+    seconds, skeleton = np.round(motion.times, 6), character.skeleton
+    fitted, tolerance = tolerance != 0, tolerance or _TOLERANCE * character.height
+    legs = [LegIk(skeleton, leg) for leg in skeleton.legs]
+    driven = [leg for leg in legs if ik and leg.can_hold(motion.postures)]
+    channels = [(f"{label}/{c[0]}", *c[1:]) for c in _channels(character, motion.postures, driven)]
+    if motion.travel is not None:
+        channels.append(("place", "translate", motion.travel, 1))
     tracks: list[Spec] = [
-        {
-            "bone": f"{label}/{bone}",
-            "property": kind,
-            "keys": _keys(seconds, values, allowed, fitted),
-        }
-        for bone, kind, values, lever in _channels(puppet, postures, ik)
-        if np.abs(values - (kind == "scale")).max() > (allowed := tolerance / lever) / 10
+        {"bone": bone, "property": kind, "keys": _keys(seconds, values, allowed, fitted)}
+        for bone, kind, values, lever in channels
+        if np.abs(values - kind.startswith("scale")).max() > (allowed := tolerance / lever) / 10
     ]
     # Spine takes an animation's length from its last key.
     if not any(track["keys"][-1]["t"] == seconds[-1] for track in tracks):
         hold = {"t": float(seconds[-1]), "v": [0]}
         tracks.append({"bone": f"{label}/view", "property": "rotate", "keys": [hold]})
-    animation: Spec = {"duration": float(seconds[-1]), "tracks": tracks}
-    if not ik and puppet.legs:
-        off = [{"t": 0, "mix": 0}]
-        animation["ik"] = [
-            {"constraint": f"{label}/{leg.name}", "keys": off} for leg in puppet.legs
-        ]
-    if mend and (deforms := corrective_deforms(label, puppet, seconds, postures)):
-        animation["deform"] = deforms
-    return animation
+    if motion.on_floor:  # a body spreads on the floor, which the clip draws as a flat edge
+        tracks.append({"slot": FLOOR, "property": "attachment", "keys": [{"t": 0, "v": FLOOR}]})
+    if motion.tints is not None:
+        keys = _keys(seconds, motion.tints, _TINT_TOLERANCE, fitted=False)
+        tracks += [{"slot": p.name, "property": "rgba", "keys": keys} for p in character.pieces]
+    timelines = {
+        "ik": [
+            {"constraint": f"{label}/{leg.leg.name}", "keys": [{"t": 0, "mix": 0}]}
+            for leg in legs
+            if leg not in driven
+        ],
+        "events": [_event_key(event) for event in motion.events],
+    }
+    animation = {"duration": float(seconds[-1]), "loop": motion.loop, "tracks": tracks}
+    return animation | {name: timeline for name, timeline in timelines.items() if timeline}
 
 
-def animate_clip(label: str, puppet: Puppet, clip: Clip) -> Spec:
-    even = np.linspace(0, clip.duration, max(round(clip.duration * _SAMPLE_RATE), 1) + 1)
-    corners = np.array([0, clip.duration, *clip.corners])
-    apart = np.abs(even[:, None] - corners).min(axis=1) > 0.25 / _SAMPLE_RATE
-    times = np.unique(np.round(np.concatenate([corners, even[apart]]), 6))
-    poses = [clip.pose_at(time) for time in times]
-    animation = animate(label, puppet, times, [solve(puppet, pose) for pose in poses])
-    if any(pose.fold or (pose.sit and pose.rise < 0) for pose in poses):
-        # A body spreads on the floor, which the clip draws as a flat edge.
-        on = [{"t": 0, "v": FLOOR}]
-        animation["tracks"].append({"slot": FLOOR, "property": "attachment", "keys": on})
-    events = [
-        {"t": round(time, 6), "name": FOOTSTEP, "string": leg, "float": round(clip.speed, 3)}
-        for time, leg in clip.footsteps
-    ]
-    return animation | {"loop": clip.loop} | ({"events": events} if events else {})
+def show_views(cast: Cast, animation: Spec, shows: Sequence[tuple[float, str]]) -> Spec:
+    """Return the animation showing each view from its time on, with its layers in its own order.
 
-
-def swap_tracks(cast: Cast, shows: Sequence[tuple[float, str]]) -> list[Spec]:
-    """Return the attachment tracks that show each view from its time on."""
-    shown = [(max(time - _EARLY, 0), cast.show(label)) for time, label in shows]
-    return [
+    Attachments and a draw order that it already keys are left as they are.
+    """
+    times, labels = [max(time - _EARLY, 0) for time, _ in shows], [label for _, label in shows]
+    shown = list(zip(times, map(cast.show, labels), strict=True))
+    keyed = {t.get("slot") for t in animation["tracks"] if t["property"] == "attachment"}
+    swaps = [
         {"slot": slot, "property": "attachment", "keys": [{"t": t, "v": s[slot]} for t, s in shown]}
         for slot in cast.slots
+        if slot not in keyed
     ]
+    orders = [
+        {"t": time} | _reordering(cast, label) for time, label in zip(times, labels, strict=True)
+    ]
+    reordered = {"drawOrder": orders} if any("offsets" in key for key in orders) else {}
+    return reordered | animation | {"tracks": animation["tracks"] + swaps}
 
 
-def _channels(
-    puppet: Puppet, postures: Sequence[Posture], ik: bool
-) -> Iterator[tuple[str, str, Floats, float]]:
-    """Yield each bone, property and its values, with the view units that one unit of it moves."""
-    turns = np.unwrap([posture.turns for posture in postures], period=360, axis=0)
-    origins = np.array([posture.origins for posture in postures])
-    stretch = np.array([posture.stretch for posture in postures])
-    setup = rest(puppet)
-    shifts = in_parents(puppet, origins, turns) - in_parents(puppet, setup.origins, setup.turns)
-    driven = {bone for leg in puppet.legs for bone in (leg.upper, leg.lower)} if ik else set()
-    for index, (bone, lever) in enumerate(zip(puppet.bones, _levers(puppet), strict=True)):
-        if index not in driven:
-            rotation = turns[:, index] - (turns[:, bone.parent] if bone.parent >= 0 else 0)
-            yield bone.name, "rotate", rotation, np.radians(lever)
-        yield bone.name, "translate", shifts[:, index], _IK_LEVER if driven else 1
-        yield f"{bone.name}_skin", "scale", stretch[:, index], max(bone.length, puppet.belly)
-    for leg in puppet.legs if ik else ():
-        shin = puppet.bones[leg.lower]
-        angles = np.radians(turns[:, leg.lower] + shin.angle)
-        ankles = origins[:, leg.lower] + shin.length * np.stack([np.cos(angles), np.sin(angles)], 1)
-        yield f"{leg.name}_target", "translate", ankles - shin.end, _IK_LEVER
+def _reordering(cast: Cast, label: str) -> Spec:
+    order = cast.order(label)
+    offsets = [{"slot": s, "offset": order.index(s) - i} for i, s in enumerate(cast.slots)]
+    return {"offsets": offsets} if order != cast.slots else {}
 
 
-def _levers(puppet: Puppet) -> list[float]:
-    """How far the furthest thing that each bone turns can be from its start."""
-    levers = [max(1.5 * bone.length, 0.05 * puppet.height) for bone in puppet.bones]
-    for index, bone in reversed(list(enumerate(puppet.bones))[1:]):
-        offset = float(np.hypot(*np.subtract(bone.start, puppet.bones[bone.parent].start)))
-        levers[bone.parent] = max(levers[bone.parent], offset + levers[index])
+def _event_key(event: Event) -> Spec:
+    payload = {"string": event.text, "float": round(event.number, 3)} if event.text else {}
+    return {"t": round(event.time, 6), "name": event.name} | payload
+
+
+def _channels(character: Character, postures: Posture, driven: list[LegIk]) -> Iterator[_Channel]:
+    skeleton, setup = character.skeleton, rest(character.skeleton)
+    turns = np.unwrap(postures.turns, axis=0)
+    rotations = local_rotations(skeleton, turns)
+    shifts = in_parents(skeleton, postures) - in_parents(skeleton, setup)
+    for leg in driven:
+        for bone, gain in leg.gains.items():
+            rotations[:, bone] -= gain * (turns[:, leg.lead] - turns[:, leg.top])
+        rotations[:, [leg.top] if leg.guided else [leg.top, leg.lead]] = 0
+        yield from _ik_channels(leg, postures, setup)
+    tops = {leg.top for leg in driven}
+    for bone, (name, lever) in enumerate(zip(skeleton.names, _levers(character), strict=True)):
+        yield name, "rotate", np.degrees(rotations[:, bone]), np.radians(lever)
+        yield name, "translate", shifts[:, bone], _IK_LEVER if bone in tops else 1
+        reach = max(skeleton.lengths[bone], character.radii[bone])
+        yield f"{name}_skin", "scale", postures.stretch[:, bone], reach
+
+
+def _ik_channels(leg: LegIk, postures: Posture, setup: Posture) -> Iterator[_Channel]:
+    yield leg.target, "translate", leg.target_places(postures) - leg.target_places(setup), _IK_LEVER
+    if leg.guided:
+        moved = leg.guide_places(postures) - leg.guide_places(setup)
+        yield leg.guide, "translate", moved, _IK_LEVER
+        lever = _IK_LEVER * leg.skeleton.lengths[leg.lead]
+        yield leg.guide, "scalex", postures.stretch[:, leg.lead, 0], lever
+
+
+def _levers(character: Character) -> list[float]:
+    """Return how far the furthest thing that each bone turns can be from its start."""
+    skeleton = character.skeleton
+    levers = np.maximum(1.5 * skeleton.lengths, 0.05 * character.height).tolist()
+    for bone, parent in reversed(list(enumerate(skeleton.parents))[1:]):
+        offset = float(np.hypot(*(skeleton.heads[bone] - skeleton.heads[parent])))
+        levers[parent] = max(levers[parent], offset + levers[bone])
     return levers
 
 
-def _keys(times: Floats, values: Floats, tolerance: float, fitted: bool) -> list[dict[str, Any]]:
+def _keys(times: Floats, values: Floats, tolerance: float, fitted: bool) -> list[Spec]:
     if np.ptp(values, axis=0).max() < tolerance / 10:
         times, values = times[:1], values[:1]
     if fitted:

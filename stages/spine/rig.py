@@ -1,23 +1,24 @@
-"""The rig spec of a set of views: their bones, slots, meshes and IK."""
+"""The rig spec of a set of views: their bones, slots, meshes and constraints."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Points
-from ..poses.posture import rotation_matrices
-from ..puppet.model import Piece, Puppet, depth_of
+from ..geometry.arrays import Floats
+from ..model.character import Character, Piece
+from ..model.kinematics import Posture, rest, rotation_matrices
+from ..model.motion import FOOTSTEP
+from ..model.skeleton import Skeleton
+from .follow_through import physics_constraints
+from .leg_ik import LegIk
+from .leg_ik import Spec as Spec
 from .paths import ATLAS
-
-Spec = dict[str, Any]
 
 IMAGES = "images"
 FLOOR = "floor"
-FOOTSTEP = "footstep"
 _FLOOR_REACH = 20  # body heights that the floor clip spans each way
 _DECIMALS = 4
 
@@ -27,33 +28,42 @@ class Cast:
     """The views of one skeleton, by label. Its world is the view space of `main`."""
 
     name: str
-    puppets: Mapping[str, Puppet]
+    characters: Mapping[str, Character]
     main: str
     scales: Mapping[str, float] | None = None  # by default, every view gets the size of `main`
+    physics: bool = False  # tails and ears trail behind the keys
 
     def scale(self, label: str) -> float:
         if self.scales is not None:
             return self.scales[label]
-        return self.puppets[self.main].size / self.puppets[label].size
+        return self.characters[self.main].size / self.characters[label].size
 
     @cached_property
     def slots(self) -> list[str]:
-        """Back to front, after the floor clip. The views share them."""
-        return sorted({piece.name for _, piece in self.pieces()}, key=depth_of)
+        """Back to front, after the floor clip. The views share them, in the main view's order."""
+        pieces = [*(piece for _, piece in self.pieces()), *self.characters[self.main].pieces]
+        depths = {piece.name: piece.depth for piece in pieces}
+        order = {piece.name: index for index, piece in enumerate(self.characters[self.main].pieces)}
+        return sorted(depths, key=lambda slot: (depths[slot], order.get(slot, -1), slot))
 
     def pieces(self) -> Iterator[tuple[str, Piece]]:
-        return ((label, p) for label, puppet in self.puppets.items() for p in puppet.pieces)
+        return ((label, p) for label, each in self.characters.items() for p in each.pieces)
 
     def show(self, label: str) -> dict[str, str | None]:
-        """The attachment of each slot while one view is on show."""
-        own = {piece.name for piece in self.puppets[label].pieces}
+        """Return the attachment of each slot while one view is on show."""
+        own = {piece.name for piece in self.characters[label].pieces}
         return {slot: f"{label}/{slot}" if slot in own else None for slot in self.slots}
+
+    def order(self, label: str) -> list[str]:
+        """Return the slots from back to front while one view is on show."""
+        own = [piece.name for piece in self.characters[label].pieces]
+        in_turn = iter(own)
+        return [next(in_turn) if slot in own else slot for slot in self.slots]
 
 
 def rig_spec(cast: Cast, *, atlas: str = ATLAS, events: Iterable[str] = ()) -> Spec:
-    """`atlas` is the packed atlas's path from where the spec will be written."""
-    main = cast.puppets[cast.main]
-    box = main.vertices * cast.scale(cast.main)
+    """Return the rig spec. `atlas` is the packed atlas's path from where it will be written."""
+    box = cast.characters[cast.main].vertices * cast.scale(cast.main)
     (x, y), (width, height) = box.min(axis=0), np.ptp(box, axis=0)
     bones = [
         {"name": "root"},
@@ -63,77 +73,70 @@ def rig_spec(cast: Cast, *, atlas: str = ATLAS, events: Iterable[str] = ()) -> S
     ]
     skin: Spec = {FLOOR: {FLOOR: _floor_clip(height)}} | {slot: {} for slot in cast.slots}
     for label, piece in cast.pieces():
-        skin[piece.name][f"{label}/{piece.name}"] = _mesh(label, cast.puppets[label], piece)
+        mesh = _mesh(label, cast.characters[label].skeleton, piece)
+        skin[piece.name][f"{label}/{piece.name}"] = mesh
     shown = cast.show(cast.main)
     return {
         "spec": "rigc-rig/1",
         "name": cast.name,
         "atlas": atlas,
         "skeleton": _rounded(x=x, y=y, width=width, height=height) | {"images": f"./{IMAGES}/"},
-        "bones": bones + [bone for label in cast.puppets for bone in _bones(cast, label)],
+        "bones": bones + [bone for label in cast.characters for bone in _bones(cast, label)],
         "slots": [
             {"name": FLOOR, "bone": "ground", "attachment": None},
             *({"name": slot, "bone": "flip", "attachment": shown[slot]} for slot in cast.slots),
         ],
         "skins": {"default": skin},
-        "constraints": [ik for label, puppet in cast.puppets.items() for ik in _ik(label, puppet)],
+        "constraints": [each for label in cast.characters for each in _constraints(cast, label)],
         "events": {name: {} for name in (FOOTSTEP, *events)},
     }
 
 
-def in_parents(puppet: Puppet, origins: Floats, turns: Floats) -> Floats:
-    """Return where each bone starts in its parent's space: (..., b, 2), from view space."""
-    parents = np.array([bone.parent for bone in puppet.bones])
-    angles = (turns + [bone.angle for bone in puppet.bones])[..., parents]
-    local = np.einsum(
-        "...ij,...j->...i", rotation_matrices(-angles), origins - origins[..., parents, :]
-    )
+def in_parents(skeleton: Skeleton, posture: Posture) -> Floats:
+    """Return where each bone starts in its parent's space: (..., b, 2)."""
+    parents, origins = skeleton.parents, posture.origins
+    turn = rotation_matrices(-(posture.turns + skeleton.angles)[..., parents])
+    local = np.einsum("...ij,...j->...i", turn, origins - origins[..., parents, :])
     return np.where(parents[:, None] < 0, origins, local)
 
 
 def _bones(cast: Cast, label: str) -> Iterator[Spec]:
-    puppet, view, scale = cast.puppets[label], f"{label}/view", cast.scale(label)
+    skeleton, view, scale = cast.characters[label].skeleton, f"{label}/view", cast.scale(label)
     yield {"name": view, "parent": "flip"} | (
         {} if scale == 1 else {"scaleX": scale, "scaleY": scale}
     )
-    starts = in_parents(
-        puppet, np.array([b.start for b in puppet.bones]), np.zeros(len(puppet.bones))
-    )
-    for bone, (x, y) in zip(puppet.bones, starts.tolist(), strict=True):
-        parent = puppet.bones[bone.parent] if bone.parent >= 0 else None
-        name = f"{label}/{bone.name}"
+    for bone, (x, y) in enumerate(in_parents(skeleton, rest(skeleton)).tolist()):
+        name, parent = f"{label}/{skeleton.names[bone]}", skeleton.parents[bone]
+        angle = skeleton.angles[bone] - (skeleton.angles[parent] if parent >= 0 else 0)
+        length = float(skeleton.lengths[bone])
         yield {
             "name": name,
-            "parent": f"{label}/{parent.name}" if parent else view,
-            "length": bone.length,
+            "parent": f"{label}/{skeleton.names[parent]}" if parent >= 0 else view,
+            "length": length,
             "x": x,
             "y": y,
-            "rotation": math.remainder(bone.angle - (parent.angle if parent else 0), 360),
+            "rotation": math.remainder(math.degrees(angle), 360),
         }
-        yield {"name": f"{name}_skin", "parent": name, "length": bone.length}
-    for leg in puppet.legs:
-        x, y = puppet.bones[leg.lower].end
-        yield {"name": f"{label}/{leg.name}_target", "parent": view, "x": x, "y": y, "icon": "ik"}
+        yield {"name": f"{name}_skin", "parent": name, "length": length}
+    for leg in skeleton.legs:
+        yield from LegIk(skeleton, leg).bones(label)
 
 
-def _ik(label: str, puppet: Puppet) -> Iterator[Spec]:
-    for leg in puppet.legs:
-        name = f"{label}/{leg.name}"
-        yield {
-            "name": name,
-            "type": "ik",
-            "bones": [f"{name}_upper", f"{name}_lower"],
-            "target": f"{name}_target",
-            "bendPositive": leg.bend > 0,
-        }
+def _constraints(cast: Cast, label: str) -> Iterator[Spec]:
+    character = cast.characters[label]
+    for leg in character.skeleton.legs:
+        yield from LegIk(character.skeleton, leg).constraints(label)
+    if cast.physics:
+        yield from physics_constraints(label, character)
 
 
-def _mesh(label: str, puppet: Puppet, piece: Piece) -> Spec:
-    local = to_bone_spaces(puppet, piece.vertices[:, None] - [b.start for b in puppet.bones])
+def _mesh(label: str, skeleton: Skeleton, piece: Piece) -> Spec:
+    turn = rotation_matrices(-skeleton.angles)
+    local = np.einsum("bij,nbj->nbi", turn, piece.vertices[:, None] - skeleton.heads)
     weights: list[list[Spec]] = [[] for _ in piece.vertices]
     for vertex, bone in np.argwhere(piece.weights).tolist():
         x, y = local[vertex, bone]
-        binding = {"bone": f"{label}/{puppet.bones[bone].name}_skin", **_rounded(x=x, y=y)}
+        binding = {"bone": f"{label}/{skeleton.names[bone]}_skin", **_rounded(x=x, y=y)}
         weights[vertex].append(binding | {"weight": round(float(piece.weights[vertex, bone]), 6)})
     ring = np.arange(piece.hull)
     return {
@@ -146,12 +149,6 @@ def _mesh(label: str, puppet: Puppet, piece: Piece) -> Spec:
         "width": piece.image.shape[1],
         "height": piece.image.shape[0],
     }
-
-
-def to_bone_spaces(puppet: Puppet, vectors: Points) -> Points:
-    """Turn (n, b, 2) vectors from view space into each bone's setup space."""
-    turn = rotation_matrices(-np.array([bone.angle for bone in puppet.bones]))
-    return np.einsum("bij,nbj->nbi", turn, vectors)
 
 
 def _floor_clip(height: float) -> Spec:

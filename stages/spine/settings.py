@@ -1,6 +1,6 @@
 """What the skeleton's steps are told. Users write `export` and `clips`, from which it comes."""
 
-from ..poses.settings import ClipSettings
+from ..poses.settings import ClipSettings, Manner
 from ..settings.model import Model
 
 FLIP_BOOK = "views"  # the animation that shows each view in turn
@@ -15,5 +15,6 @@ class SetSettings(Model):
 class SpineSettings(SetSettings):
     view: int | None
     max_views: int
+    manner: Manner
     clips: dict[str, ClipSettings]
     fits: tuple[str, ...]

@@ -6,8 +6,8 @@ from typing import Any
 from rigc.compiler.specs import Specs
 from rigc.files import read_json
 
+from ..model.moves import MAX_CLIP_SECONDS
 from ..plumbing.errors import InputError
-from ..poses.settings import MAX_CLIP_SECONDS
 from .rig import Spec
 
 _SHARED = ("easings", "groups", "physics")

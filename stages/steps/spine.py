@@ -6,15 +6,17 @@ from ..fit.paths import motion_path
 from ..pipeline.project import Project, Subject
 from ..plumbing.paths import frame_label
 from ..plumbing.step import Step
-from ..poses.settings import BUILT_IN_CLIPS
+from ..poses.settings import Manner
 from ..spine.paths import skeleton_folder
 from ..spine.settings import FLIP_BOOK, SetSettings, SpineSettings
+from .clip_checks import check_clips
 
 
 def steps(project: Project) -> Iterator[Step]:
     for subject in project.subjects.values():
         _check_views(project, subject)
         _check_clip_names(project, subject)
+        check_clips(project, subject)
         skeleton = {"skeleton": skeleton_folder(subject.name)}
         yield _spine_step(subject)
         yield from _view_set_steps(subject)
@@ -49,6 +51,7 @@ def _spine_step(subject: Subject) -> Step:
             premultiplied=settings.export.premultiplied,
             view=settings.export.view,
             max_views=settings.export.max_views,
+            manner=Manner(height=settings.height, hoofed=settings.hoofed),
             clips=settings.clips,
             fits=tuple(settings.fit),
         ),
@@ -95,7 +98,7 @@ def _check_views(project: Project, subject: Subject) -> None:
 
 def _check_clip_names(project: Project, subject: Subject) -> None:
     """A user's clip or fit may replace a built-in clip, but no two may share a file name."""
-    built_in = (*BUILT_IN_CLIPS[subject.settings.body], FLIP_BOOK)
+    built_in = (*subject.plan.clips, FLIP_BOOK)
     taken: dict[str, str] = {}
     for group, names in (("fit", subject.settings.fit), ("clips", subject.settings.clips)):
         for name in names:

@@ -1,113 +1,98 @@
-"""A puppet as a cloud of skinned points, and how each parameter of a pose moves them.
+"""A character as a cloud of skinned points, and how each parameter of a pose moves them.
 
 Points are complex numbers, x + iy with y up, in working pixels: a subject is about SIZE of them
 across, whatever the footage's resolution. A pose is a vector: the origin's x and y, the log of
-the scale, each bone's turn in its parent (radians), the log of each bone's length, and how far
-each leg's top has slid over the trunk, as a shoulder blade does.
+the scale, each bone's turn in its parent (radians), the log of the length of each bone that can
+be foreshortened, and how far each limb's top has slid over the trunk, as a shoulder blade does.
+A limb's bones have no length in it, so they keep their own.
 """
-
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats, Mask
-from ..poses.posture import Posture
-from ..puppet.model import Puppet
-from .samples import Complex, sample_puppet
+from ..model.character import Character
+from ..model.kinematics import Posture, articulate, posed_tails, skin, skin_matrices
+from .samples import Complex, as_complex, as_xy, sample_character
 
 SIZE = 128  # the square root of the subject's area, in working pixels
 SCALE = 2  # where a pose holds the scale; the origin comes before it
+LIMBS = ("leg", "arm", "wing", "fin")
 _SUBPIXEL_BITS = 4
 
 
-@dataclass(frozen=True)
-class Bones:
-    """A posed skeleton, before it is scaled and moved into the picture."""
-
-    starts: Complex
-    directions: Complex
-    stretch: Floats
-
-
 class Body:
-    def __init__(self, puppet: Puppet) -> None:
-        self.puppet = puppet
-        self.zoom = SIZE / np.sqrt(puppet.area)
-        self.samples = sample_puppet(puppet, self.zoom)
-        count = len(puppet.bones)
-        self.parents = [bone.parent for bone in puppet.bones]
-        self.starts = self.zoom * np.array([complex(*bone.start) for bone in puppet.bones])
-        self.lengths = self.zoom * np.array([bone.length for bone in puppet.bones])
-        self.angles = np.radians([bone.angle for bone in puppet.bones])
-        self.sliding = np.array([leg.upper for leg in puppet.legs], np.intp)
-        self.turns = SCALE + 1 + np.arange(count)
-        self.stretches = self.turns + count
+    """Poses may have leading axes, except in `linearise`."""
+
+    def __init__(self, character: Character) -> None:
+        self.character = character
+        self.skeleton = skeleton = character.skeleton
+        self.zoom = SIZE / np.sqrt(character.area)
+        self.samples = sample_character(character, self.zoom)
+        chains = skeleton.chains
+        self.elastic = np.array([b for c in chains if c.role not in LIMBS for b in c.bones])
+        self.sliding = np.array([chain.bones[0] for chain in skeleton.with_role(*LIMBS)], np.intp)
+        self.turns = SCALE + 1 + np.arange(len(skeleton))
+        self.stretches = self.turns[-1] + 1 + np.arange(len(self.elastic))
         self.slides = self.stretches[-1] + 1 + np.arange(2 * len(self.sliding)).reshape(-1, 2)
-        self.size = SCALE + 1 + 2 * count + self.slides.size
+        self.size = self.stretches[-1] + 1 + self.slides.size
 
-        # carries[i, j] is 1 where bone i is bone j or hangs from it.
-        self.carries = np.eye(count)
-        for bone in range(1, count):
-            self.carries[bone] += self.carries[self.parents[bone]]
-        unturn = np.exp(-1j * self.angles)
-        self._sockets = (self.starts - self.starts[self.parents]) * unturn[self.parents]
-        self._sockets[0] = 0
-        weights = self.samples.weights
-        local = weights * (self.samples.points[:, None] - self.starts) * unturn
-        self._along, self._across = local.real.copy(), local.imag.copy()
-        self.carried = weights @ self.carries  # (n, b): the share that moves with each joint
-        self._reach = self._along.copy()
-        for bone in range(1, count):
-            self._reach[:, self.parents[bone]] += self.carried[:, bone] * self._sockets[bone].real
+        self._lineage = skeleton.lineage.astype(float)
+        self._rest = as_xy(self.samples.points) / self.zoom
+        self.carried = self.samples.weights @ self._lineage  # (n, b): what moves with each joint
+        self._reach = self._reach_along_bones()[:, self.elastic]
+        # What the picture hid was painted in, so its colours are no evidence.
+        corner = as_complex(as_xy(self.samples.points).min(axis=0))
+        pictured = self.samples.points - corner
+        self.pictured = self.visible(pictured, tuple(as_xy(pictured).max(axis=0).astype(int)[::-1]))
 
-    def bones(self, pose: Floats) -> Bones:
-        turns = self.carries @ pose[self.turns]
-        directions = np.exp(1j * (self.angles + turns))
-        stretch = np.exp(pose[self.stretches])
-        sockets = self._sockets.real * stretch[self.parents] + 1j * self._sockets.imag
-        sockets[self.sliding] += pose[self.slides] @ (1, 1j)
-        offsets = sockets * directions[self.parents]
-        return Bones(self.starts[0] + self.carries @ offsets, directions, stretch)
+    def posture(self, pose: Floats) -> Posture:
+        """Return the pose in view space, without its origin and scale."""
+        turns = pose[..., self.turns]
+        stretch, shifts = np.ones((*turns.shape, 2)), np.zeros((*turns.shape, 2))
+        stretch[..., self.elastic, 0] = np.exp(pose[..., self.stretches])
+        shifts[..., self.sliding, :] = pose[..., self.slides] / self.zoom
+        return articulate(self.skeleton, turns, shifts, stretch)
+
+    def starts(self, pose: Floats) -> Complex:
+        """Return where each bone starts, before placement."""
+        return self.zoom * as_complex(self.posture(pose).origins)
 
     def ends(self, pose: Floats) -> Complex:
-        """Where each bone ends, before placement."""
-        bones = self.bones(pose)
-        return bones.starts + bones.directions * bones.stretch * self.lengths
+        """Return where each bone ends, before placement."""
+        return self.zoom * as_complex(posed_tails(self.skeleton, self.posture(pose)))
 
-    def shape(self, pose: Floats) -> Complex:
-        """Where the samples are, before placement."""
-        return self._shares(self.bones(pose)).sum(axis=1)
+    def shape(self, pose: Floats, chosen: NDArray | slice = np.s_[:]) -> Complex:
+        """Return where the `chosen` samples are, before placement."""
+        matrices = self.zoom * skin_matrices(self.skeleton, self.posture(pose))
+        return as_complex(skin(self._rest[chosen], self.samples.weights[chosen], matrices))
 
     def points(self, pose: Floats) -> Complex:
         return place(pose, self.shape(pose))
 
     def linearise(self, pose: Floats) -> tuple[Complex, Complex]:
         """Return the placed samples (n,) and their derivatives by the pose (n, size)."""
-        bones = self.bones(pose)
-        shares = self._shares(bones)
-        shape = shares.sum(axis=1)
+        # Slides do not turn with the bones, so they are added afterwards.
+        jointed, carried = pose.copy(), self.carried[:, self.sliding]
+        jointed[self.slides] = 0
+        posture = self.posture(jointed)
+        x, y, shift = self.zoom * as_complex(
+            skin_matrices(self.skeleton, posture).transpose(2, 0, 1)
+        )
+        shares = self.samples.weights * (self._rest @ np.array([x, y]) + shift)
+        shape = shares.sum(axis=1) + carried @ as_complex(pose[self.slides])
+        axes = posture.stretch[:, 0] * np.exp(1j * (self.skeleton.angles + posture.turns))
         scale = np.exp(pose[SCALE])
-        slide_axes = np.outer(bones.directions[self.parents][self.sliding], (1, 1j))
         columns = [
             np.broadcast_to(np.array([1, 1j]) / scale, (len(shape), 2)),
             shape[:, None],
-            1j * (shares @ self.carries - self.carried * bones.starts),
-            self._reach * (bones.directions * bones.stretch),
-            (self.carried[:, self.sliding, None] * slide_axes).reshape(len(shape), -1),
+            1j
+            * (shares @ self._lineage - self.carried * (self.zoom * as_complex(posture.origins))),
+            self._reach * axes[self.elastic],
+            (carried[..., None] * (1, 1j)).reshape(len(shape), -1),
         ]
         return place(pose, shape), scale * np.concatenate(columns, axis=1)
-
-    def posture(self, pose: Floats, shift: complex = 0) -> Posture:
-        """The pose in the puppet's view space, moved by `shift` working pixels."""
-        bones = self.bones(pose)
-        origins = (bones.starts + shift) / self.zoom
-        return Posture(
-            np.degrees(self.carries @ pose[self.turns]),
-            np.column_stack([origins.real, origins.imag]),
-            np.column_stack([bones.stretch, np.ones_like(bones.stretch)]),
-        )
 
     def layers(self, points: Complex, shape: tuple[int, ...]) -> NDArray[np.uint8]:
         """Draw the number of the front piece at each pixel, counted from 1; 0 is background."""
@@ -118,21 +103,26 @@ class Body:
         return canvas
 
     def visible(self, points: Complex, shape: tuple[int, ...]) -> Mask:
-        """Which samples lie inside their piece, with no other in front of them."""
+        """Return which samples lie inside their piece, with no other in front of them."""
         front = nearest_pixels(self.layers(points, shape), points)
         return (front == self.samples.pieces + 1) & self.samples.inner
 
-    def _shares(self, bones: Bones) -> Complex:
-        local = self._along * bones.stretch + 1j * self._across
-        return self.samples.weights * bones.starts + local * bones.directions
+    def _reach_along_bones(self) -> Floats:
+        """(n, b): how far a sample moves along a bone that doubles its length."""
+        heads, back = (
+            self.zoom * as_complex(self.skeleton.heads),
+            np.exp(-1j * self.skeleton.angles),
+        )
+        reach = self.samples.weights * ((self.samples.points[:, None] - heads) * back).real
+        for bone, parent in enumerate(self.skeleton.parents[1:], 1):
+            socket = (heads[bone] - heads[parent]) * back[parent]
+            reach[:, parent] += self.carried[:, bone] * socket.real
+        return reach
 
 
 def place(pose: Floats, shape: Complex) -> Complex:
+    """Return points of a posed body, scaled and moved into its window."""
     return complex(pose[0], pose[1]) + np.exp(pose[SCALE]) * shape
-
-
-def as_xy(points: Complex) -> Floats:
-    return np.stack([points.real, points.imag], axis=-1)
 
 
 def nearest_pixels(image: NDArray, points: Complex) -> NDArray:

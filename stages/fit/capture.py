@@ -1,33 +1,37 @@
-"""From a puppet and a range of frames to a clip, and what was found in each frame."""
+"""From a character and a range of frames to a motion, and what was found in each frame."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.interpolate import CubicSpline
 
 from ..geometry.arrays import Floats, Points
-from ..poses.posture import skin, skin_matrices
-from .body import SCALE, Body, as_xy, place
-from .clip import CapturedClip
+from ..model.kinematics import skin, skin_matrices
+from ..model.motion import Motion
+from .body import SCALE, Body, place
 from .energy import Fitter
 from .footage import Reel
-from .ground import footsteps, levelled, root_motion
+from .ground import levelled, root_motion
 from .identity import overlapping_legs, untangle
 from .loop import Cycle, close_cycle, find_cycle
+from .planting import at_even_pace, lock_feet, moved, with_footsteps
+from .samples import as_complex, as_xy
+from .settings import MAX_FIT_FRAMES
 from .smooth import smooth
 from .track import best_match, centred, overlap, track
 
 NO_MASK, REPEATED = "no mask", "repeated"
 PHASE_STEPS = 8  # to a frame, in matching a frame to a moment of a loop
+# A foot is held only at the samples, so quick motion gets more of them than it has frames.
+SAMPLE_TURN, MAX_SAMPLES_A_FRAME = np.radians(12), 4
 
 
 @dataclass(frozen=True)
-class Sighting:
+class FittedFrame:
     """One frame of the range."""
 
-    time: float  # in the clip
-    vertices: Points  # the puppet's as fitted, in frame pixels
+    time: float  # in the motion
+    vertices: Points  # the character's as fitted, in frame pixels
     scale: complex  # the zoom and turn from view space to the frame, with y up in both
     explained: bool
     flags: list[str]
@@ -36,19 +40,17 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Capture:
-    clip: CapturedClip
-    sightings: list[Sighting]
+    motion: Motion
+    frames: list[FittedFrame]
     cycle: Cycle | None
 
 
 class UnexplainedError(Exception):
-    """The puppet matches no frame of the range. Holds the best IoU."""
+    """The view matches no frame of the range. Holds the best IoU."""
 
 
-def capture(
-    body: Body, view: str, reel: Reel, own: int | None, *, loop: bool, min_iou: float
-) -> Capture:
-    """`own` is the place in the range of the puppet's own frame, if it is there."""
+def capture(body: Body, reel: Reel, own: int | None, *, loop: bool, min_iou: float) -> Capture:
+    """Fit a body to every frame. `own` is the place in the range of its own, if it is there."""
     take, fitter = reel.take, Fitter(body)
     start = best_match(body, take.windows) if own is None else int(reel.windows[own])
     poses, doubts = track(fitter, take, start, min_iou)
@@ -61,17 +63,17 @@ def capture(
         poses[index, :2] = centred(body, poses[index], take.windows[index], resize=False)[:2]
 
     level, tilt = levelled(body, poses, explained)
-    motion = np.column_stack([level, *root_motion(body, take, level, explained)])
+    filmed = np.column_stack([level, *root_motion(body, take, level, explained)])
     cycle = find_cycle(body, take.times, poses, ious, explained) if loop else None
     if cycle:
-        clip, moments = _looped(body, view, reel, motion, cycle)
+        motion, moments = _looped(body, reel, filmed, cycle)
     else:
-        clip, moments = _played_once(body, view, reel, motion), reel.times
-    sightings = []
+        motion, moments = _played_once(body, reel, filmed), reel.times
+    frames = []
     for frame, index in enumerate(reel.windows):
         flags = [REPEATED] * int(reel.repeated[frame]) + doubts[index]
-        sightings.append(
-            Sighting(
+        frames.append(
+            FittedFrame(
                 time=float(moments[frame]),
                 vertices=_fitted_vertices(body, poses[index], reel, index),
                 scale=complex(np.exp(poses[index, SCALE] + 1j * tilt)),
@@ -80,46 +82,46 @@ def capture(
                 ambiguous=overlapping_legs(body, poses[index]),
             )
         )
-    return Capture(clip, sightings, cycle)
+    return Capture(with_footsteps(body.character, motion), frames, cycle)
 
 
-def _played_once(body: Body, view: str, reel: Reel, motion: Floats) -> CapturedClip:
-    """`motion` holds each window's pose, then its travel and its rise."""
-    filmed = reel.take.times
-    motion = CubicSpline(filmed, motion, bc_type="natural")(np.clip(reel.times, *filmed[[0, -1]]))
-    poses, travel, rise = motion[:, :-2], motion[:, -2], motion[:, -1]
-    return _clip(body, view, reel.times, poses, 1j * rise, travel - travel[0], loop=False)
+def _played_once(body: Body, reel: Reel, filmed: Floats) -> Motion:
+    """`filmed` holds each window's pose, then its travel and its rise."""
+    times, known = _sample_times(body, reel.times, filmed), reel.take.times
+    samples = CubicSpline(known, filmed, bc_type="natural")(np.clip(times, *known[[0, -1]]))
+    return _locked(body, times, samples, loop=False)
 
 
-def _looped(
-    body: Body, view: str, reel: Reel, motion: Floats, cycle: Cycle
-) -> tuple[CapturedClip, Floats]:
+def _looped(body: Body, reel: Reel, filmed: Floats, cycle: Cycle) -> tuple[Motion, Floats]:
     """Also returns the moment of the loop that each frame is most like."""
-    times, closed, drift = close_cycle(cycle, reel.take.times, motion)
-    # The loop travels evenly, and its surge within the stride stays in the pose.
-    poses, surge, rise = closed[:, :-2], closed[:, -2], closed[:, -1]
-    shifts, travel = surge - surge.mean() + 1j * rise, drift[-2] * times / cycle.period
-    moments = np.linspace(0, cycle.period, PHASE_STEPS * (len(times) - 1), endpoint=False)
-    joints = CubicSpline(times, [body.ends(pose) for pose in poses])(moments)
-    nearest = [np.abs(joints - body.ends(pose[:-2])).sum(axis=1).argmin() for pose in motion]
-    clip = _clip(body, view, times, poses, shifts, travel, loop=True)
-    return clip, moments[nearest][reel.windows]
+    known, closed, drift = close_cycle(cycle, reel.take.times, filmed)
+    spline = CubicSpline(known, closed, bc_type="periodic")
+    times = _sample_times(body, known, closed)
+    samples = spline(times)
+    samples[:, -2] += drift[-2] * times / cycle.period
+    moments = np.linspace(0, cycle.period, PHASE_STEPS * (len(known) - 1), endpoint=False)
+    joints = body.ends(spline(moments))
+    nearest = [np.abs(joints - ends).sum(axis=1).argmin() for ends in body.ends(filmed)]
+    return at_even_pace(_locked(body, times, samples, loop=True)), moments[nearest][reel.windows]
 
 
-def _clip(
-    body: Body, view: str, times: Floats, poses: Floats, shifts: NDArray, travel: Floats, loop: bool
-) -> CapturedClip:
-    return CapturedClip(
-        view=view,
-        loop=loop,
-        times=times,
-        postures=[body.posture(*pair) for pair in zip(poses, shifts, strict=True)],
-        travel=travel * body.puppet.forward / body.zoom,
-        footsteps=footsteps(body, times, poses, loop),
+def _sample_times(body: Body, times: Floats, poses: Floats) -> Floats:
+    quickest = np.abs(np.diff(poses[:, body.turns], axis=0)).max()
+    most = min(MAX_SAMPLES_A_FRAME, MAX_FIT_FRAMES // len(times))
+    count = max(min(int(np.ceil(quickest / SAMPLE_TURN)), most), 1)
+    frames = np.arange(len(times))
+    return np.interp(np.linspace(0, frames[-1], count * frames[-1] + 1), frames, times)
+
+
+def _locked(body: Body, times: Floats, samples: Floats, loop: bool) -> Motion:
+    travel, rise = samples[:, -2:].T / body.zoom
+    postures = moved(body.posture(samples), 1j * rise)
+    return lock_feet(
+        body.character, Motion(times, postures, loop, travel=np.outer(travel - travel[0], (1, 0)))
     )
 
 
 def _fitted_vertices(body: Body, pose: Floats, reel: Reel, index: int) -> Points:
-    puppet = body.puppet
-    vertices = skin(puppet.vertices, puppet.weights, skin_matrices(puppet, body.posture(pose)))
-    return as_xy(reel.take.windows[index].to_frame(place(pose, body.zoom * vertices @ (1, 1j))))
+    matrices = skin_matrices(body.skeleton, body.posture(pose))
+    vertices = as_complex(skin(body.character.vertices, body.character.weights, matrices))
+    return as_xy(reel.take.windows[index].to_frame(place(pose, body.zoom * vertices)))

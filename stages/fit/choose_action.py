@@ -6,7 +6,7 @@ from ..plumbing.errors import InputError, Refusal
 from ..plumbing.files import write_json
 from ..plumbing.paths import frame_label
 from ..plumbing.step import Job
-from ..puppet.model import read_puppet
+from ..puppet.stored import read_character
 from .choose import separation
 from .paths import VIEW_FRAME, VIEW_PUPPET
 from .settings import ViewJob
@@ -17,7 +17,7 @@ def write_choice(job: Job[ViewJob]) -> None:
     scores, refusals = {}, {}
     for frame, path in paths.items():
         try:
-            scores[frame] = separation(read_puppet(path))
+            scores[frame] = separation(read_character(path))
         except Refusal as refusal:
             refusals[frame] = refusal
     if not scores:

@@ -6,37 +6,33 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..geometry.arrays import Floats, Indices
-from ..poses.limits import joint_limits
-from .body import SCALE, Body, as_xy
+from .body import SCALE, Body
 from .evidence import Evidence, outward
-from .samples import Complex
+from .priors import LIMIT_WEIGHT, joint_springs
+from .samples import Complex, as_xy
 
 # An outline point one working pixel out of place costs 1. The rest are weighed against that.
 OUTLINE_SOFTNESS = 1.5  # working pixels, past which a miss costs in proportion, not squared
 NORMAL_REACH = 5.0  # working pixels that a match may go further, to find an edge facing its way
 COLOUR_WEIGHT, COLOUR_SOFTNESS = 0.004, 14.0  # Lab levels
 FLOW_WEIGHT, FLOW_SOFTNESS = 0.25, 1.5
-TURN_WEIGHT, LEG_WEIGHT, LIMIT_WEIGHT = 40.0, 90.0, 3000.0  # per radian squared
-STRETCH_WEIGHT = 1200.0
-SLIDE_WEIGHT = 1.0
-MAX_SWING, MAX_CURL = np.radians(70), np.radians(75)  # of a leg from straight down; of a paw
-EASY_BEND = np.radians(20)
-MAX_STRETCH = 0.2  # of the log of a bone's length
-LIMIT_SLACK = np.radians(10)  # the picture's joints are estimates, so its angles are too
 SETTLED = 0.15  # working pixels that a step moves the fastest point
 
 
 @dataclass(frozen=True)
 class Tracks:
-    """Samples that optical flow has followed from a neighbouring frame."""
+    """Where some samples should be, by optical flow from a neighbouring frame or by landmarks."""
 
     samples: Indices
     targets: Complex
     trust: Floats
 
+    def __add__(self, other: "Tracks") -> "Tracks":
+        return Tracks(*map(np.append, vars(self).values(), vars(other).values()))
+
 
 @dataclass(frozen=True)
-class Expectation:
+class Prior:
     """A pose that the neighbouring frames lead one to expect."""
 
     pose: Floats
@@ -77,25 +73,7 @@ class Terms:
 class Fitter:
     def __init__(self, body: Body) -> None:
         self.body = body
-        self.stiffness = np.zeros(body.size)
-        self.stiffness[body.turns] = TURN_WEIGHT
-        self.stiffness[body.stretches] = STRETCH_WEIGHT
-        self.stiffness[body.slides] = SLIDE_WEIGHT
-        self.limits = np.tile([-np.inf, np.inf], (body.size, 1))
-        slack = np.array([-LIMIT_SLACK, LIMIT_SLACK])
-        self.limits[body.turns] = np.radians(joint_limits(body.puppet)) + slack
-        self.limits[body.stretches] = -MAX_STRETCH, MAX_STRETCH
-        self.neutral = np.zeros(body.size)
-        for leg in body.puppet.legs:
-            # The picture caught this leg somewhere in its swing, which is about the vertical.
-            chord = body.starts[leg.foot] - body.starts[leg.upper]
-            down = self.neutral[body.turns[leg.upper]] = np.angle(-1j / chord)
-            self.limits[body.turns[leg.upper]] = min(down - MAX_SWING, 0), max(down + MAX_SWING, 0)
-            self.stiffness[body.turns[[leg.upper, leg.lower, leg.foot]]] = LEG_WEIGHT
-            knee = body.turns[leg.lower]
-            straight = np.angle(np.exp(1j * (body.angles[leg.upper] - body.angles[leg.lower])))
-            self.neutral[knee] = straight + leg.bend * EASY_BEND
-            self.limits[body.turns[leg.foot]] = -MAX_CURL, MAX_CURL
+        self.neutral, self.stiffness, self.limits = joint_springs(body)
         # Damping keeps a step small where the frame says nothing, as about a hidden leg.
         self.damping = np.full(body.size, 0.5)
         self.damping[[SCALE, *body.turns, *body.stretches]] = 60
@@ -106,7 +84,7 @@ class Fitter:
         evidence: Evidence | None,
         steps: int,
         tracks: Tracks | None = None,
-        expected: Expectation | None = None,
+        expected: Prior | None = None,
     ) -> Floats:
         for _ in range(steps):
             points, jacobian = self.body.linearise(pose)
@@ -168,7 +146,7 @@ def _stay_inside(terms: Terms, points: Complex, evidence: Evidence) -> None:
 
 
 def _reach_outline(terms: Terms, body: Body, points: Complex, evidence: Evidence) -> None:
-    """Every point of the mask's outline needs an edge of the puppet that faces the same way."""
+    """Every point of the mask's outline needs an edge of a piece that faces the same way."""
     edge, before, after = body.samples.outline
     normals = outward(points[before], points[after])
     tree = cKDTree(_oriented(points[edge], normals), balanced_tree=False, compact_nodes=False)
@@ -186,7 +164,7 @@ def _oriented(points: Complex, normals: Complex) -> Floats:
 
 
 def _match_colours(terms: Terms, body: Body, points: Complex, evidence: Evidence) -> None:
-    seen = np.flatnonzero(body.visible(points, evidence.shape))
+    seen = np.flatnonzero(body.visible(points, evidence.shape) & body.pictured)
     if not len(seen):
         return
     colours, slopes = evidence.colours(points[seen])

@@ -20,7 +20,7 @@ MAX_WINDOW = 6 * SIZE
 
 
 @dataclass(frozen=True)
-class Window:
+class FrameWindow:
     """Kept for the whole range, so it is small."""
 
     picture: Picture
@@ -45,7 +45,7 @@ class Window:
 class Evidence:
     """A window, prepared for measuring poses against."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: FrameWindow) -> None:
         alpha = window.alpha.astype(np.float32) / 255
         self.mask = alpha >= 0.5
         self.filmed = window.filmed
@@ -82,7 +82,7 @@ def window_size(boxes: Floats, zoom: float) -> tuple[int, int]:
 
 def cut_window(
     picture: Picture, mask: NDArray[np.uint8], box: Floats, zoom: float, size: tuple[int, int]
-) -> Window:
+) -> FrameWindow:
     middle = box[:2] + box[2:] / 2
     x, y = np.rint(zoom * middle * (1, -1) - np.divide(size, 2))
     # Only what is near the window is blurred, as the frame may be far larger.
@@ -92,7 +92,7 @@ def cut_window(
     picture, mask = picture[top:bottom, left:right], mask[top:bottom, left:right]
     matrix = np.array([[zoom, 0, zoom * left - x], [0, -zoom, -zoom * top - y]])
     filmed = cv2.warpAffine(np.ones_like(mask), matrix, size, flags=cv2.INTER_NEAREST) > 0
-    return Window(
+    return FrameWindow(
         shrink(picture, matrix, size), shrink(mask, matrix, size), filmed, zoom, complex(x, y)
     )
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats
 from .body import nearest_pixels
-from .evidence import Window
+from .evidence import FrameWindow
 from .samples import Complex
 
 FLOW_AGREEMENT = 1.0  # working pixels by which flow there and back may miss, and count half
@@ -27,14 +27,14 @@ class Flow:
 
 
 @dataclass(frozen=True)
-class Move:
+class Transit:
     forwards: Flow
     backwards: Flow
     scenery: complex
     size: float  # how far the subject's pixels go against the scenery, on average
 
 
-def measure_move(first: Window, second: Window) -> Move:
+def measure_move(first: FrameWindow, second: FrameWindow) -> Transit:
     finder = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     finder.setFinestScale(0)
     finder.setPatchStride(4)
@@ -43,10 +43,10 @@ def measure_move(first: Window, second: Window) -> Move:
     there, back = finder.calc(a, b, None), finder.calc(b, a, None)
     scenery = _scenery_move(first, second)
     size = cv2.mean(np.abs(there @ (1, 1j) - scenery), first.alpha)[0]
-    return Move(_checked(there, back), _checked(back, there), scenery, size)
+    return Transit(_checked(there, back), _checked(back, there), scenery, size)
 
 
-def _cut_out(window: Window) -> NDArray[np.uint8]:
+def _cut_out(window: FrameWindow) -> NDArray[np.uint8]:
     """The subject on black, or thin legs would take the flow of the ground behind them."""
     grey = cv2.cvtColor(window.picture, cv2.COLOR_RGB2GRAY)
     return ((0.8 * grey + 50) * (window.alpha / 255)).astype(np.uint8)
@@ -59,7 +59,7 @@ def _checked(there: NDArray[np.float32], back: NDArray[np.float32]) -> Flow:
     return Flow(np.dstack([there, 1 / (1 + miss / FLOW_AGREEMENT**2)]).astype(np.float16))
 
 
-def _scenery_move(first: Window, second: Window) -> complex:
+def _scenery_move(first: FrameWindow, second: FrameWindow) -> complex:
     """How far the scenery moves between two windows. A blank backdrop is taken to be still."""
     still = first.corner - second.corner
     a, b = (cv2.cvtColor(window.picture, cv2.COLOR_RGB2GRAY) for window in (first, second))

@@ -16,7 +16,7 @@ from .timing import changes, distinct_frames, true_times
 
 
 @dataclass(frozen=True)
-class Footage:
+class FrameRange:
     """Frames are asked for by their place in the range."""
 
     times: Floats
@@ -33,7 +33,7 @@ class Reel:
     repeated: Mask
 
 
-def load_reel(footage: Footage, zoom: float) -> Reel | None:
+def load_reel(footage: FrameRange, zoom: float) -> Reel | None:
     """Return None if fewer than two frames have a mask."""
     masks = map(footage.mask, range(len(footage.times)))
     boxes = {i: _box(mask) for i, mask in enumerate(masks) if mask is not None}

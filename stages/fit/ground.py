@@ -5,40 +5,35 @@ Lengths here are the body's own: working pixels before a pose's scale.
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_opening
-from scipy.signal import find_peaks
 
 from ..geometry.arrays import Floats, Mask
-from ..poses.figure import Figure
-from ..poses.stance import leg_length
-from .body import SCALE, SIZE, Body
-from .samples import Complex
+from .body import SCALE, Body
 from .take import Take
 
 LONGEST_JUMP = 1.0  # seconds; a rise that lasts longer is the ground's
-GROUND_SMOOTHING, SPEED_SMOOTHING, SHAKE_SMOOTHING = 0.35, 0.08, 0.03  # seconds
-PLANTED = 0.025 * SIZE  # above its usual height, a foot soon stops counting as down
+GROUND_SMOOTHING, SHAKE_SMOOTHING = 0.35, 0.03  # seconds
 MAX_TILT = np.radians(8)  # a steeper floor is the camera looking down, not leaning
-MIN_STEP = 0.15  # leg lengths
 
 
 def levelled(body: Body, poses: Floats, explained: Mask) -> tuple[Floats, float]:
     """Turn poses until fore and hind feet share one floor. Also returns the footage's tilt."""
-    ends = np.array([leg.end for leg in body.puppet.legs])
-    if len(set(ends)) < 2 or Figure(body.puppet).head_on:
+    legs = body.skeleton.legs
+    fore = np.array([leg.plan.girdle == "front" for leg in legs], bool)
+    if fore.all() or not fore.any() or body.character.head_on:
         return poses, 0.0
-    feet = _feet(body, poses[explained])
+    feet = body.ends(poses[explained])[:, [leg.bones[-1] for leg in legs]]
     hind, front = (
         complex(pair.real.mean(), np.quantile(pair.imag, 0.2))
-        for pair in (feet[:, ends == "hind"], feet[:, ends == "front"])
+        for pair in (feet[:, ~fore], feet[:, fore])
     )
-    tilt = float(np.clip(np.angle((front - hind) * body.puppet.forward), -MAX_TILT, MAX_TILT))
+    tilt = float(np.clip(np.angle((front - hind) * body.character.forward), -MAX_TILT, MAX_TILT))
     level = poses.copy()
     level[:, body.turns[0]] -= tilt
     return level, tilt
 
 
 def root_motion(body: Body, take: Take, poses: Floats, explained: Mask) -> tuple[Floats, Floats]:
-    """Return the x travelled and the height that sets each pose on the ground: (k,) each."""
+    """Return the x travelled against the scenery, and the rise that grounds each pose: (k,) each."""
     origins = poses[:, 0] + 1j * poses[:, 1]
     moves = np.diff(origins) - [move.scenery for move in take.moves]
     moves *= (explained[1:] & explained[:-1]) / np.exp(poses[1:, SCALE])
@@ -46,43 +41,7 @@ def root_motion(body: Body, take: Take, poses: Floats, explained: Mask) -> tuple
     spacing = float(np.diff(take.times).mean())
     lowest = np.array([body.shape(pose).imag.min() for pose in poses])
     rise = _blur(path.imag, SHAKE_SMOOTHING / spacing)
-    rise -= _floor(rise + lowest, spacing)
-    if not body.puppet.legs or Figure(body.puppet).head_on:
-        return _blur(path.real, SHAKE_SMOOTHING / spacing), rise
-    feet = _feet(body, poses) + 1j * rise[:, None]
-    speed = gaussian_filter1d(_speed_over(feet, take.times), SPEED_SMOOTHING / spacing)
-    return np.append(0, np.cumsum(speed * np.diff(take.times))), rise
-
-
-def footsteps(body: Body, times: Floats, poses: Floats, loop: bool) -> list[tuple[float, str]]:
-    """A foot lands when it is furthest ahead of the body."""
-    puppet, steps = body.puppet, []
-    for leg, ahead in zip(puppet.legs, _feet(body, poses).real.T * puppet.forward, strict=True):
-        least = MIN_STEP * leg_length(puppet, leg) * body.zoom
-        peaks = find_peaks(np.tile(ahead[:-1], 3) if loop else ahead, prominence=least)[0]
-        landings = set(peaks % (len(ahead) - 1))
-        steps += [(float(times[index]), leg.name) for index in landings]
-    return sorted(steps)
-
-
-def _feet(body: Body, poses: Floats) -> Complex:
-    return np.array([body.ends(pose)[[leg.foot for leg in body.puppet.legs]] for pose in poses])
-
-
-def _speed_over(feet: Complex, times: Floats) -> Floats:
-    """The speed at which the planted feet stand still, which no camera move can disturb."""
-    speeds = -np.diff(feet.real, axis=0) / np.diff(times)[:, None]
-    heights = np.maximum(feet.imag - np.quantile(feet.imag, 0.3, axis=0), 0)
-    down = 1 / (1 + (np.maximum(heights[1:], heights[:-1]) / PLANTED) ** 4)
-    nearby = [np.s_[max(index - 2, 0) : index + 3] for index in range(len(speeds))]
-    return np.array([_agreed(speeds[frames], down[frames]) for frames in nearby])
-
-
-def _agreed(speeds: Floats, weights: Floats) -> float:
-    """A foot that skims the ground as it swings is outvoted, and then left out of the vote."""
-    speed = np.quantile(speeds, 0.5, weights=weights, method="inverted_cdf")
-    weights = weights / (1 + ((speeds - speed) / (0.3 * abs(speed) + 1e-6)) ** 4)
-    return float(np.quantile(speeds, 0.5, weights=weights, method="inverted_cdf"))
+    return _blur(path.real, SHAKE_SMOOTHING / spacing), rise - _floor(rise + lowest, spacing)
 
 
 def _floor(soles: Floats, spacing: float) -> Floats:

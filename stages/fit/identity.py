@@ -4,12 +4,11 @@ Every frame has two readings of a pair: as tracked, and with the legs exchanged.
 readings is chosen at once, for legs that keep their momentum and their colours.
 """
 
-from itertools import product
-
 import numpy as np
 
 from ..geometry.arrays import Floats, Indices, Mask
-from ..puppet.model import Limb
+from ..geometry.viterbi import cheapest_readings
+from ..model.skeleton import BoneChain
 from .body import Body
 from .energy import Fitter
 from .evidence import Evidence
@@ -23,10 +22,15 @@ COLOUR_WEIGHT = 0.5
 STEPS = 3
 HIDDEN = 2.0  # leg radii between the feet and the knees of a pair, below which one hides the other
 
+Pair = tuple[BoneChain, BoneChain]
 
-def pairs_of(body: Body) -> list[tuple[Limb, Limb]]:
-    legs = body.puppet.legs
-    return [(a, b) for i, a in enumerate(legs) for b in legs[i + 1 :] if a.end == b.end]
+
+def pairs_of(body: Body) -> list[Pair]:
+    """Return each two legs that are twins, with the same bones."""
+    twins = ((leg, body.skeleton.twin(leg)) for leg in body.skeleton.legs)
+    return [
+        (a, b) for a, b in twins if b and a.bones[0] < b.bones[0] and len(a.bones) == len(b.bones)
+    ]
 
 
 def untangle(fitter: Fitter, take: Take, poses: Floats, explained: Mask, start: int) -> Floats:
@@ -41,60 +45,53 @@ def untangle(fitter: Fitter, take: Take, poses: Floats, explained: Mask, start: 
             looks[index] = [fitter.colour_cost(p, evidence) for p in (pose, others[index])]
         looks *= COLOUR_WEIGHT
         looks[start, 1] = np.inf
-        gaps = np.array([_gap(body, pose, pair) for pose in poses[kept]])
+        gaps = _gap(body, poses[kept], pair)
         exchange = kept[_best_readings(gaps, take.times[kept], looks[kept]) == 1]
         poses[exchange] = others[exchange]
     return poses
 
 
 def overlapping_legs(body: Body, pose: Floats) -> list[str]:
-    """The legs that lie on one another, so that this frame alone cannot tell them apart."""
+    """Return the legs that lie on one another, so that this frame cannot tell them apart."""
+    radii = body.zoom * body.character.radii
     return [
         leg.name
         for pair in pairs_of(body)
+        if np.abs(_gap(body, pose, pair)).max() < HIDDEN * radii[pair[0].bones[:-1]].mean()
         for leg in pair
-        if np.abs(_gap(body, pose, pair)).max() < HIDDEN * pair[0].radius * body.zoom
     ]
 
 
-def exchanged(body: Body, pose: Floats, pair: tuple[Limb, Limb]) -> Floats:
-    """Point each leg's bones at the other's joints."""
-    bones, ends, pose = body.bones(pose), body.ends(pose), pose.copy()
+def exchanged(body: Body, pose: Floats, pair: Pair) -> Floats:
+    """Return `pose` with each leg's bones pointing as the other's do, and its ankle at theirs."""
+    starts, pose = body.starts(pose), pose.copy()
+    bones = body.ends(pose) - starts
     for leg, other in (pair, pair[::-1]):
-        directions = (
-            ends[other.upper] - bones.starts[leg.upper],
-            bones.directions[other.lower],
-            bones.directions[other.foot],
-        )
-        for bone, direction in zip((leg.upper, leg.lower, leg.foot), directions, strict=True):
-            pose[body.turns[bone]] += np.angle(direction / body.bones(pose).directions[bone])
+        turns = np.angle(bones[other.bones] / bones[leg.bones])
+        reached = (bones[leg.bones] * np.exp(1j * turns))[:-1].sum()
+        turns[:-1] += np.angle((starts[other.bones[-1]] - starts[leg.bones[0]]) / reached)
+        pose[body.turns[leg.bones]] += np.diff(turns, prepend=0)
     return pose
 
 
-def _gap(body: Body, pose: Floats, pair: tuple[Limb, Limb]) -> Complex:
-    """From one leg to the other, at the knee and at the ankle."""
-    ends = body.ends(pose)
-    return ends[[pair[0].upper, pair[0].lower]] - ends[[pair[1].upper, pair[1].lower]]
+def _gap(body: Body, pose: Floats, pair: Pair) -> Complex:
+    """From one leg to the other, at the knee and at the ankle: (..., 2)."""
+    starts = body.starts(pose)
+    return starts[..., pair[0].bones[-2:]] - starts[..., pair[1].bones[-2:]]
 
 
 def _best_readings(gaps: Complex, times: Floats, looks: Floats) -> Indices:
-    """Viterbi's algorithm over the last few readings. An exchange negates a pair's gap."""
-    span = 2 * MEMORY + 1
-    runs = np.array(list(product((0, 1), repeat=span)))  # the newest reading is the last
-    costs, choices = np.zeros(len(runs) // 2), []
-    for index in range(len(gaps)):
-        total = np.repeat(costs, 2) + looks[index, runs[:, -1]]
+    """An exchange negates a pair's gap."""
+
+    def swerves(index: int, runs: Indices) -> Floats:
+        total = np.zeros(len(runs))
         for lag in range(1, min(MEMORY, index // 2) + 1):
             frames = index - lag * np.array([2, 1, 0])
             signs = 1 - 2 * runs[:, frames - index - 1]
             total += _swerve_cost(signs[..., None] * gaps[frames].real, times[frames], lag)
-        choices.append(total.reshape(2, -1).argmin(axis=0))
-        costs = total.reshape(2, -1).min(axis=0)
-    state, readings = int(costs.argmin()), []
-    for oldest in reversed(choices):
-        readings.append(state & 1)
-        state = (int(oldest[state]) * len(costs) + state) >> 1
-    return np.array(readings[::-1])
+        return total
+
+    return cheapest_readings(looks, 2 * MEMORY + 1, swerves)
 
 
 def _swerve_cost(gaps: Floats, times: Floats, lag: int) -> Floats:

@@ -8,7 +8,8 @@ from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 from scipy.signal import find_peaks
 
 from ..geometry.arrays import Floats, Mask
-from .body import Body, as_xy
+from .body import Body
+from .samples import as_xy
 
 STEPS_A_FRAME = 4  # a period is seldom a whole number of frames
 MIN_PERIOD, MAX_PERIOD = 4, 200  # frames
@@ -37,9 +38,9 @@ def find_cycle(body: Body, times: Floats, poses: Floats, ious: Floats, explained
         return whole
     step = spacing / STEPS_A_FRAME
     fine = np.arange(times[0], times[-1] + step / 2, step)
-    joints = as_xy(np.array([body.ends(pose) for pose in poses]))
+    joints = as_xy(body.ends(poses))
     # A tail or a head keeps its own time, so the legs set the period.
-    legs = [bone for leg in body.puppet.legs for bone in (leg.upper, leg.lower)]
+    legs = [bone for leg in body.skeleton.legs for bone in leg.bones[:-1]]
     gait = _normalised(CubicSpline(times, joints[:, legs] if legs else joints)(fine))
     lag = _period(gait)
     if lag is None:

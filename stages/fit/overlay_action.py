@@ -23,13 +23,16 @@ from .stored import mask_if_found, read_view
 PANEL = 720  # pixels along the longer side of each half
 BACKGROUND = (58, 62, 70)
 MASK, FITTED, FLAGGED, TEXT = (255, 255, 255), (60, 255, 120), (255, 70, 70), (255, 255, 255)
-BONES = {"_near": (255, 150, 30), "_far": (70, 170, 255), "": (255, 235, 90)}
+BONES = {"near": (255, 150, 30), "far": (70, 170, 255), None: (255, 235, 90)}
 
 
 def write_overlay(job: Job[OverlayJob]) -> None:
     report, name, folder = read_json(job.input("report")), job.settings.name, job.input("skeleton")
-    _, puppet = read_view(job.input("view"))
-    bones = {f"{report['view']}/{bone.name}_skin": bone.length for bone in puppet.bones}
+    own = read_view(job.input("view"))[1].skeleton
+    bones = [
+        (f"{report['view']}/{bone}_skin", length, BONES[chain.plan.side])
+        for bone, length, chain in zip(own.names, own.lengths, own.owners, strict=True)
+    ]
     skeleton, textures = load_skeleton(folder), Textures(folder / ATLAS)
     rows, pictures = report["frames"], job.input_list("pictures")
     height, width = read_png(pictures[0]).shape[:2]
@@ -58,11 +61,12 @@ def _outline(panel: Picture, mask: NDArray[np.bool_], colour: tuple[int, ...]) -
     cv2.polylines(panel, rings, True, colour, 1, cv2.LINE_AA)
 
 
-def _draw_bones(panel: Picture, pose: Pose, lengths: dict[str, float], to_panel: Floats) -> None:
-    for bone, length in lengths.items():
+def _draw_bones(
+    panel: Picture, pose: Pose, bones: list[tuple[str, float, Any]], to_panel: Floats
+) -> None:
+    for bone, length, colour in bones:
         ends = pose.bone(bone) @ np.array([[0, length], [0, 0], [1, 1]])
         start, end = np.rint(to_panel @ np.vstack([ends, (1, 1)])).astype(int).T.tolist()
-        colour = next(colour for side, colour in BONES.items() if side in bone)
         cv2.line(panel, start, end, colour, 2, cv2.LINE_AA)
         cv2.circle(panel, start, 3, colour, -1, cv2.LINE_AA)
 

@@ -16,6 +16,10 @@ def motion_path(subject: str, name: str) -> Path:
     return _path(subject, f"{name}.motion.json")
 
 
+def gait_path(subject: str, name: str) -> Path:
+    return BUILD / subject / "gaits" / f"{name}.gait.json"
+
+
 def overlay_path(subject: str, name: str) -> Path:
     return _path(subject, f"{name}.mp4")
 

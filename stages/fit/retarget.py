@@ -1,112 +1,152 @@
-"""Give one subject's captured motion to another, by role.
+"""Take a gait from one subject's captured motion, and give it to another, chain by chain.
 
 Feet are carried over as places, not angles, in proportion to the legs' length, so that they stay
-planted on a body of any build. Everything else is carried over as a change of angle.
+planted on a body of any build. Everything else is carried over as a change of angle, by how far
+along its chain each bone lies.
 """
 
-from dataclasses import replace
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, Mask
+from ..model.character import Character
+from ..model.kinematics import Posture, articulate, local_rotations, local_shifts, posed_tails
+from ..model.motion import Motion
+from ..model.skeleton import BoneChain
 from ..poses.pose import Pose
-from ..poses.posture import Posture, articulate
 from ..poses.solve import solve
-from ..poses.stance import leg_length, stance_of
-from ..puppet.model import Puppet
-from .clip import CapturedClip
+from .gait import VERSION, CapturedGait, GaitChain, GaitLeg
+from .planting import SLIDE, feet_of, moved, with_feet_at, with_footsteps
+from .samples import Complex, as_complex
 
-_DOWN = 0.3  # a foot is on the ground for at least this share of the time
-
-
-def retarget(clip: CapturedClip, source: Puppet, target: Puppet, view: str) -> CapturedClip:
-    """Both puppets have the same kind of body. Roles that either lacks stay still."""
-    ratio = _reach(target) / _reach(source)
-    angles = _angle_changes(clip, source)
-    rise = _from_usual(clip, np.array([posture.origins[0, 1] for posture in clip.postures])) * ratio
-    if target.body == "generic":
-        postures = _by_name(angles, rise, target)
-    else:
-        poses = _by_role(clip, source, target, ratio, angles, rise)
-        postures = [solve(target, pose) for pose in poses]
-    legs = {leg.name for leg in target.legs}
-    steps = [step for step in clip.footsteps if step[1] in legs]
-    return replace(clip, view=view, postures=postures, travel=clip.travel * ratio, footsteps=steps)
+STRAIGHTEST = 0.99  # of a leg's length: the body is lowered until planted feet are within this
+MAX_LOWERING = 0.2  # leg lengths
 
 
-def _reach(puppet: Puppet) -> float:
-    return fmean([leg_length(puppet, leg) for leg in puppet.legs] or [puppet.height / 2])
+def gait_of(character: Character, motion: Motion) -> CapturedGait:
+    """Return a motion as changes from its usual posture: a loop's mean, or another's first."""
+    skeleton, forward, unit = character.skeleton, character.forward, _leg_length(character)
 
+    def change(values: Any) -> Any:
+        return values - (values[:-1].mean(axis=0) if motion.loop else values[0])
 
-def _from_usual(clip: CapturedClip, values: Floats) -> Floats:
-    """The picture of the other subject stands for a loop's average, or for another clip's start."""
-    return values - (values[:-1].mean(axis=0) if clip.loop else values[0])
-
-
-def _angle_changes(clip: CapturedClip, source: Puppet) -> dict[str, Floats]:
-    """Each bone's turn in its parent, in degrees, as if the subject faced right."""
-    turns = _from_usual(clip, np.array([posture.turns for posture in clip.postures]))
-    return {
-        bone.name: source.forward * (turns[:, i] - (turns[:, bone.parent] if i else 0))
-        for i, bone in enumerate(source.bones)
-    }
-
-
-def _by_name(angles: dict[str, Floats], rise: Floats, target: Puppet) -> list[Posture]:
-    turns = np.transpose([angles.get(bone.name, 0 * rise) for bone in target.bones])
-    return [
-        articulate(target, row * target.forward, (0, height))
-        for row, height in zip(turns, rise, strict=True)
-    ]
-
-
-def _by_role(
-    clip: CapturedClip,
-    source: Puppet,
-    target: Puppet,
-    ratio: float,
-    angles: dict[str, Floats],
-    rise: Floats,
-) -> list[Pose]:
-    def angle(bone: str) -> Floats:
-        return angles.get(bone, 0 * rise)
-
-    step, lift = _foot_paths(clip, source, ratio)
-    for leg, footing in stance_of(target).feet.items():
-        if leg in step:
-            step[leg] += footing.centre - footing.ankle.real
-    # The solver pitches a trunk about its middle, where the fit turns it about the hip.
-    middle = rise + np.radians(angle("back")) * target.bones[0].length / 2
-    channels = {
-        "rise": middle / target.height,
-        "pitch": angle("back"),
-        "neck": angle("neck") + angle("back") / 2,
-        "head": angle("head"),
-        "tail": -angle("tail") - angle("tail_end"),
-        "lean": -angle("hips") - angle("chest"),
-    }
-    return [
-        Pose(
-            stand=1,
-            step={leg: x[i] / target.height for leg, x in step.items()},
-            lift={leg: y[i] / target.height for leg, y in lift.items()},
-            arms={arm: angle(f"{arm}_upper")[i] for arm in ("arm_near", "arm_far")},
-            **{name: values[i] for name, values in channels.items()},
+    turns = forward * np.degrees(motion.postures.turns)
+    middle = change(_trunk_middle(character, motion.postures)) / unit
+    feet = feet_of(character, motion.postures) / unit
+    ahead = forward * (feet.real - _pair_means(character, feet.real.mean(axis=0)))
+    legs = {}
+    for index, leg in enumerate(skeleton.legs):
+        planted = np.asarray(motion.contacts)[:, index]
+        bends = np.diff(turns[:, leg.bones[:-1]]) * [each.bend for each in leg.segments[1:-1]]
+        legs[leg.name] = GaitLeg(
+            ahead=_listed(ahead[:, index], 4),
+            lift=_listed(np.maximum(_from_planted(feet[:, index].imag, planted), 0) * ~planted, 4),
+            roll=_listed(_from_planted(turns[:, leg.bones[-1]], planted), 2),
+            bends=_listed(_from_planted(bends, planted).T, 2),
+            planted=planted.tolist(),
         )
-        for i in range(len(rise))
-    ]
+    return CapturedGait(
+        version=VERSION,
+        body=character.plan.name,
+        loop=motion.loop,
+        times=_listed(motion.times, 6),
+        travel=_listed(forward * np.asarray(motion.travel)[:, 0] / unit, 4),
+        surge=_listed(forward * middle.real, 4),
+        rise=_listed(middle.imag, 4),
+        chains={
+            chain.name: GaitChain(
+                lengths=_listed(np.maximum(skeleton.lengths[chain.bones] / unit, 1e-4), 4),
+                turns=_listed(change(turns[:, chain.bones]).T, 2),
+            )
+            for chain in skeleton.chains
+            if chain.role != "leg"
+        },
+        legs=legs,
+    )
 
 
-def _foot_paths(
-    clip: CapturedClip, source: Puppet, ratio: float
-) -> tuple[dict[str, Floats], dict[str, Floats]]:
-    """How far each ankle is ahead of its pair's usual place, and how far off the ground."""
-    origins = np.array([posture.origins for posture in clip.postures]) * (source.forward, 1) * ratio
-    step, lift = {}, {}
-    for leg in source.legs:
-        pair = [other.foot for other in source.legs if other.end == leg.end]
-        x, y = origins[:, leg.foot].T
-        step[leg.name] = x - origins[:, pair, 0].mean()
-        lift[leg.name] = np.maximum(y - np.quantile(y, _DOWN), 0)
-    return step, lift
+def retarget(gait: CapturedGait, character: Character) -> Motion:
+    """Return a gait as played from the character's stance. Chains that it lacks stay still."""
+    forward, unit, count = character.forward, _leg_length(character), len(gait.times)
+    standing = solve(character, Pose(stand=1))
+    postures = _turned(gait, character, standing)
+    offsets = unit * (forward * np.array(gait.surge) + 1j * np.array(gait.rise))
+    offsets += _trunk_middle(character, standing) - _trunk_middle(character, postures)
+    postures = moved(postures, offsets)
+    stance = feet_of(character, standing)
+    feet, contacts = np.tile(stance, (count, 1)), np.zeros((count, len(stance)), bool)
+    centres = _pair_means(character, stance.real) + 1j * stance.imag
+    for index, leg in enumerate(character.skeleton.legs):
+        if own := gait.legs.get(leg.name):
+            path = forward * np.array(own.ahead) + 1j * np.array(own.lift)
+            feet[:, index], contacts[:, index] = centres[index] + unit * path, own.planted
+    lowering = min(_shortfall(character, postures, feet, contacts), MAX_LOWERING * unit)
+    postures = with_feet_at(character, moved(postures, np.full(count, -1j * lowering)), feet, 0)
+    travel = np.outer(np.subtract(gait.travel, gait.travel[0]), (forward * unit, 0))
+    return with_footsteps(
+        character, Motion(np.array(gait.times), postures, gait.loop, contacts, travel)
+    )
+
+
+def _turned(gait: CapturedGait, character: Character, standing: Posture) -> Posture:
+    skeleton, count = character.skeleton, len(gait.times)
+    changes = np.zeros((count, len(skeleton)))
+    for bone, chain in enumerate(skeleton.owners):
+        if bone not in chain.bones or chain.name not in gait.chains | gait.legs:
+            changes[:, bone] = changes[:, skeleton.parents[bone]]
+        elif bone == chain.bones[0]:
+            changes[:, chain.bones] = _chain_turns(gait, chain, skeleton.lengths[chain.bones])
+    rotations = local_rotations(skeleton, standing.turns + character.forward * np.radians(changes))
+    stretch = np.tile(standing.stretch, (count, 1, 1))
+    return articulate(skeleton, rotations, local_shifts(skeleton, standing), stretch)
+
+
+def _chain_turns(gait: CapturedGait, chain: BoneChain, lengths: Floats) -> Floats:
+    """Each bone's turn in degrees, facing right: (k, bones)."""
+    turns = np.zeros((len(gait.times), len(lengths)))
+    if chain.role == "leg" and (leg := gait.legs.get(chain.name)):
+        # Hinges are matched from the ankle up. IK then swings the leg and adjusts them.
+        for hinge, bends in zip(range(len(lengths) - 2, 0, -1), leg.bends[::-1], strict=False):
+            turns[:, hinge:] += chain.segments[hinge].bend * np.array(bends)[:, None]
+        turns[:, -1] = leg.roll
+    elif lent := gait.chains.get(chain.name):
+        ours, theirs = ((np.cumsum(a) - np.divide(a, 2)) / sum(a) for a in (lengths, lent.lengths))
+        turns[:] = [np.interp(ours, theirs, row) for row in np.transpose(lent.turns)]
+    return turns
+
+
+def _shortfall(character: Character, postures: Posture, feet: Complex, planted: Mask) -> float:
+    """How far the body must be lowered for every planted foot to be within reach."""
+    skeleton, joints = character.skeleton, as_complex(postures.origins)
+    moves, most = feet - feet_of(character, postures), 0.0
+    for leg, move, down in zip(skeleton.legs, moves.T, planted.T, strict=True):
+        chord = joints[:, leg.bones[-1]] + move - joints[:, leg.bones[0]]
+        longest = STRAIGHTEST * skeleton.lengths[leg.bones[:-1]].sum() + SLIDE * character.height
+        drop = np.sqrt(np.maximum(longest**2 - chord.real**2, 0))
+        most = float((-chord.imag - drop).max(where=down, initial=most))
+    return most
+
+
+def _leg_length(character: Character) -> float:
+    lengths = [character.skeleton.lengths[leg.bones[:-1]].sum() for leg in character.skeleton.legs]
+    return fmean(lengths or [character.height / 2])
+
+
+def _trunk_middle(character: Character, postures: Posture) -> Complex:
+    joints = as_complex(postures.origins + posed_tails(character.skeleton, postures)) / 2
+    return joints[..., character.skeleton.trunk.bones].mean(axis=-1)
+
+
+def _pair_means(character: Character, values: Floats) -> Floats:
+    pairs = np.array([leg.plan.pair for leg in character.skeleton.legs])
+    return np.array([values[pairs == pair].mean() for pair in pairs])
+
+
+def _from_planted(values: Floats, planted: Mask) -> Floats:
+    return values - np.median(values[planted] if planted.any() else values, axis=0)
+
+
+def _listed(values: Floats, decimals: int) -> Any:
+    return (values.round(decimals) + 0.0).tolist()

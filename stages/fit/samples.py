@@ -1,4 +1,4 @@
-"""Points on a puppet's pieces, with the weights and colours that Spine will give them."""
+"""Points on a character's pieces, with the weights and colours that Spine will give them."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from skimage.measure import find_contours
 
 from ..geometry.arrays import Floats, Indices, Mask, Picture
 from ..geometry.mesh import Mesh, interpolate
-from ..puppet.model import Piece, Puppet
+from ..model.character import Character, Piece
 
 Complex = NDArray[np.complex128]
 
@@ -29,13 +29,23 @@ class Samples:
     inner: Mask  # (n,) on the grid, not on an outline
     rings: list[tuple[int, Indices]]  # each outline's piece, and its samples anticlockwise
     outline: Indices  # (3, m): the samples on outlines, those before them and those after
+    ends: Indices  # (b,): the sample at the end of each bone
 
 
-def sample_puppet(puppet: Puppet, zoom: float) -> Samples:
+def as_xy(points: Complex) -> Floats:
+    return np.stack([points.real, points.imag], axis=-1)
+
+
+def as_complex(points: Floats) -> Complex:
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def sample_character(character: Character, zoom: float) -> Samples:
+    """Return points along each piece's outline and on a grid inside it, then each bone's end."""
     columns: list[tuple[NDArray, ...]] = []
     rings = []
     count = 0
-    for number, piece in enumerate(puppet.pieces):
+    for number, piece in enumerate(character.pieces):
         outlines, grid, colours = _sample_piece(piece, zoom)
         points = np.concatenate([*outlines, grid])
         inner = np.arange(len(points)) >= len(points) - len(grid)
@@ -44,12 +54,17 @@ def sample_puppet(puppet: Puppet, zoom: float) -> Samples:
             count += len(outline)
         count += len(grid)
         mesh = Mesh(piece.vertices * zoom, piece.triangles)
-        weights = interpolate(mesh, piece.weights, np.column_stack([points.real, points.imag]))
+        weights = interpolate(mesh, piece.weights, as_xy(points))
         colours = np.concatenate([np.zeros((len(points) - len(grid), 3)), colours])
         columns.append((points, weights, colours, np.full(len(points), number), inner))
+    ends = zoom * as_complex(character.skeleton.tails)
+    unseen = np.zeros((len(ends), 3)), np.full(len(ends), -1), np.zeros(len(ends), bool)
+    columns.append((ends, np.eye(len(ends)), *unseen))
     neighbours = np.hstack([[ring, np.roll(ring, 1), np.roll(ring, -1)] for _, ring in rings])
     points, weights, colours, pieces, inner = map(np.concatenate, zip(*columns, strict=True))
-    return Samples(points, weights, colours, pieces, inner, rings, neighbours)
+    return Samples(
+        points, weights, colours, pieces, inner, rings, neighbours, count + np.arange(len(ends))
+    )
 
 
 def trace_outlines(alpha: NDArray) -> list[Complex]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from ..settings.model import Frame, Frames, Model, Name
+from ..settings.model import Frame, Frames, Model
 
 MAX_FIT_FRAMES = 2000
 
@@ -17,28 +17,38 @@ def _auto(value: Any) -> Any:
     return value
 
 
+def is_gait_file(name: str) -> bool:
+    return name.lower().endswith((".json", ".yaml", ".yml"))
+
+
 class FitSettings(Model):
     rig: Annotated[Frame | None, BeforeValidator(_auto)] = None
     frames: Frames = ()
     loop: bool = False
     root_motion: bool | None = None  # by default a loop stays in place, and other clips travel
     min_iou: float = Field(0.72, ge=0, le=1)
-    source: tuple[Name, Name] | None = Field(None, alias="from")  # a subject, and its fit
+    source: str | None = Field(None, alias="from")  # SUBJECT/FIT, or the path of a saved gait
 
     @field_validator("source", mode="before")
     @classmethod
-    def _subject_and_fit(cls, value: Any) -> Any:
-        names = [name.strip() for name in value.split("/")] if isinstance(value, str) else value
-        if names is not None and not (isinstance(names, list | tuple) and len(names) == 2):
-            raise ValueError(f"{value} does not name a fit. Write SUBJECT/FIT, such as dog/trot")
-        return names
+    def _fit_or_file(cls, value: Any) -> Any:
+        if value is None:
+            return None
+        text = "/".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        names = [name.strip() for name in text.replace("\\", "/").split("/")]
+        if "\0" in text or not (is_gait_file(names[-1]) or (len(names) == 2 and all(names))):
+            raise ValueError(
+                f"{text[:100]} does not name a fit. Write SUBJECT/FIT, such as dog/trot, "
+                "or the path of a saved gait, such as archive/trot.gait.json"
+            )
+        return "/".join(names)
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
         if self.source and (extra := sorted(self.model_fields_set & {"frames", "loop", "min_iou"})):
             raise ValueError(
                 f"a fit with `from` borrows finished motion, so it takes no `{extra[0]}`. "
-                f"Set that on {'/'.join(self.source)}"
+                f"Set that on {self.source}"
             )
         if not self.source and len(self.frames) < 2:
             raise ValueError(

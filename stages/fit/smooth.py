@@ -6,7 +6,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from ..geometry.arrays import Floats, Indices, Mask
 from .body import SCALE
-from .energy import Expectation, Fitter, Tracks
+from .energy import Prior, Fitter, Tracks
 from .evidence import Evidence
 from .take import TICK, Take
 
@@ -56,7 +56,7 @@ def _mend_jerks(fitter: Fitter, take: Take, poses: Floats, kept: Indices) -> Non
         weights = np.zeros(len(between))
         weights[turns] = TURN_SMOOTHNESS / max(early * late, 1) ** 2
         evidence = Evidence(take.windows[index])
-        fresh = fitter.refine(between, evidence, STEPS, expected=Expectation(between, weights))
+        fresh = fitter.refine(between, evidence, STEPS, expected=Prior(between, weights))
         old, new = (
             fitter.cost(pose, evidence) + weights @ (pose - between) ** 2
             for pose in (poses[index], fresh)
@@ -72,11 +72,8 @@ def _tracks_into(
     found = [take.tracks(fitter.body, poses[source], source, index) for source in sources]
     if not found:
         return None
-    return Tracks(
-        np.concatenate([tracks.samples for tracks in found]),
-        np.concatenate([tracks.targets for tracks in found]),
-        np.concatenate([tracks.trust for tracks in found]) / 2,
-    )
+    both = sum(found[1:], found[0])
+    return Tracks(both.samples, both.targets, both.trust / 2)
 
 
 def _roughness(ticks: Floats) -> sparse.csr_array:

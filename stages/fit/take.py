@@ -7,17 +7,17 @@ import numpy as np
 from ..geometry.arrays import Floats
 from .body import Body
 from .energy import Tracks
-from .evidence import Window
-from .flow import Move
+from .evidence import FrameWindow
+from .flow import Transit
 
 TICK = 1 / 24  # seconds; smoothness is weighed at this spacing
 
 
 @dataclass(frozen=True)
 class Take:
-    windows: list[Window]
+    windows: list[FrameWindow]
     times: Floats
-    moves: list[Move]  # from each window to the next
+    moves: list[Transit]  # from each window to the next
 
     def __len__(self) -> int:
         return len(self.windows)

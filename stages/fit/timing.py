@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from ..geometry.arrays import Floats, Mask
-from .evidence import Window
+from .evidence import FrameWindow
 
 REPEAT = 0.2  # a frame that changes by less than this share of the usual change repeats
 MAX_REPEAT = 0.2  # seconds; a picture held for longer is a real pause
@@ -15,7 +15,7 @@ SKIP = 1.35  # a move this many times the usual one spans a dropped frame
 DRIFT = 8  # frames over which the new times are drawn back to the source's
 
 
-def changes(windows: list[Window]) -> Floats:
+def changes(windows: list[FrameWindow]) -> Floats:
     """The mean change in grey levels on the subject, from each window to the next."""
     return np.array([_change(*pair) for pair in pairwise(windows)])
 
@@ -49,7 +49,7 @@ def true_times(sizes: Floats, times: Floats, distinct: Mask) -> Floats:
     return retimed - retimed[0]
 
 
-def _change(first: Window, second: Window) -> float:
+def _change(first: FrameWindow, second: FrameWindow) -> float:
     # Masks are made frame by frame, so the windows of a repeated picture may still differ.
     move = second.corner - first.corner
     matrix = np.array([[1, 0, move.real], [0, 1, move.imag]])

@@ -1,11 +1,11 @@
-"""A first pose for every frame, followed outwards from the frame that the puppet best matches."""
+"""A first pose for every frame, followed outwards from the frame that the view best matches."""
 
 import numpy as np
 
 from ..geometry.arrays import Floats
 from .body import SCALE, Body, place
-from .energy import Expectation, Fitter, Tracks
-from .evidence import Evidence, Window
+from .energy import Prior, Fitter, Tracks
+from .evidence import Evidence, FrameWindow
 from .measure import iou
 from .search import search_limbs
 from .take import TICK, Take
@@ -44,28 +44,30 @@ def track(fitter: Fitter, take: Take, start: int, min_iou: float) -> tuple[Float
     return poses, [doubts[index] for index in range(len(take))]
 
 
-def _doubts(body: Body, pose: Floats, window: Window, min_iou: float) -> list[str]:
-    turned = body.puppet.body == "quadruped" and abs(pose[body.stretches[0]]) > MAX_FORESHORTENING
+def _doubts(body: Body, pose: Floats, window: FrameWindow, min_iou: float) -> list[str]:
+    girdles = {leg.plan.girdle for leg in body.skeleton.legs}
+    trunk = pose[body.stretches[body.skeleton.trunk.bones]].mean()
+    turned = len(girdles) > 1 and abs(trunk) > MAX_FORESHORTENING
     return [TURNED] * int(turned) + [POOR_MATCH] * int(overlap(body, pose, window) < min_iou)
 
 
-def best_match(body: Body, windows: list[Window]) -> int:
-    """The window whose mask is most like the puppet as it was pictured."""
+def best_match(body: Body, windows: list[FrameWindow]) -> int:
+    """The window whose mask is most like the view as it was pictured."""
     rest = np.zeros(body.size)
     return int(np.argmax([overlap(body, centred(body, rest, w), w) for w in windows]))
 
 
-def overlap(body: Body, pose: Floats, window: Window) -> float:
+def overlap(body: Body, pose: Floats, window: FrameWindow) -> float:
     drawn = body.layers(body.points(pose), window.alpha.shape) > 0
     return iou(drawn & window.filmed, window.alpha >= 128)
 
 
-def centred(body: Body, pose: Floats, window: Window, resize: bool = True) -> Floats:
-    """Move and scale a pose to the mask's centre and area."""
+def centred(body: Body, pose: Floats, window: FrameWindow, resize: bool = True) -> Floats:
+    """Transit and scale a pose to the mask's centre and area."""
     rows, columns = np.nonzero(window.alpha >= 128)
     pose = pose.copy()
     if resize:
-        pose[SCALE] = np.log(max(len(rows), 1) / body.puppet.area) / 2 - np.log(body.zoom)
+        pose[SCALE] = np.log(max(len(rows), 1) / body.character.area) / 2 - np.log(body.zoom)
     pose[:2] = 0
     if len(rows):
         middle = place(pose, body.shape(pose)[body.samples.inner]).mean()
@@ -73,19 +75,21 @@ def centred(body: Body, pose: Floats, window: Window, resize: bool = True) -> Fl
     return pose
 
 
-def _from_nothing(fitter: Fitter, window: Window, pose: Floats) -> Floats:
+def _from_nothing(fitter: Fitter, window: FrameWindow, pose: Floats) -> Floats:
     evidence = Evidence(window)
     pose = centred(fitter.body, pose, window)
     for stiffness in (100, 1):
-        expected = Expectation(pose, stiffness * _inertia(fitter.body))
+        expected = Prior(pose, stiffness * _inertia(fitter.body))
         pose = fitter.refine(pose, evidence, STEPS, expected=expected)
     pose = search_limbs(fitter, pose, evidence, followed=False)
     return fitter.refine(pose, evidence, STEPS)
 
 
-def _follow(fitter: Fitter, window: Window, guess: Floats, tracks: Tracks, gap: float) -> Floats:
+def _follow(
+    fitter: Fitter, window: FrameWindow, guess: Floats, tracks: Tracks, gap: float
+) -> Floats:
     evidence = Evidence(window)
-    expected = Expectation(guess, _inertia(fitter.body) * min(TICK / gap, 1) ** 2)
+    expected = Prior(guess, _inertia(fitter.body) * min(TICK / gap, 1) ** 2)
     pose = guess.copy()
     if len(tracks.samples):
         moves = tracks.targets - fitter.body.points(guess)[tracks.samples]

@@ -1,9 +1,11 @@
 """The steps that capture a subject's motion, or lend it another's."""
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 
-from ..fit.paths import motion_path, overlay_path, report_path, view_path
-from ..fit.settings import FitJob, FitSettings, OverlayJob, ViewJob
+from ..fit.paths import gait_path, motion_path, overlay_path, report_path, view_path
+from ..fit.settings import FitJob, FitSettings, OverlayJob, ViewJob, is_gait_file
 from ..pipeline.project import Project, Subject
 from ..plumbing.step import Files, Step
 from ..settings.wording import suggest
@@ -16,13 +18,13 @@ def steps(project: Project) -> Iterator[Step]:
             _check_name(project, subject, name)
             yield _view_step(subject, name, fit)
             if fit.source:
-                _check_source(project, subject, name, *fit.source)
-                lent = {"lent_view": view_path(*fit.source), "lent": motion_path(*fit.source)}
-                yield _fit_step(subject, name, "fit.retarget_action:write_retarget", lent)
+                lent = _lent(project, subject, name, fit.source)
+                yield _fit_step(subject, name, "fit.retarget_action:write_retarget", lent, {})
             else:
                 footage = _footage(subject, fit)
+                gait = {"gait": gait_path(subject.name, name)}
                 timed = {**footage, "source": subject.source_path}
-                yield _fit_step(subject, name, "fit.action:write_fit", timed)
+                yield _fit_step(subject, name, "fit.action:write_fit", timed, gait)
                 yield _overlay_step(subject, name, footage)
 
 
@@ -39,7 +41,9 @@ def _view_step(subject: Subject, name: str, fit: FitSettings) -> Step:
     )
 
 
-def _fit_step(subject: Subject, name: str, action: str, inputs: Files) -> Step:
+def _fit_step(
+    subject: Subject, name: str, action: str, inputs: Files, outputs: dict[str, Path]
+) -> Step:
     return Step(
         name=f"fit:{subject.name}:{name}",
         action=action,
@@ -48,6 +52,7 @@ def _fit_step(subject: Subject, name: str, action: str, inputs: Files) -> Step:
         outputs={
             "report": report_path(subject.name, name),
             "motion": motion_path(subject.name, name),
+            **outputs,
         },
     )
 
@@ -87,9 +92,19 @@ def _check_name(project: Project, subject: Subject, name: str) -> None:
         )
 
 
-def _check_source(project: Project, subject: Subject, name: str, lender: str, fit: str) -> None:
-    if complaint := _complaint(project, subject, lender, fit):
+def _lent(project: Project, subject: Subject, name: str, source: str) -> Files:
+    """The gait of a fit in this project, or else the saved one at that path."""
+    lender, _, fit = source.partition("/")
+    known = lender in project.subjects and fit in project.subjects[lender].settings.fit
+    if is_gait_file(source) and not known:
+        if (path := Path(os.path.expanduser(source))).is_file():  # noqa: PTH111
+            return {"saved": path}
+        complaint: str | None = f"there is no file {source}. Paths start from the project's folder."
+    else:
+        complaint = _complaint(project, subject, lender, fit)
+    if complaint:
         raise project.document.error(("subjects", subject.name, "fit", name, "from"), complaint)
+    return {"lent": gait_path(lender, fit)}
 
 
 def _complaint(project: Project, subject: Subject, lender: str, fit: str) -> str | None:
@@ -100,9 +115,9 @@ def _complaint(project: Project, subject: Subject, lender: str, fit: str) -> str
         return f'{lender} has no fit "{fit}". {suggest(fit, settings.fit)}'
     if settings.fit[fit].source:
         return f"{lender}/{fit} is itself borrowed. Name a fit that has frames of its own."
-    if settings.body != subject.settings.body:
+    if (theirs := project.subjects[lender].plan.name) != subject.plan.name:
         return (
-            f"{lender} is a {settings.body} and {subject.name} is a {subject.settings.body}, "
+            f"{lender} is a {theirs} and {subject.name} is a {subject.plan.name}, "
             "so they share no roles. Borrow from a subject with the same body."
         )
     return None

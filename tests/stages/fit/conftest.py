@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 from foundrig.fit.body import Body
-from foundrig.fit.footage import Footage
+from foundrig.fit.footage import FrameRange
 from foundrig.puppet.build import build_puppet
 from foundrig.puppet.settings import Budget
 
@@ -51,7 +51,7 @@ def footage_of():
     """The dog's frames in any order, one tick apart. None is a frame with no mask."""
 
     def footage(frames):
-        return Footage(
+        return FrameRange(
             np.arange(len(frames)) / SMALL_DOG.fps,
             lambda index: _picture(frames[index]),
             lambda index: None if frames[index] is None else _cutout(frames[index])[..., 3].copy(),

@@ -18,7 +18,7 @@ def test_derivatives_are_those_of_the_points(body, pose):
 
 def test_what_is_optimised_is_what_the_puppet_plays(body, pose):
     rest = body.samples.points / body.zoom
-    matrices = skin_matrices(body.puppet, body.posture(pose))
+    matrices = skin_matrices(body.character, body.posture(pose))
     played = skin(np.column_stack([rest.real, rest.imag]), body.samples.weights, matrices)
     assert np.abs(played @ (1, 1j) * body.zoom - body.shape(pose)).max() < 1e-3
 

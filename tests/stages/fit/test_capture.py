@@ -3,7 +3,7 @@ import pytest
 from foundrig.fit.body import Body
 from foundrig.fit.capture import UnexplainedError, capture
 from foundrig.fit.energy import Fitter
-from foundrig.fit.footage import Footage, load_reel
+from foundrig.fit.footage import FrameRange, load_reel
 from foundrig.fit.identity import exchanged, pairs_of, untangle
 from foundrig.fit.track import track
 
@@ -30,18 +30,18 @@ def test_legs_exchanged_after_a_crossing_are_put_back(body, footage_of):
 def test_a_turn_is_flagged_and_the_pose_holds(body, footage_of):
     frames = range(57, 100, 3)
     found = captured(body, footage_of(frames))
-    explained = {frame: each.explained for frame, each in zip(frames, found.sightings, strict=True)}
+    explained = {frame: each.explained for frame, each in zip(frames, found.frames, strict=True)}
     assert all(explained[frame] for frame in frames if frame <= 63)
     assert not any(explained[frame] for frame in frames if frame >= 72)
-    assert "turned" in found.sightings[frames.index(72)].flags
+    assert "turned" in found.frames[frames.index(72)].flags
     held = [posture.turns for posture in found.clip.postures[frames.index(72) :]]
     assert np.ptp(held, axis=0).max() < 1e-6
 
 
 def test_frames_without_a_mask_are_flagged_and_bridged(body, footage_of):
     found = captured(body, footage_of([None, 27, 28, None, 30, 31, None]))
-    assert [each.flags for each in found.sightings[::3]] == [["no mask"]] * 3
-    foot = body.puppet.index("front_near_foot")
+    assert [each.flags for each in found.frames[::3]] == [["no mask"]] * 3
+    foot = body.character.index("front_near_foot")
     before, between, after = (posture.origins[foot, 0] for posture in found.clip.postures[2:5])
     assert before < between < after
 
@@ -69,7 +69,7 @@ def test_a_jump_leaves_the_ground_and_a_slope_does_not(body, footage_of):
         return np.roll(np.pad(image, [(60, 0), *[(0, 0)] * (image.ndim - 1)]), -up[index], axis=0)
 
     up = lift + ticks
-    footage = Footage(
+    footage = FrameRange(
         ticks / 24, lambda i: moved(still.picture(0), i), lambda i: moved(still.mask(0), i)
     )
     heights = [posture.origins[0, 1] for posture in captured(body, footage, 0).clip.postures]
@@ -81,11 +81,11 @@ def test_a_biped_lifts_its_arm():
     person, frames = PERSON.scaled(0.5), range(0, 24, 4)
     cutouts = [person.cutout(frame) for frame in frames]
     body = Body(puppet_of("person"))
-    footage = Footage(
+    footage = FrameRange(
         np.array(frames) / 24,
         lambda i: cutouts[i][..., :3].copy(),
         lambda i: cutouts[i][..., 3].copy(),
     )
     turns = captured(body, footage, own=0).clip.postures[-1].turns
-    arms = sorted(turns[body.puppet.index(f"arm_{side}_upper")] for side in ("near", "far"))
+    arms = sorted(turns[body.character.index(f"arm_{side}_upper")] for side in ("near", "far"))
     assert arms == pytest.approx([0, 15], abs=4)

@@ -17,7 +17,7 @@ def choose(folder, frames):
 
 
 def test_a_refused_frame_is_passed_over(tmp_path, body):
-    write_puppet(tmp_path / "5.npz", body.puppet)
+    write_puppet(tmp_path / "5.npz", body.character)
     assert choose(tmp_path, (3, 5)) == 5
 
 

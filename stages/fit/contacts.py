@@ -1,0 +1,70 @@
+"""When each foot is on the ground, and how fast the ground passes, from the feet alone.
+
+No camera move can disturb this. Feet are (k, legs) paths, x + iy, in body heights and in place.
+"""
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, minimum_filter1d
+
+from ..geometry.arrays import Floats, Mask
+from ..geometry.viterbi import cheapest_readings
+from .samples import Complex
+
+LONGEST_SWING = 1.5  # seconds, within which a foot comes down to its floor
+VOTING = 0.25  # seconds to each side over which low feet vote on the ground's speed
+LOW = 0.05  # body heights above its floor, at which a foot is as likely to be lifted as planted
+# The same for its speed over the ground: a share of the body's, and body heights a second.
+CREEP, JITTER = 0.7, 0.15
+SHORTEST = 0.05  # seconds of evidence that it takes for a foot to land or leave
+SPEED_SMOOTHING = 0.04  # seconds
+
+
+def find_contacts(feet: Complex, times: Floats) -> Mask:
+    """Return whether each foot is planted through each interval: (k - 1, legs).
+
+    A planted foot is low and moves as the ground does. Viterbi's algorithm keeps it from
+    flickering.
+    """
+    gaps = np.diff(times)
+    floors = minimum_filter1d(feet.imag, int(LONGEST_SWING / gaps.mean()) | 1, axis=0)
+    heights = (feet.imag - floors) / LOW
+    heights = (heights[1:] + heights[:-1]) / 2
+    speeds, reach = np.diff(feet.real, axis=0) / gaps[:, None], round(VOTING / gaps.mean())
+    votes = 1 / (1 + (2 * heights) ** 4)
+    nearby = (np.s_[max(index - reach, 0) : index + reach + 1] for index in range(len(gaps)))
+    ground = np.array([[_ground_speed(speeds[near], votes[near])] for near in nearby])
+    creep = (speeds - ground) / (CREEP * np.abs(ground) + JITTER)
+    costs = (np.minimum(heights**4 + creep**2, 4) - 1) * gaps[:, None] / SHORTEST
+    readings = [
+        cheapest_readings(
+            np.outer(own, (0, 1)), 2, lambda i, runs: (i > 0) * np.ptp(runs, axis=1) / 4
+        )
+        for own in costs.T
+    ]
+    return np.transpose(readings) > 0
+
+
+def ground_covered(feet: Complex, times: Floats, planted: Mask) -> Floats:
+    """Return the travel (k,) in x that holds planted feet stillest. In flight it keeps its pace."""
+    gaps = np.diff(times)
+    speeds = mean_of_planted(-np.diff(feet.real, axis=0) / gaps[:, None], planted)
+    return np.append(0, np.cumsum(gaussian_filter1d(speeds, SPEED_SMOOTHING / gaps.mean()) * gaps))
+
+
+def mean_of_planted(values: Floats, planted: Mask) -> Floats:
+    """Return each row's mean over its planted feet, interpolated through rows that have none."""
+    down = np.flatnonzero(planted.any(axis=1))
+    return np.interp(np.arange(len(values)), down, values[down].mean(axis=1, where=planted[down]))
+
+
+def stances(planted: Mask) -> list[slice]:
+    """Return each run of one foot's (k,) contacts."""
+    edges = np.flatnonzero(np.diff(planted, prepend=False, append=False)).reshape(-1, 2)
+    return [slice(*edge) for edge in edges.tolist()]
+
+
+def _ground_speed(speeds: Floats, weights: Floats) -> float:
+    """A reweighted median: a swinging foot can skim the ground, so outliers are dropped."""
+    speed = np.quantile(speeds, 0.5, weights=weights, method="inverted_cdf")
+    weights = weights / (1 + ((speeds - speed) / (0.3 * abs(speed) + 1e-6)) ** 4)
+    return float(np.quantile(speeds, 0.5, weights=weights, method="inverted_cdf"))

@@ -6,7 +6,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from ..geometry.arrays import Floats, Indices, Mask
 from .body import SCALE
-from .energy import Prior, Fitter, Tracks
+from .energy import Fitter, Prior, Tracks
 from .evidence import Evidence
 from .take import TICK, Take
 

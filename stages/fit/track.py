@@ -4,7 +4,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats
 from .body import SCALE, Body, place
-from .energy import Prior, Fitter, Tracks
+from .energy import Fitter, Prior, Tracks
 from .evidence import Evidence, FrameWindow
 from .measure import iou
 from .search import search_limbs

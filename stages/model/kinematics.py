@@ -65,6 +65,13 @@ def local_rotations(skeleton: Skeleton, turns: Floats) -> Floats:
     return turns - np.where(skeleton.parents < 0, 0, turns[..., skeleton.parents])
 
 
+def local_shifts(skeleton: Skeleton, posture: Posture) -> Floats:
+    """Return the shifts (..., b, 2) with which `articulate` gives a posture."""
+    rotations = local_rotations(skeleton, posture.turns)
+    moves = posture.origins - articulate(skeleton, rotations, stretch=posture.stretch).origins
+    return moves - np.where(skeleton.parents[:, None] < 0, 0, moves[..., skeleton.parents, :])
+
+
 def posed_tails(skeleton: Skeleton, posture: Posture) -> Floats:
     """Return where each bone ends: (..., b, 2)."""
     angles, lengths = skeleton.angles + posture.turns, skeleton.lengths * posture.stretch[..., 0]

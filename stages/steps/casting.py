@@ -28,8 +28,6 @@ def role_step(name: str, score: Score, document: Document, subject: Subject) -> 
     views = [subject.masked_views[frame] for frame in candidates]
     inputs: dict[str, Path | list[Path]] = {
         "puppets": [view.puppet_path for view in views],
-        "handles": [view.handles_path for view in views],
-        "solved": [p for v in views for p in (v.mesh_path, v.weights_path) if actor.regrades],
         "fits": [motion_path(subject.name, fit) for fit in fits],
     }
     if main is None:

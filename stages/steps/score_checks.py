@@ -29,7 +29,7 @@ def read_score(path: Path, project: Project) -> tuple[Score, Document]:
     score = document.parse(Score)
     _refuse_first(document, _cast(score, project))
     subjects = {name: project.subjects[a.subject or name] for name, a in score.cast.items()}
-    score = with_defaults(score, {name: each.settings.body for name, each in subjects.items()})
+    score = with_defaults(score, {name: each.plan for name, each in subjects.items()})
     for check in (_times, _files, _scene, _camera, _overlaps):
         _refuse_first(document, check(score))
     _refuse_first(document, _names(score, subjects))

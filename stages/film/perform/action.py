@@ -28,8 +28,8 @@ def write_performance(job: Job[Timeline]) -> None:
         labels = list(dict.fromkeys(stance.label for stance in stances if stance))
         if not labels:
             continue
-        puppets = {label: role.puppet(label) for label in labels}
-        cast = Cast(name, puppets, labels[0], {label: role.scales[label] for label in labels})
+        characters = {label: role.character(label) for label in labels}
+        cast = Cast(name, characters, labels[0], {label: role.scales[label] for label in labels})
         animation = performance(role, part, timeline, cast, stances)
         actor_folder(folder, name).mkdir(parents=True)
         write_skeleton(actor_folder(folder, name), cast, {ANIMATION: animation})

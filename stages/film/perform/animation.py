@@ -4,11 +4,15 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from ...geometry.arrays import Floats
+from ...model.kinematics import Posture
+from ...model.motion import Motion
 from ...spine.keys import animate
 from ...spine.rig import FLOOR, Cast
-from ..score.timeline import FLOOR_DEPTH, Part, Timeline
-from .blocking import Stance
+from ..score.timeline import FLOOR_DEPTH, ActorPart, Timeline
+from .blocking import Blocking
 from .motion import posture_at
 from .role import Role
 
@@ -18,20 +22,21 @@ Json = dict[str, Any]
 
 
 def performance(
-    role: Role, part: Part, timeline: Timeline, cast: Cast, stances: Sequence[Stance | None]
+    role: Role, part: ActorPart, timeline: Timeline, cast: Cast, stances: Sequence[Blocking | None]
 ) -> Json:
     """Time 0 is the segment's first frame."""
     times = [index / timeline.fps for index in range(timeline.count)]
     on_stage = [(t, stance) for t, stance in zip(times, stances, strict=True) if stance]
     animation: Json = {"duration": times[-1], "tracks": []}
-    for label, puppet in cast.puppets.items():
+    for label, character in cast.characters.items():
         own = [index for index, stance in enumerate(stances) if stance and stance.label == label]
         postures = [posture_at(role, part, label, timeline.times[index]) for index in own]
         # Before its first key a bone is in its setup pose, so that key must not be late.
         keyed_at = [max(times[own[0]] - EARLY, 0), *(times[index] for index in own[1:])]
         # A key on every frame: fitted curves would add jolts to what the trace measures.
-        keyed = animate(label, puppet, keyed_at, postures, ik=False, tolerance=0)
-        for kind in ("tracks", "ik", "deform"):
+        motion = Motion(np.array(keyed_at), Posture.stack(postures))
+        keyed = animate(label, character, motion, ik=False, tolerance=0)
+        for kind in ("tracks", "ik"):
             animation[kind] = animation.get(kind, []) + keyed.get(kind, [])
     animation["tracks"] += _place_tracks(on_stage, times[-1])
     flips = _steps([(time, [stance.flip]) for time, stance in on_stage])
@@ -49,7 +54,7 @@ def performance(
     return animation
 
 
-def _place_tracks(on_stage: list[tuple[float, Stance]], duration: float) -> list[Json]:
+def _place_tracks(on_stage: list[tuple[float, Blocking]], duration: float) -> list[Json]:
     samples = [(time, _decomposed(stance.place)) for time, stance in on_stage]
     if samples[0][0]:
         samples.insert(0, (0, samples[0][1]))
@@ -82,7 +87,7 @@ def _steps(samples: list[tuple[float, Any]]) -> list[Json]:
     ]
 
 
-def _attachments(cast: Cast, stance: Stance | None) -> dict[str, str | None]:
+def _attachments(cast: Cast, stance: Blocking | None) -> dict[str, str | None]:
     if stance is None:
         return dict.fromkeys([*cast.show(cast.main), FLOOR])
     return {**cast.show(stance.label), FLOOR: FLOOR if stance.switches.floor_clip else None}
@@ -90,11 +95,12 @@ def _attachments(cast: Cast, stance: Stance | None) -> dict[str, str | None]:
 
 def _offsets(cast: Cast, legs: str) -> list[Json]:
     """Put every leg behind the body, or the forelegs in front of it."""
-    slots = cast.slots
+    slots, chains = cast.slots, cast.characters[cast.main].plan.with_role("leg")
     if legs == "behind":
-        order = sorted(slots, key=lambda slot: not slot.startswith(("front_", "hind_", "leg_")))
+        order = sorted(slots, key=lambda slot: slot not in [leg.name for leg in chains])
     elif legs == "front":
-        order = sorted(slots, key=lambda slot: slot.startswith(("front_", "leg_")))
+        fore = [leg for leg in chains if leg.girdle == "front"] or chains
+        order = sorted(slots, key=lambda slot: slot in [leg.name for leg in fore])
     else:
         order = slots
     moves = ((slot, order.index(slot) - index) for index, slot in enumerate(slots))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ..camera import UP, Pinhole
-from ..score.timeline import PATH_SLANT, Part, Switches, Timeline
+from ..score.timeline import PATH_SLANT, ActorPart, Switches, Timeline
 from ..score.tracks import active, value_at
 from .role import Role
 
@@ -16,7 +16,7 @@ SIDEWAYS = 0.75  # the share of a stretch that goes into the width
 
 
 @dataclass(frozen=True)
-class Stance:
+class Blocking:
     label: str
     flip: int
     switches: Switches
@@ -26,8 +26,8 @@ class Stance:
 
 
 def stance_at(
-    role: Role, part: Part, timeline: Timeline, time: float, stretch: float
-) -> Stance | None:
+    role: Role, part: ActorPart, timeline: Timeline, time: float, stretch: float
+) -> Blocking | None:
     """None while the actor is off stage, or behind the camera. `stretch` is of its area."""
     switches = active(part.switches, time)
     walk, show = active(part.walks, time), active(part.shows, time)
@@ -41,5 +41,5 @@ def stance_at(
     wide, tall = role.unit * stretch**SIDEWAYS, role.unit * stretch ** (1 - SIDEWAYS)
     place = camera.affine(spot, axis * wide * show.width, UP * tall)
     place[1] = [0, 0, timeline.size[1]] - place[1]
-    flip = show.side * role.puppet(show.like).forward
-    return Stance(role.label(show.view), flip, switches, spot, axis, place)
+    flip = show.side * role.character(show.like).forward
+    return Blocking(role.label(show.view), flip, switches, spot, axis, place)

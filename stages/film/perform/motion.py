@@ -8,21 +8,22 @@ from typing import Any
 import numpy as np
 
 from ...geometry.arrays import Floats
+from ...geometry.easing import lerp, smoothstep
+from ...model.kinematics import Posture, articulate, local_rotations, local_shifts
+from ...model.motion import Motion
+from ...model.skeleton import Skeleton
 from ...poses.pose import Pose, blend
-from ...poses.posture import Posture, articulate
 from ...poses.solve import solve
-from ...puppet.model import Puppet
-from ..score.timeline import BLEND, REST_CLIP, Part, Play
-from ..score.tracks import index_at, progress, smooth, value_at
+from ..score.timeline import BLEND, REST_CLIP, ActorPart, Play, fit_view
+from ..score.tracks import index_at, progress, value_at
 from .role import Role
 
-FIRST_TO_STEP = ("front_near", "hind_far", "leg_near")
-SECOND_TO_STEP = ("front_far", "hind_near", "leg_far")
 STEP_HEIGHT = 0.04  # body heights
 
 
-def posture_at(role: Role, part: Part, view: str, time: float) -> Posture:
-    puppet = role.puppet(view)
+def posture_at(role: Role, part: ActorPart, view: str, time: float) -> Posture:
+    character = role.character(view)
+    skeleton = character.skeleton
     resting = role.clip(REST_CLIP, view)
     # Rest keeps the film's time, so that moving a beat does not shift the breathing after it.
     idle = resting.pose_at(time % resting.duration)
@@ -33,26 +34,26 @@ def posture_at(role: Role, part: Part, view: str, time: float) -> Posture:
         ended = _ended(role, play, view, time)
         target = idle
         if play.fit:
-            fit = role.fits[play.clip]
-            if fit.view == role.label(view):
-                fits.append(
-                    (fit.posture_at(clip_time(role, play, view, time)), share * (1 - ended))
-                )
+            if role.label(fit_view(play.clip)) == role.label(view):
+                fitted = _sampled(role.fits[play.clip], clip_time(role, play, view, time))
+                fits.append((fitted, share * (1 - ended)))
         elif play.clip != REST_CLIP:
             clip = role.clip(play.clip, view)
-            target = _stepped(clip.pose_at(clip_time(role, play, view, time)), idle, ended)
-        pose = _stepped(pose, target, share)
+            target = _stepped(
+                skeleton, clip.pose_at(clip_time(role, play, view, time)), idle, ended
+            )
+        pose = _stepped(skeleton, pose, target, share)
     posed = pose + _scored_pose(part, time)
     # Head-on, the tail shows above the head, and its bones would twist the face.
-    posture = solve(puppet, replace(posed, tail=0) if role.is_head_on(view) else posed)
+    posture = solve(character, replace(posed, tail=0) if character.head_on else posed)
     if not any(weight for _, weight in fits):
         return posture
     # A fit replaces the clip, and keeps what the score's pose adds to it.
-    unposed = _locals(puppet, solve(puppet, pose))
-    total = _locals(puppet, posture)
+    unposed = _locals(skeleton, solve(character, pose))
+    total = _locals(skeleton, posture)
     for fitted, weight in fits:
-        total += weight * (_locals(puppet, fitted) - unposed)
-    return _posture(puppet, total)
+        total += weight * (_locals(skeleton, fitted) - unposed)
+    return articulate(skeleton, total[:, 0], total[:, 1:3], total[:, 3:])
 
 
 def clip_time(role: Role, play: Play, view: str, time: float) -> float:
@@ -77,33 +78,42 @@ def footfalls(role: Role, play: Play, view: str) -> Iterator[float]:
     motion = role.motion(play, view)
     times = np.arange(play.at, play.until or play.at, 0.005)
     cycles = np.array([unwound_time(role, play, view, time) for time in times]) / motion.duration
-    for landing, _ in motion.footsteps:
+    for landing in role.landings(play, view):
         passed = np.floor(cycles - landing / motion.duration)
         yield from times[1:][np.diff(passed) != 0].round(3).tolist()
 
 
-def _playing(part: Part, time: float) -> Iterator[tuple[Play, float]]:
+def _playing(part: ActorPart, time: float) -> Iterator[tuple[Play, float]]:
     """The plays that still show, in order, each with how far it has taken over."""
     first, last = index_at(part.plays, time - BLEND), index_at(part.plays, time)
     for play in part.plays[first : last + 1]:
-        yield play, smooth(progress(time, play.at, play.at + BLEND)) if play.at else 1.0
+        yield play, smoothstep(progress(time, play.at, play.at + BLEND)) if play.at else 1.0
 
 
 def _ended(role: Role, play: Play, view: str, time: float) -> float:
     """How far a motion has given way to rest. One that neither loops nor travels holds its end."""
     if play.until is None or not (play.walk or role.motion(play, view).loop):
         return 0.0
-    return smooth(progress(time, play.until, play.until + BLEND))
+    return smoothstep(progress(time, play.until, play.until + BLEND))
 
 
-def _stepped(start: Pose, end: Pose, share: float) -> Pose:
+def _sampled(motion: Motion, time: float) -> Posture:
+    position = np.interp(time, motion.times, np.arange(len(motion.times)))
+    index = min(int(position), len(motion.times) - 2)
+    arrays = vars(motion.postures).values()
+    return Posture(*(lerp(each[index], each[index + 1], position - index) for each in arrays))
+
+
+def _stepped(skeleton: Skeleton, start: Pose, end: Pose, share: float) -> Pose:
     """Blend two poses, with the feet stepping to their new places in diagonal pairs."""
     if share in (0, 1):
         return end if share else start
     pose = blend(start, end, share)
     step, lift = dict(pose.step), dict(pose.lift)
-    for leg in step.keys() & {*FIRST_TO_STEP, *SECOND_TO_STEP}:
-        own = smooth(min(max(2 * share - (leg in SECOND_TO_STEP), 0), 1))
+    pairs = list(dict.fromkeys(chain.plan.pair for chain in skeleton.legs))
+    for chain in (chain for chain in skeleton.legs if chain.name in step):
+        leg, second = chain.name, (pairs.index(chain.plan.pair) + (chain.plan.side == "far")) % 2
+        own = smoothstep(2 * share - second)
         here, there = start.step.get(leg, 0), end.step.get(leg, 0)
         step[leg] = here + (there - here) * own
         arc = min(abs(there - here) / 3, STEP_HEIGHT) * math.sin(math.pi * own)
@@ -111,7 +121,7 @@ def _stepped(start: Pose, end: Pose, share: float) -> Pose:
     return replace(pose, step=step, lift=lift)
 
 
-def _scored_pose(part: Part, time: float) -> Pose:
+def _scored_pose(part: ActorPart, time: float) -> Pose:
     channels: dict[str, Any] = {}
     for name in part.pose | part.trim:
         channel, _, limb = name.partition(".")
@@ -122,14 +132,7 @@ def _scored_pose(part: Part, time: float) -> Pose:
     return Pose(**channels)
 
 
-def _locals(puppet: Puppet, posture: Posture) -> Floats:
-    """(b, 5) numbers that blend well: a turn in the parent, a stretch, and a shift from it."""
-    parents = [bone.parent for bone in puppet.bones]
-    rotations = posture.turns - np.append(posture.turns, 0)[parents]
-    shifts = posture.origins - articulate(puppet, rotations, stretch=posture.stretch).origins
-    return np.column_stack([rotations, posture.stretch, shifts])
-
-
-def _posture(puppet: Puppet, numbers: Floats) -> Posture:
-    jointed = articulate(puppet, numbers[:, 0], stretch=numbers[:, 1:3])
-    return Posture(jointed.turns, jointed.origins + numbers[:, 3:], jointed.stretch)
+def _locals(skeleton: Skeleton, posture: Posture) -> Floats:
+    """(b, 5) numbers that blend well: a turn in the parent, a shift from it, and a stretch."""
+    rotations, shifts = local_rotations(skeleton, posture.turns), local_shifts(skeleton, posture)
+    return np.column_stack([rotations, shifts, posture.stretch])

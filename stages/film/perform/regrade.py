@@ -1,4 +1,4 @@
-"""Local changes to found pixels, each masked by a handle's solved weight."""
+"""Local changes to found pixels, each masked by a handle's weight."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,20 +8,24 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...geometry.mesh import Mesh, interpolate
-from ...puppet.model import Piece, Puppet
-from ...puppet.sampling import piece_pixels
+from ...model.character import Character, Piece
 from ..score.model import Regrade
 
 LUMA = np.array([0.2126, 0.7152, 0.0722])
 SAMPLES = 48  # a side: weights are smooth
 
 
-def regraded(puppet: Puppet, mesh: Mesh, weights: Floats, regrades: Sequence[Regrade]) -> Puppet:
-    """`weights` has a row for each of the mesh's vertices and a column for each regrade."""
+def regraded(character: Character, regrades: Sequence[Regrade]) -> Character:
+    """Return the character with its pictures changed. A handle that it lacks changes nothing."""
+    names = character.skeleton.names
+    regrades = [regrade for regrade in regrades if regrade.handle in names]
+    if not regrades:
+        return character
+    bones = [names.index(regrade.handle) for regrade in regrades]
 
     def change(piece: Piece) -> Piece:
         seen = piece.image[..., 3] > 0
-        masks = _masks(piece_pixels(puppet, piece), mesh, weights)[seen]
+        masks = _masks(piece, bones)[seen]
         colours = piece.image[seen, :3].astype(float)
         for regrade, mask in zip(regrades, masks.T, strict=True):
             grey = (colours @ LUMA)[:, None]
@@ -31,10 +35,12 @@ def regraded(puppet: Puppet, mesh: Mesh, weights: Floats, regrades: Sequence[Reg
         image[seen, :3] = colours.round().clip(0, 255)
         return replace(piece, image=image)
 
-    return replace(puppet, pieces=tuple(map(change, puppet.pieces)))
+    return replace(character, pieces=tuple(map(change, character.pieces)))
 
 
-def _masks(pixels: Floats, mesh: Mesh, weights: Floats) -> Floats:
-    coarse = cv2.resize(pixels, (SAMPLES, SAMPLES)).reshape(-1, 2)
-    columns = interpolate(mesh, weights, coarse).T.reshape(-1, SAMPLES, SAMPLES)
-    return np.dstack([cv2.resize(np.ascontiguousarray(c), pixels.shape[1::-1]) for c in columns])
+def _masks(piece: Piece, bones: list[int]) -> Floats:
+    """Each bone's weight at each pixel of the piece's picture: (height, width, bones)."""
+    coarse = (np.indices((SAMPLES, SAMPLES))[::-1].reshape(2, -1).T + 0.5) / SAMPLES
+    weights = interpolate(Mesh(piece.uvs, piece.triangles), piece.weights[:, bones], coarse)
+    columns = np.ascontiguousarray(weights.T).reshape(-1, SAMPLES, SAMPLES)
+    return np.dstack([cv2.resize(column, piece.image.shape[1::-1]) for column in columns])

@@ -3,12 +3,13 @@
 from functools import cached_property
 from pathlib import Path
 
-from ...fit.clip import CapturedClip, read_clip
+from ...fit.stored import read_motion
+from ...model.character import Character
+from ...model.motion import Motion
 from ...plumbing.files import read_json
-from ...poses.figure import Figure
 from ...poses.library import Clip, builtin_clips, user_clip
 from ...poses.settings import ClipSettings
-from ...puppet.model import Puppet, read_puppet
+from ...puppet.stored import read_character
 from ..layout import ROLE_FACTS
 from ..score.timeline import REST_CLIP, Play
 
@@ -30,42 +31,42 @@ class Role:
         self.height: float = facts["height"]  # metres
         self.unit: float = facts["unit"]  # metres for one unit of the skeleton
         self.scales: dict[str, float] = facts["scales"]  # from each view's space to the skeleton's
-        self._puppets: dict[str, Puppet] = {}
-        self._head_on: dict[str, bool] = {}
+        self._characters: dict[str, Character] = {}
         self._clips: dict[tuple[str, str], Clip] = {}
 
     def label(self, view: str) -> str:
         return self._aliases.get(view, view)
 
-    def puppet(self, view: str) -> Puppet:
+    def character(self, view: str) -> Character:
         label = self.label(view)
-        if label not in self._puppets:
-            self._puppets[label] = read_puppet(self._folder / f"{label}.npz")
-        return self._puppets[label]
-
-    def is_head_on(self, view: str) -> bool:
-        if view not in self._head_on:
-            self._head_on[view] = Figure(self.puppet(view)).head_on
-        return self._head_on[view]
+        if label not in self._characters:
+            self._characters[label] = read_character(self._folder / f"{label}.npz")
+        return self._characters[label]
 
     def clip(self, name: str, view: str) -> Clip:
         key = (name, self.label(view))
         if key not in self._clips:
             if name in self._own_clips:
-                clip = user_clip(self.puppet(view), ClipSettings(**self._own_clips[name]))
+                clip = user_clip(self.character(view), ClipSettings(**self._own_clips[name]))
             else:
-                clips = builtin_clips(self.puppet(view))
+                clips = builtin_clips(self.character(view))
                 clip = clips.get(name, clips[REST_CLIP])  # a shape with no legs glides
             self._clips[key] = clip
         return self._clips[key]
 
     @cached_property
-    def fits(self) -> dict[str, CapturedClip]:
+    def fits(self) -> dict[str, Motion]:
         names = [key.partition(":")[2] for key in self._aliases if ":" in key]
-        return {name: read_clip(fit_file(self._folder, name)) for name in names}
+        return {name: read_motion(fit_file(self._folder, name))[1] for name in names}
 
-    def motion(self, play: Play, view: str) -> Clip | CapturedClip:
+    def motion(self, play: Play, view: str) -> Clip | Motion:
         return self.fits[play.clip] if play.fit else self.clip(play.clip, view)
+
+    def landings(self, play: Play, view: str) -> list[float]:
+        """Seconds into the motion at which a foot lands."""
+        if play.fit:
+            return [event.time for event in self.fits[play.clip].events]
+        return [time for time, _ in self.clip(play.clip, view).footsteps]
 
     def pace(self, play: Play, view: str) -> float:
         """Metres a second at which the motion's feet hold the ground; 0 if it goes nowhere."""

@@ -13,7 +13,7 @@ class RoleSettings(Model):
     height: float | None
     main: int | None  # None takes the view that the subject's own skeleton has
     frames: dict[int, str]
-    candidates: tuple[int, ...]  # the frames whose puppets are inputs, in their order
+    candidates: tuple[int, ...]  # the frames whose characters are inputs, in their order
     clips: dict[str, str]
     own_clips: dict[str, ClipSettings]
     fits: tuple[str, ...]

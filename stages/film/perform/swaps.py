@@ -12,8 +12,8 @@ import numpy as np
 from rigc.raster import Texture, draw_layer
 from rigc.runtime import Draw
 
-from ...poses.posture import skin, skin_matrices
-from ..score.timeline import EASING, FLOOR_DEPTH, Part, Timeline
+from ...model.kinematics import skin, skin_matrices
+from ..score.timeline import EASING, FLOOR_DEPTH, ActorPart, Timeline
 from ..score.tracks import active, index_at, progress
 from .motion import posture_at
 from .role import Role
@@ -25,7 +25,7 @@ CATCH_UP = 0.6  # of what is left, in each frame
 MEASURED_HEIGHT = 64  # pixels
 
 
-def stretches(role: Role, part: Part, timeline: Timeline) -> Iterator[float]:
+def stretches(role: Role, part: ActorPart, timeline: Timeline) -> Iterator[float]:
     """Yield the factor on the actor's area in each frame of the timeline."""
     shown: float | None = None
     textures: dict[str, Texture] = {}
@@ -45,7 +45,7 @@ def stretches(role: Role, part: Part, timeline: Timeline) -> Iterator[float]:
             yield math.exp(stretch)
 
 
-def _easing_left(role: Role, part: Part, time: float) -> float:
+def _easing_left(role: Role, part: ActorPart, time: float) -> float:
     """From 1 at a swap to 0 when it has been eased."""
     index = index_at(part.shows, time)
     show, before = part.shows[index], part.shows[max(index - 1, 0)]
@@ -54,14 +54,14 @@ def _easing_left(role: Role, part: Part, time: float) -> float:
     return 1 - progress(time, show.at, show.at + EASING / 2) if index and show.at and swapped else 0
 
 
-def _log_area(role: Role, part: Part, time: float, textures: dict[str, Texture]) -> float:
+def _log_area(role: Role, part: ActorPart, time: float, textures: dict[str, Texture]) -> float:
     """Of the posed silhouette, found by drawing it small."""
     show = active(part.shows, time)
     label = role.label(show.view)
-    puppet = role.puppet(label)
-    matrices = skin_matrices(puppet, posture_at(role, part, label, time))
+    character = role.character(label)
+    matrices = skin_matrices(character.skeleton, posture_at(role, part, label, time))
     draws = []
-    for piece in puppet.pieces:
+    for piece in character.pieces:
         page = f"{label}/{piece.name}"
         if page not in textures:
             textures[page] = Texture(np.ascontiguousarray(piece.image[::3, ::3]))

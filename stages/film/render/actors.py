@@ -22,7 +22,7 @@ SHADOWS = ((2.2, 0.35, 1.6, 0.85), (0.18, 0.07, 0.6, 1.0))
 LOWEST_VIEW = 0.12  # the floor's foreshortening, at most: a level camera still sees a shadow
 
 
-class Figure:
+class DrawnActor:
     """An actor's drawn layer, standing at its mark."""
 
     def __init__(self, mark: Mark, layer: Layer, camera: Pinhole) -> None:

@@ -5,7 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...geometry.arrays import Floats, Picture
-from ..score.tracks import progress, smooth
+from ...geometry.easing import smoothstep
+from ..score.tracks import progress
 from .blend import to_yuv
 from .settings import RenderSettings
 
@@ -34,7 +35,7 @@ class Developer:
         look, fps, last = self._settings.look, self._settings.format.fps, self._settings.last_frame
         rising = progress(frame / fps, 0, look.fade_in)
         falling = 1 if last is None else progress((last - frame) / fps, 0, look.fade_out)
-        return smooth(min(rising, falling))
+        return smoothstep(min(rising, falling))
 
     def gain(self, frame: int, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> Floats:
         """What the scene's brightness is multiplied by at these pixels."""

@@ -13,12 +13,13 @@ from rigc.raster import Textures, draw_layer
 from rigc.runtime import load_draws
 
 from ...geometry.arrays import Picture
+from ...geometry.easing import smoothstep
 from ...plumbing.files import read_png
 from ..camera import Pinhole
 from ..cue import ATLAS, DRAWS, Moment, actor_folder, read_moments
 from ..scenery.lit import LitSet
-from ..score.tracks import progress, smooth
-from .actors import Figure
+from ..score.tracks import progress
+from .actors import DrawnActor
 from .backdrop import backdrops
 from .develop import Developer
 from .plate import Plate
@@ -65,8 +66,8 @@ class Painter:
 
     def _frame(self, index: int, moment: Moment, backdrop_number: int, backdrop: Picture) -> Frame:
         time, card = moment.frame / self._settings.format.fps, self._settings.card
-        scene = 1 - smooth(progress(time, card.at, card.at + card.fade)) if card else 1
-        figures: dict[str, Figure] = {}
+        scene = 1 - smoothstep(progress(time, card.at, card.at + card.fade)) if card else 1
+        figures: dict[str, DrawnActor] = {}
         in_sight: dict[str, float] = {}
         if scene:
             camera = self._camera(moment)
@@ -99,18 +100,18 @@ class Painter:
             self._plate.draw(behind, self._scenery, camera, self._settings.look.bloom)
         self._pixels[:] = self._plate.pixels
 
-    def _figures(self, index: int, moment: Moment, camera: Pinhole) -> dict[str, Figure]:
+    def _figures(self, index: int, moment: Moment, camera: Pinhole) -> dict[str, DrawnActor]:
         form = self._settings.format
         to_pixels = form.scale * np.array([[1.0, 0, 0], [0, -1, form.size[1]]])
         figures = {}
         for name, mark in moment.actors.items():
             draws, textures = self._draws[name][index], self._textures[name]
-            figures[name] = Figure(
+            figures[name] = DrawnActor(
                 mark, draw_layer(draws, textures, to_pixels, form.pixels), camera
             )
         return figures
 
-    def _lay_actors(self, figures: dict[str, Figure]) -> dict[str, float]:
+    def _lay_actors(self, figures: dict[str, DrawnActor]) -> dict[str, float]:
         drawn = [name for name, figure in figures.items() if figure.area]
         drawn.sort(key=lambda name: -figures[name].distance)
         for name in drawn:
@@ -122,9 +123,9 @@ class Painter:
             title = lettering.title
             if title.at <= time < title.until:
                 edge = min(time - title.at, title.until - time)
-                lettering.lay(self._pixels, smooth(progress(edge, 0, title.fade)))
+                lettering.lay(self._pixels, smoothstep(progress(edge, 0, title.fade)))
 
-    def _probes(self, figure: Figure, frame: int, planes: NDArray[np.uint8]) -> list[list[int]]:
+    def _probes(self, figure: DrawnActor, frame: int, planes: NDArray[np.uint8]) -> list[list[int]]:
         """Pixels that the actor fills, by which it can be looked for in the encoded film."""
         alpha = figure.layer.pixels[..., 3]
         down, across = (side // PROBES_A_SIDE + 1 for side in alpha.shape)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...geometry.arrays import Floats
+from ...geometry.easing import smoothstep
 from ..score.scene import Light, plane_edges
 from .rays import gather
 
@@ -43,8 +44,7 @@ class Source:
             spread = (
                 np.linalg.norm(points - np.array(self.light.position), axis=1) / self.light.radius
             )
-            inside = (3 * (1.15 - spread)).clip(0, 1)
-            light[:] = inside * inside * (3 - 2 * inside)
+            light[:] = smoothstep(3 * (1.15 - spread))
         else:
             gather(points, normals, wrap, self._points, blocks, reached, light)
         return light, reached

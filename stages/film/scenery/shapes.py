@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ..score.scene import Piece, plane_edges
+from ..score.scene import SetPiece, plane_edges
 
 THIN = 0.002  # metres: a plane's thickness to light
 
@@ -27,7 +27,7 @@ class Face:
         return float(np.linalg.norm(self.across)), float(np.linalg.norm(self.down))
 
 
-def faces_of(name: str, piece: Piece) -> Iterator[Face]:
+def faces_of(name: str, piece: SetPiece) -> Iterator[Face]:
     if piece.plane:
         origin, across, down, normal = _plane(piece)
         faces = [Face(name, origin, across, down, side * normal) for side in (1, -1)]
@@ -43,7 +43,7 @@ def faces_of(name: str, piece: Piece) -> Iterator[Face]:
         yield from (replace(face, origin=face.origin + offset) for face in faces)
 
 
-def blocks_of(piece: Piece) -> list[Floats]:
+def blocks_of(piece: SetPiece) -> list[Floats]:
     """Each block is the (4, 4) map from the unit cube into space."""
     clear = piece.glow or piece.surface.kind in ("sky", "trees")
     if not (not clear if piece.shadows is None else piece.shadows):
@@ -66,7 +66,7 @@ def blocks_of(piece: Piece) -> list[Floats]:
     ]
 
 
-def hole_bounds(piece: Piece) -> list[Floats]:
+def hole_bounds(piece: SetPiece) -> list[Floats]:
     """Each hole as [[left, top], [right, bottom]], in shares of its plane."""
     if not piece.holes:
         return []
@@ -75,7 +75,7 @@ def hole_bounds(piece: Piece) -> list[Floats]:
     return [np.sort((np.array(hole) - origin) @ flatten, axis=0).clip(0, 1) for hole in piece.holes]
 
 
-def motion_of(piece: Piece, state: Sequence[float] | Floats) -> Floats:
+def motion_of(piece: SetPiece, state: Sequence[float] | Floats) -> Floats:
     """The (4, 4) motion for a swing and a shift. A + swing turns x to y, x to z or y to z."""
     motion = np.eye(4)
     if piece.hinge:
@@ -89,13 +89,13 @@ def motion_of(piece: Piece, state: Sequence[float] | Floats) -> Floats:
     return motion
 
 
-def _plane(piece: Piece) -> tuple[Floats, Floats, Floats, Floats]:
+def _plane(piece: SetPiece) -> tuple[Floats, Floats, Floats, Floats]:
     origin, across, down = np.array(plane_edges(piece.plane or ()), float)
     normal = np.cross(across, down)
     return origin, across, down, normal / np.linalg.norm(normal)
 
 
-def _offsets(piece: Piece) -> Floats:
+def _offsets(piece: SetPiece) -> Floats:
     if piece.repeat is None:
         return np.zeros((1, 3))
     return np.outer(np.arange(piece.repeat.count), piece.repeat.step)

@@ -14,7 +14,7 @@ Field = NDArray[Any]  # float32, for speed
 BOARD_LENGTH = 19  # in board widths
 
 
-class Sheet:
+class Swatch:
     """A rectangle to paint, with its coordinates in metres."""
 
     def __init__(self, size: tuple[float, float], shape: tuple[int, int], seed: int) -> None:
@@ -48,7 +48,7 @@ def paint(
     """Return straight RGBA of `shape`, for a rectangle `size` metres wide and tall."""
     if surface.turned:
         size, shape = size[::-1], shape[::-1]
-    painted = PAINTERS[surface.kind](Sheet(size, shape, seed), surface)
+    painted = PAINTERS[surface.kind](Swatch(size, shape, seed), surface)
     picture = np.full((*shape, 4), 255, np.uint8)
     picture[..., : painted.shape[2]] = (painted + 0.5).clip(0, 255)
     return np.ascontiguousarray(picture.transpose(1, 0, 2)) if surface.turned else picture
@@ -61,14 +61,14 @@ def gradient(colours: tuple[tuple[int, int, int], ...], rows: int) -> Field:
     return np.stack(channels, axis=-1, dtype=np.float32)[:, None]
 
 
-def _plain(sheet: Sheet, surface: Surface) -> Field:
+def _plain(sheet: Swatch, surface: Surface) -> Field:
     tall = sheet.height > sheet.width
     streaks = sheet.noise(*((0.012, 0.3) if tall else (0.3, 0.012)), 2)
     tone = 1 + surface.wear * (0.035 * sheet.noise(0.4, 0.4, 4) + 0.03 * streaks)
     return _shaded(surface.colour, tone)
 
 
-def _boards(sheet: Sheet, surface: Surface) -> Field:
+def _boards(sheet: Swatch, surface: Surface) -> Field:
     board, across = np.divmod(sheet.y / surface.spacing, 1)
     index = board.astype(np.intp)
     stagger = sheet.random.random(index.max() + 1, np.float32)[index]
@@ -85,7 +85,7 @@ def _boards(sheet: Sheet, surface: Surface) -> Field:
     return _shaded(surface.colour, tone)
 
 
-def _clapboard(sheet: Sheet, surface: Surface) -> Field:
+def _clapboard(sheet: Swatch, surface: Surface) -> Field:
     board, down = np.divmod(sheet.y / surface.spacing, 1)
     index = board.astype(np.intp)
     tone = 0.94 + 0.02 * sheet.random.standard_normal(index.max() + 1, np.float32)[index]
@@ -97,7 +97,7 @@ def _clapboard(sheet: Sheet, surface: Surface) -> Field:
     return _mixed(surface, bare, 0.6) * tone[..., None]
 
 
-def _cells(sheet: Sheet, surface: Surface, bar: float) -> tuple[Field, Field]:
+def _cells(sheet: Swatch, surface: Surface, bar: float) -> tuple[Field, Field]:
     """Signed distances, across and down, from the nearer edge of a cell in a grid of bars."""
     offsets = []
     axes = zip((sheet.x, sheet.y), (sheet.width, sheet.height), surface.grid, strict=True)
@@ -108,7 +108,7 @@ def _cells(sheet: Sheet, surface: Surface, bar: float) -> tuple[Field, Field]:
     return offsets[0], offsets[1]
 
 
-def _panels(sheet: Sheet, surface: Surface) -> Field:
+def _panels(sheet: Swatch, surface: Surface) -> Field:
     across, down = _cells(sheet, surface, surface.spacing)
     inside = np.minimum(np.abs(across), np.abs(down))
     # The moulding is dark under the top rail and catches the light above the bottom one.
@@ -119,7 +119,7 @@ def _panels(sheet: Sheet, surface: Surface) -> Field:
     return _plain(sheet, surface) * tone[..., None].astype(np.float32)
 
 
-def _panes(sheet: Sheet, surface: Surface) -> Field:
+def _panes(sheet: Swatch, surface: Surface) -> Field:
     across, down = _cells(sheet, surface, surface.spacing)
     bars = 1 - (np.minimum(np.abs(across), np.abs(down)) / sheet.texel).clip(0, 1)
     folds = surface.wear * 0.1 * sheet.noise(0.045, 3, 2)  # of a curtain behind the glass
@@ -128,7 +128,7 @@ def _panes(sheet: Sheet, surface: Surface) -> Field:
     return _mixed(surface, bars, 0.15) * tone[..., None]
 
 
-def _stripes(sheet: Sheet, surface: Surface) -> Field:
+def _stripes(sheet: Swatch, surface: Surface) -> Field:
     offset = sheet.x % surface.spacing - surface.spacing / 2
     stripe = sheet.line(offset, surface.spacing * 0.3)
     stripe = stripe + sheet.line(np.abs(offset) - surface.spacing * 0.24, surface.spacing * 0.04)
@@ -136,20 +136,20 @@ def _stripes(sheet: Sheet, surface: Surface) -> Field:
     return _mixed(surface, stripe, 0.88) * tone[..., None]
 
 
-def _ground(sheet: Sheet, surface: Surface) -> Field:
+def _ground(sheet: Swatch, surface: Surface) -> Field:
     patches = (0.5 + 0.3 * sheet.noise(3 * surface.spacing, 3 * surface.spacing, 4)).clip(0, 1)
     tone = 1 + 0.1 * surface.wear * sheet.noise(surface.spacing / 6, surface.spacing / 6, 2)
     return _mixed(surface, patches, 0.8) * tone[..., None]
 
 
-def _sky(sheet: Sheet, surface: Surface) -> Field:
+def _sky(sheet: Swatch, surface: Surface) -> Field:
     clear = gradient(surface.colours or (surface.colour,), sheet.rows)
     clouds = sheet.noise(sheet.width / 5, sheet.height / 16, 5)
     cover = (surface.wear * (clouds - 0.3)).clip(0, 0.8)[..., None]
     return clear + cover * (np.array(surface.accent or (255, 255, 255), np.float32) - clear)
 
 
-def _trees(sheet: Sheet, surface: Surface) -> Field:
+def _trees(sheet: Swatch, surface: Surface) -> Field:
     crown = sheet.height / 2.2
     skyline = 0.48 + 0.13 * sheet.noise(crown * 1.3, sheet.height * 9)[:1]
     boughs, sprays = sheet.noise(crown / 3, crown / 3, 3), sheet.noise(crown / 24, crown / 24, 2)
@@ -179,7 +179,7 @@ def _stretch(field: Field, rows: int, columns: int) -> Field:
     return cv2.resize(field, (columns, rows), interpolation=cv2.INTER_CUBIC)
 
 
-PAINTERS: dict[str, Callable[[Sheet, Surface], Field]] = {
+PAINTERS: dict[str, Callable[[Swatch, Surface], Field]] = {
     "plain": _plain,
     "boards": _boards,
     "clapboard": _clapboard,

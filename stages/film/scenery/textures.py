@@ -8,7 +8,7 @@ import numpy as np
 
 from ...decode.stills import read_still
 from ...geometry.arrays import Picture
-from ..score.scene import Piece
+from ..score.scene import SetPiece
 from .shapes import hole_bounds
 from .surfaces import paint
 
@@ -16,7 +16,7 @@ MAX_SIDE = 2048
 SOFT_SIDE = 1024  # for surfaces with no fine detail
 
 
-def texture(name: str, piece: Piece, size: tuple[float, float], detail: float) -> Picture:
+def texture(name: str, piece: SetPiece, size: tuple[float, float], detail: float) -> Picture:
     """Return straight RGBA for a face that is `size` metres wide and tall."""
     if piece.surface.image:
         picture = _tiled(read_still(piece.surface.image), size, piece.surface.tile)

@@ -3,20 +3,27 @@
 import math
 from collections.abc import Mapping
 
+from ...model.plan import BodyPlan
 from .model import Actor, Score
-from .scene import Backdrop, Camera, Light, Piece, Surface
+from .scene import Backdrop, Camera, Light, SetPiece, Surface
 
-HEIGHTS = {"quadruped": 0.7, "biped": 1.7, "generic": 1.0}
 FOV = 35
 PICTURE_HEIGHTS = 2.6  # of the tallest actor
 SKY = Backdrop(colours=((112, 152, 196), (226, 226, 214), (226, 226, 214)))
 GROUND = Surface(kind="ground", colour=(150, 146, 112), accent=(112, 128, 84))
 
 
-def with_defaults(score: Score, bodies: Mapping[str, str]) -> Score:
-    """`bodies` gives the body of each actor's subject."""
+def usual_height(plan: BodyPlan) -> float:
+    """Return metres: a person's if it stands upright on legs, and a dog's on any other legs."""
+    if not plan.with_role("leg"):
+        return 1.0
+    return 1.7 if plan.upright else 0.7
+
+
+def with_defaults(score: Score, plans: Mapping[str, BodyPlan]) -> Score:
+    """`plans` gives the body plan of each actor's subject."""
     tallest = max(
-        (actor.height or HEIGHTS[bodies[name]] for name, actor in score.cast.items()), default=1
+        (actor.height or usual_height(plans[name]) for name, actor in score.cast.items()), default=1
     )
     lights = dict(score.lights) or {"daylight": Light(kind="ambient")}
     filled: dict[str, object] = {
@@ -52,6 +59,6 @@ def _camera(score: Score, tallest: float) -> Camera:
     )
 
 
-def _ground(tallest: float) -> Piece:
+def _ground(tallest: float) -> SetPiece:
     corners = ((-9 * tallest, 0, -6 * tallest), (9 * tallest, 0, 12 * tallest))
-    return Piece(plane=corners, surface=GROUND.model_copy(update={"spacing": 0.4 * tallest}))
+    return SetPiece(plane=corners, surface=GROUND.model_copy(update={"spacing": 0.4 * tallest}))

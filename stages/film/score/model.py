@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from ...poses.settings import PoseSettings
 from ...settings.model import AnyCase, Frame, Model, Name, UserPath
 from ...sound.settings import SoundCue
-from .scene import Backdrop, Camera, Card, Light, Look, Piece, Title
+from .scene import Backdrop, Camera, Card, Light, Look, SetPiece, Title
 from .values import Colour, Ease, Heading, Level, Place, Seconds, Share, Size, Spot
 
 MAX_ACTORS = 16
@@ -159,7 +159,7 @@ class Score(Model):
     duration: Annotated[Seconds, Field(gt=0)] | None = None
     camera: Camera = Camera()
     backdrop: Backdrop | None = None
-    set: dict[Name, Piece] = Field(default_factory=dict, max_length=MAX_PIECES)
+    set: dict[Name, SetPiece] = Field(default_factory=dict, max_length=MAX_PIECES)
     lights: dict[Name, Light] = Field(default_factory=dict, max_length=MAX_LIGHTS)
     look: Look = Look()
     cast: dict[Name, Actor] = Field(default_factory=dict, max_length=MAX_ACTORS)

@@ -11,7 +11,7 @@ from .timeline import (
     MAIN_VIEW,
     PATH_SLANT,
     REST_CLIP,
-    Part,
+    ActorPart,
     Play,
     Show,
     Switches,
@@ -95,8 +95,8 @@ class _PartWriter:
         self.switches = [Switches(at=0, visible=actor.visible)]
         self.pose: dict[str, list[Move]] = {}
 
-    def part(self) -> Part:
-        return Part(
+    def part(self) -> ActorPart:
+        return ActorPart(
             walks=tuple(self.walks),
             shows=tuple(self.shows),
             plays=tuple(self.plays),

@@ -46,7 +46,7 @@ class Repeat(Model):
     step: Place
 
 
-class Piece(Model):
+class SetPiece(Model):
     plane: tuple[Place, ...] | None = Field(None, min_length=2, max_length=3)
     box: tuple[Place, Place] | None = None
     surface: Surface = Surface()

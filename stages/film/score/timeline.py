@@ -41,7 +41,7 @@ class Switches(Model):
     floor_clip: bool = False
 
 
-class Part(Model):
+class ActorPart(Model):
     """All that one actor does."""
 
     walks: tuple[Walk, ...]
@@ -53,7 +53,7 @@ class Part(Model):
     silhouette: float
     shadow: float
 
-    def slice(self, first: float, last: float) -> "Part":
+    def slice(self, first: float, last: float) -> "ActorPart":
         first -= EASING
         return self.model_copy(
             update={
@@ -74,7 +74,7 @@ class Timeline(Model):
     camera: Track  # position, target, field of view
     pieces: dict[str, Track]  # swing, shift; only those that move
     lights: dict[str, Track]  # level
-    parts: dict[str, Part]
+    parts: dict[str, ActorPart]
 
     @property
     def times(self) -> list[float]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Protocol, TypeVar
 
+from ...geometry.easing import smoothstep
 from ...settings.model import Model
 from .values import Ease, Spot
 
@@ -40,10 +41,6 @@ def progress(time: float, at: float, until: float) -> float:
     return 1.0 if time + EARLY >= until else max(time - at, 0) / (until - at or 1)
 
 
-def smooth(share: float) -> float:
-    return share * share * (3 - 2 * share)
-
-
 class Move(Model):
     """A change of some numbers. The first move of a track holds its starting value."""
 
@@ -57,7 +54,7 @@ class Move(Model):
         share = progress(time, self.at, self.until)
         if share == 1:
             return self.end
-        share = {"smooth": smooth(share), "linear": share, "sudden": 1 - (1 - share) ** 3}[
+        share = {"smooth": smoothstep(share), "linear": share, "sudden": 1 - (1 - share) ** 3}[
             self.ease
         ]
         return tuple(a + (b - a) * share for a, b in zip(self.start, self.end, strict=True))
@@ -74,7 +71,7 @@ def value_at(track: Track, time: float) -> tuple[float, ...]:
     return active(track, time).value(time)
 
 
-class Route:
+class FloorPath:
     """A smooth curve through spots on the floor, measured by distance."""
 
     def __init__(self, spots: Sequence[Spot]) -> None:
@@ -113,7 +110,7 @@ def _catmull_rom(knots: list[complex]) -> list[complex]:
         into = (after - a) * leg / (leg + abs(after - b))
         for sample in range(SAMPLES_PER_LEG):
             t = sample / SAMPLES_PER_LEG
-            points.append(a + (b - a) * smooth(t) + t * (1 - t) * ((1 - t) * out - t * into))
+            points.append(a + (b - a) * smoothstep(t) + t * (1 - t) * ((1 - t) * out - t * into))
     return points
 
 
@@ -130,8 +127,8 @@ class Walk(Model):
     backwards: bool = False
 
     @cached_property
-    def route(self) -> Route:
-        return Route(self.spots)
+    def route(self) -> FloorPath:
+        return FloorPath(self.spots)
 
     def distance(self, time: float) -> float:
         """Metres covered: at an even pace, between a short run-up and a short halt."""
@@ -154,5 +151,5 @@ class Walk(Model):
             # Straight at the camera, neither end is the far one: pass through level.
             wanted = math.copysign(min(abs(along), limit, 4 * (90 - abs(along))), along)
             settled = min(self.at + RUN_UP, self.until)
-        share = smooth(progress(time, self.at, settled))
+        share = smoothstep(progress(time, self.at, settled))
         return self.slant_before + (wanted - self.slant_before) * share

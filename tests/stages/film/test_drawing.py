@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from foundrig.film.camera import UP, Pinhole
 from foundrig.film.cue import Mark
-from foundrig.film.render.actors import Figure
+from foundrig.film.render.actors import DrawnActor
 from foundrig.film.render.blend import to_yuv
 from foundrig.film.render.plate import Plate
 from foundrig.film.render.text import font_at, legible, missing_letters
@@ -11,7 +11,7 @@ from foundrig.film.scenery.lit import LitSet
 from foundrig.film.scenery.settings import ScenerySettings
 from foundrig.film.scenery.shapes import motion_of
 from foundrig.film.scenery.surfaces import PAINTERS, paint
-from foundrig.film.score.scene import Piece, Surface
+from foundrig.film.score.scene import SetPiece, Surface
 from foundrig.plumbing.step import Job
 from PIL import Image
 
@@ -53,7 +53,7 @@ def stand(plate, scenery, z, **look):
     mark = Mark(view="", spot=[0, 0, z], axis=[1, 0, 0], place=[], bones={}, height=1, **mark)
     (top, left), (bottom, right) = pixel_of([-0.5, 1, z]), pixel_of([0.5, 0, z])
     layer = Layer(left, top, np.ones((bottom - top, right - left, 4), np.float32))
-    figure, pixels = Figure(mark, layer, CAMERA), plate.pixels.copy()
+    figure, pixels = DrawnActor(mark, layer, CAMERA), plate.pixels.copy()
     figure.lay_shadow(pixels, plate)
     return pixels, figure.lay(pixels, plate, scenery) / figure.area
 
@@ -98,7 +98,7 @@ def test_a_sloping_edge_is_smooth(stage):
     [("y", [2, 0, 0], [1, 0, 1]), ("x", [1, 1, 0], [1, 0, 1]), ("z", [2, 0, 0], [1, 1, 0])],
 )
 def test_a_swing_turns_about_the_hinge(axis, before, after):
-    piece = Piece(box=((1, 0, 0), (2, 1, 1)), hinge={"point": (1, 0, 0), "axis": axis})
+    piece = SetPiece(box=((1, 0, 0), (2, 1, 1)), hinge={"point": (1, 0, 0), "axis": axis})
     assert motion_of(piece, [90, 0, 0, 0])[:3] @ [*before, 1] == pytest.approx(after)
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from foundrig.film.score.resolve import resolve
-from foundrig.film.score.tracks import Route, Walk, active, value_at
+from foundrig.film.score.tracks import FloorPath, Walk, active, value_at
 from foundrig.pipeline.project import Footage, Project, Subject
 from foundrig.pipeline.settings import Pipeline
 from foundrig.plumbing.errors import InputError
@@ -145,7 +145,7 @@ def test_a_slice_has_the_values_of_the_whole(project):
 
 
 def test_a_route_is_measured_by_distance_through_its_spots():
-    route = Route([(0, 0), (3, 4), (3, 4), (6, 8)])
+    route = FloorPath([(0, 0), (3, 4), (3, 4), (6, 8)])
     assert route.length == pytest.approx(10)
     assert route.spot(2.5) == pytest.approx((1.5, 2))
 

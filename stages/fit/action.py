@@ -19,7 +19,7 @@ from .measure import draw_on_frame, iou, outline_residual, placement
 from .retarget import gait_of
 from .settings import FitJob
 from .slip import warn_of_slip
-from .stored import mask_if_found, read_view, write_motion
+from .stored import anatomy_if_found, mask_if_found, read_view, write_motion
 from .track import POOR_MATCH
 
 
@@ -28,10 +28,16 @@ def write_fit(job: Job[FitJob]) -> None:
     frame, character = read_view(job.input("view"))
     view = frame_label(frame)
     pictures, masks = job.input_list("pictures"), job.input_list("masks")
+    joints = zip(job.settings.rigged, job.input_list("joints"), strict=True)
     footage = FrameRange(
         times=np.array(source["times"])[list(fit.frames)],
         picture=lambda index: read_png(pictures[index]),
         mask=lambda index: mask_if_found(masks[index]),
+        anatomies={
+            fit.frames.index(number): anatomy
+            for number, path in joints
+            if (anatomy := anatomy_if_found(path))
+        },
     )
     found = _capture(job.settings, frame, character, footage)
     scale = max(abs(fitted.scale) for fitted in found.frames)

@@ -8,6 +8,7 @@ from scipy.spatial import cKDTree
 from ..geometry.arrays import Floats, Indices
 from .body import SCALE, Body
 from .evidence import Evidence, outward
+from .marks import REACH, landmarks_for
 from .priors import LIMIT_WEIGHT, joint_springs
 from .samples import Complex, as_xy
 
@@ -16,12 +17,13 @@ OUTLINE_SOFTNESS = 1.5  # working pixels, past which a miss costs in proportion,
 NORMAL_REACH = 5.0  # working pixels that a match may go further, to find an edge facing its way
 COLOUR_WEIGHT, COLOUR_SOFTNESS = 0.004, 14.0  # Lab levels
 FLOW_WEIGHT, FLOW_SOFTNESS = 0.25, 1.5
+LANDMARK_WEIGHT = 2.0
 SETTLED = 0.15  # working pixels that a step moves the fastest point
 
 
 @dataclass(frozen=True)
 class Tracks:
-    """Where some samples should be, by optical flow from a neighbouring frame or by landmarks."""
+    """Where some samples should be: by optical flow, or by landmarks."""
 
     samples: Indices
     targets: Complex
@@ -132,6 +134,7 @@ class Fitter:
             _stay_inside(terms, points, evidence)
             _reach_outline(terms, self.body, points, evidence)
             _match_colours(terms, self.body, points, evidence)
+            _near_landmarks(terms, self.body, points, evidence)
         if tracks:
             _follow(terms, points, tracks)
         return terms
@@ -172,6 +175,15 @@ def _match_colours(terms: Terms, body: Body, points: Complex, evidence: Evidence
     miss -= miss.mean(axis=0)  # flicker
     weights = terms.hint(np.square(miss).sum(axis=1), COLOUR_SOFTNESS, COLOUR_WEIGHT)
     terms.add(np.repeat(seen, 3), slopes.ravel(), miss.ravel(), np.repeat(weights, 3))
+
+
+def _near_landmarks(terms: Terms, body: Body, points: Complex, evidence: Evidence) -> None:
+    """The outline places a joint better than a landmark does, so only a wide miss costs."""
+    samples, targets, trust = landmarks_for(body, evidence.window, points)
+    miss = points[samples] - targets
+    beyond = np.maximum(np.abs(miss) - REACH, 0)
+    weights = terms.hint(beyond**2, REACH, LANDMARK_WEIGHT * trust) * (beyond > 0)
+    terms.add(samples, np.exp(1j * np.angle(miss)), beyond, weights)
 
 
 def _follow(terms: Terms, points: Complex, tracks: Tracks) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats, Mask, Picture
 from ..geometry.distance import distance_to
+from ..model.anatomy import Anatomy
 from .body import SIZE, nearest_pixels
 from .samples import Complex, shrink, soft_colours, trace_outlines
 
@@ -28,6 +29,7 @@ class FrameWindow:
     filmed: Mask  # false past the frame's border
     zoom: float  # working pixels in a frame pixel
     corner: complex  # of the window, in the zoomed frame with y up
+    anatomy: Anatomy | None = None  # where the frame was rigged
 
     @cached_property
     def outline(self) -> tuple[Complex, Complex]:
@@ -41,6 +43,9 @@ class FrameWindow:
     def to_frame(self, points: Complex) -> Complex:
         return ((points + self.corner) / self.zoom).conj()
 
+    def from_frame(self, point: complex) -> complex:
+        return point.conjugate() * self.zoom - self.corner
+
 
 class Evidence:
     """A window, prepared for measuring poses against."""
@@ -48,7 +53,7 @@ class Evidence:
     def __init__(self, window: FrameWindow) -> None:
         alpha = window.alpha.astype(np.float32) / 255
         self.mask = alpha >= 0.5
-        self.filmed = window.filmed
+        self.window, self.filmed = window, window.filmed
         self.shape = alpha.shape
         # What lies past the frame's border is unknown: it neither attracts nor repels.
         allowed = self.mask | ~window.filmed

@@ -1,7 +1,7 @@
 """A fit's range, read one frame at a time and kept as windows."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import compress, pairwise
 
 import cv2
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats, Indices, Mask, Picture
+from ..model.anatomy import Anatomy
 from .evidence import cut_window, window_size
 from .flow import measure_move
 from .take import Take
@@ -22,6 +23,7 @@ class FrameRange:
     times: Floats
     picture: Callable[[int], Picture]
     mask: Callable[[int], NDArray[np.uint8] | None]  # None where the subject was not found
+    anatomies: Mapping[int, Anatomy] = field(default_factory=dict)  # of the rigged frames
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,10 @@ def load_reel(footage: FrameRange, zoom: float) -> Reel | None:
         return None
     size = window_size(np.array(list(boxes.values())), zoom)
     windows = [
-        cut_window(footage.picture(index), mask, box, zoom, size)
+        replace(
+            cut_window(footage.picture(index), mask, box, zoom, size),
+            anatomy=footage.anatomies.get(index),
+        )
         for index, box in boxes.items()
         if (mask := footage.mask(index)) is not None
     ]

@@ -33,7 +33,7 @@ def levelled(body: Body, poses: Floats, explained: Mask) -> tuple[Floats, float]
 
 
 def root_motion(body: Body, take: Take, poses: Floats, explained: Mask) -> tuple[Floats, Floats]:
-    """Return the x travelled against the scenery, and the rise that grounds each pose: (k,) each."""
+    """Return the x travelled past the scenery, and the rise that grounds each pose: (k,) each."""
     origins = poses[:, 0] + 1j * poses[:, 1]
     moves = np.diff(origins) - [move.scenery for move in take.moves]
     moves *= (explained[1:] & explained[:-1]) / np.exp(poses[1:, SCALE])

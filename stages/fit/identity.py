@@ -1,7 +1,8 @@
 """Keep each leg of a pair itself through crossings, which one silhouette cannot do.
 
 Every frame has two readings of a pair: as tracked, and with the legs exchanged. The sequence of
-readings is chosen at once, for legs that keep their momentum and their colours.
+readings is chosen at once, for legs that keep their momentum and their colours, and agree with the
+sides that were found in rigged frames.
 """
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..model.skeleton import BoneChain
 from .body import Body
 from .energy import Fitter
 from .evidence import Evidence
+from .marks import side_cost
 from .samples import Complex
 from .take import TICK, Take
 
@@ -42,8 +44,11 @@ def untangle(fitter: Fitter, take: Take, poses: Floats, explained: Mask, start: 
             pose, evidence = poses[index], Evidence(take.windows[index])
             others[index] = fitter.refine(exchanged(body, pose, pair), evidence, STEPS)
             # Not the outline: each leg's shape would vote for the side it was pictured on.
-            looks[index] = [fitter.colour_cost(p, evidence) for p in (pose, others[index])]
-        looks *= COLOUR_WEIGHT
+            looks[index] = [
+                COLOUR_WEIGHT * fitter.colour_cost(each, evidence)
+                + side_cost(body, evidence.window, each, *pair)
+                for each in (pose, others[index])
+            ]
         looks[start, 1] = np.inf
         gaps = _gap(body, poses[kept], pair)
         exchange = kept[_best_readings(gaps, take.times[kept], looks[kept]) == 1]

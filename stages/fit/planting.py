@@ -1,6 +1,7 @@
 """Lock a captured motion's planted feet to the ground, and make its travel true to them."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -128,7 +129,7 @@ def _held(foot: Complex, planted: Mask) -> Complex:
     for run in runs:
         held[run] = foot[run].mean()
     held = foot + np.interp(steps, steps[planted], (held - foot)[planted])
-    for before, after in zip(runs, runs[1:], strict=False):
+    for before, after in pairwise(runs):
         swing = held[before.stop - 1 : after.start + 1]
         share = np.linspace(0, 1, len(swing))
         clearance = CLEARANCE * smoothstep(abs(swing[-1] - swing[0]), 0, FULL_STEP)

@@ -1,4 +1,4 @@
-"""Find a limb or a head that small steps have lost, by trying it at every angle."""
+"""Find a limb or a head that small steps have lost, by landmarks or by trying every angle."""
 
 import cv2
 import numpy as np
@@ -6,8 +6,9 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..model.skeleton import BoneChain
 from .body import Body, nearest_pixels, place
-from .energy import Fitter
+from .energy import Fitter, Tracks
 from .evidence import Evidence
+from .marks import landmarks_for
 
 _SWINGS, _FOLDS = np.radians(np.arange(-90, 91, 6)), np.radians(np.arange(-105, 106, 15))
 MIN_GAIN = 0.04  # the share of a limb's samples that must land better for a pose to be tried
@@ -15,11 +16,18 @@ CONTORTED = np.radians(45)  # a limb with a joint this far from relaxed is alway
 MAX_SAMPLES = 100
 JUMP_WEIGHT = 150.0  # per radian squared that a followed limb swings from where it was found
 STEPS = 4
+LANDMARK_PULL = 2000.0  # as so many samples of optical flow
 
 
 def search_limbs(fitter: Fitter, pose: Floats, evidence: Evidence, *, followed: bool) -> Floats:
     """Transit each limb onto mask that nothing else covers, where that lowers the cost."""
     body, cost = fitter.body, fitter.cost(pose, evidence)
+    samples, targets, trust = landmarks_for(body, evidence.window, body.points(pose))
+    if len(samples):
+        marked = fitter.refine(pose, None, STEPS, Tracks(samples, targets, LANDMARK_PULL * trust))
+        marked = fitter.refine(marked, evidence, 2 * STEPS)
+        if (tried := fitter.cost(marked, evidence)) < cost:
+            pose, cost = marked, tried
     for limb in _limbs(body):
         guess = _best_angles(fitter, pose, evidence, limb)
         if guess is None:

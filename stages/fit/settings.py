@@ -77,6 +77,7 @@ class FitJob(Model):
 
     place: str  # in pipeline.yaml, for messages
     fit: FitSettings
+    rigged: tuple[int, ...] = ()  # the frames of its range whose joints are inputs
 
 
 class ViewJob(Model):

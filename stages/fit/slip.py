@@ -50,6 +50,6 @@ def foot_slip(
 def warn_of_slip(job: Job[Any], report: dict[str, Any]) -> None:
     if (report["slip"] or 0) > MAX_SLIP:
         job.warn(
-            f"A planted foot slides {report['slip']:.0%} of the body's height, as no one speed fits "
-            "this motion. Set `root_motion: true`, or capture frames of a steady gait."
+            f"A planted foot slides {report['slip']:.0%} of the body's height, as no one speed "
+            "fits this motion. Set `root_motion: true`, or capture frames of a steady gait."
         )

@@ -23,15 +23,15 @@ def steps(project: Project) -> Iterator[Step]:
             else:
                 footage = _footage(subject, fit)
                 gait = {"gait": gait_path(subject.name, name)}
-                timed = {**footage, "source": subject.source_path}
+                joints = [subject.masked_views[f].handles_path for f in _rigged(subject, fit)]
+                timed = {**footage, "source": subject.source_path, "joints": joints}
                 yield _fit_step(subject, name, "fit.action:write_fit", timed, gait)
                 yield _overlay_step(subject, name, footage)
 
 
 def _view_step(subject: Subject, name: str, fit: FitSettings) -> Step:
-    """The choice is a step of its own, so that a change to a view that loses spares the fit."""
-    in_range = tuple(sorted(set(subject.rigged) & set(fit.frames)))
-    candidates = fit.frames_to_rig() or in_range or subject.rigged
+    """The choice is a step of its own, so that repainting a view that loses spares the fit."""
+    candidates = fit.frames_to_rig() or _rigged(subject, fit) or subject.rigged
     return Step(
         name=f"choose:{subject.name}:{name}",
         action="fit.choose_action:write_choice",
@@ -44,11 +44,12 @@ def _view_step(subject: Subject, name: str, fit: FitSettings) -> Step:
 def _fit_step(
     subject: Subject, name: str, action: str, inputs: Files, outputs: dict[str, Path]
 ) -> Step:
+    fit = subject.settings.fit[name]
     return Step(
         name=f"fit:{subject.name}:{name}",
         action=action,
         inputs={"view": view_path(subject.name, name), **inputs},
-        settings=FitJob(place=_place(subject, name), fit=subject.settings.fit[name]),
+        settings=FitJob(place=_place(subject, name), fit=fit, rigged=_rigged(subject, fit)),
         outputs={
             "report": report_path(subject.name, name),
             "motion": motion_path(subject.name, name),
@@ -78,6 +79,10 @@ def _footage(subject: Subject, fit: FitSettings) -> Files:
         "pictures": [view.picture_path for view in views],
         "masks": [view.mask_path for view in views],
     }
+
+
+def _rigged(subject: Subject, fit: FitSettings) -> tuple[int, ...]:
+    return tuple(sorted(set(subject.rigged) & set(fit.frames)))
 
 
 def _place(subject: Subject, name: str) -> str:

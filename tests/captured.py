@@ -5,6 +5,7 @@ import json
 import cv2
 import numpy as np
 from foundrig.fit.measure import draw_on_frame, iou
+from scipy.ndimage import label, minimum_filter1d
 
 from rigc.raster import Textures
 from rigc.runtime import load_skeleton
@@ -13,11 +14,14 @@ from .silhouettes import footage, footage_joints
 
 # The frames, the body and the mean IoU to reach.
 SEQUENCES = {
-    "davis-camel": (range(31), "quadruped", 0.87),
-    "davis-hike": (range(41), "biped", 0.85),
-    "davis-dog": (range(47, 60), "quadruped", 0.82),
+    "davis-camel": (range(31), "quadruped", 0.95),
+    "davis-hike": (range(41), "biped", 0.95),
+    "davis-dog": (range(47, 60), "quadruped", 0.88),
+    "davis-flamingo": (range(40), "bird", 0.88),
+    "davis-goat": (range(40), "quadruped", 0.88),
 }
 FOOT_REACH = 0.2  # of the square root of the mask's area
+GROUNDED = 0.01  # body heights above the lowest that a foot gets, half a second either way
 
 
 class Played:
@@ -44,6 +48,26 @@ class Played:
     def foot(self, leg, frame):
         row = self.rows[frame]
         return np.array(row["to_frame"]) @ (*self.world_foot(leg, row["time"]), 1)
+
+    def slips(self):
+        """How far each foot goes over the ground while it is low, in body heights.
+
+        It knows nothing of the contacts that the fit found.
+        """
+        index = json.loads((self.folder / "spine" / "clips.json").read_bytes())
+        clip, view = index["clips"][self.name], index["views"][self.report["view"]]
+        speed = (
+            0 if clip["root_motion"] else clip["speed"] * (-1 if view["facing"] == "left" else 1)
+        )
+        times, found = np.arange(0, clip["duration"], 0.01), []
+        for constraint in self.document["constraints"]:
+            shown, _, leg = constraint["name"].partition("/")
+            if shown == self.report["view"] and f"{shown}/{leg}_foot" in self.skeleton.bones:
+                x, y = np.transpose([self.world_foot(leg, time) for time in times]) / view["height"]
+                x += speed * times / view["height"]
+                runs, count = label(y < minimum_filter1d(y, 101) + GROUNDED)
+                found += [np.ptp(x[runs == run + 1]) for run in range(count)]
+        return found
 
     def vertices(self, time):
         return np.concatenate(
@@ -82,11 +106,11 @@ def feet_found(played, data, name):
 
     def hits(end, sides):
         return [
-            np.linalg.norm(played.foot(f"{end}_{ours}", frame) - label)
+            np.linalg.norm(played.foot(f"{end}_{ours}", frame) - marked)
             <= FOOT_REACH * np.sqrt(masks[frame].sum())
             for frame in joints.keys() & masks.keys()
             for ours, theirs in zip(("near", "far"), sides, strict=True)
-            if (label := joints[frame][f"{end}_{theirs}_foot"])
+            if (marked := joints[frame][f"{end}_{theirs}_foot"])
         ]
 
     assignments = ("left", "right"), ("right", "left")

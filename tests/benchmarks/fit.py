@@ -42,9 +42,9 @@ def run(data):
             f"davis-camel: {sum(found)} of {len(found)} labelled feet ({np.mean(found):.0%}) "
             f"within {FOOT_REACH} sqrt(area), under one assignment (target 80%)"
         )
-        for name, count in (("davis-camel", 31), ("davis-hike", 20), ("davis-hike", 41)):
+        for name, count in ((name, len(frames)) for name, (frames, _, _) in SEQUENCES.items()):
             cost = seconds_a_frame(project, name, count)
-            yield f"{name}, {count} frames: {cost:.2f} s of one core a frame (target 0.5)"
+            yield f"{name}, {count} frames: {cost:.2f} s of one core a frame (target 0.3)"
         yield walk_loop(project, data)
 
 
@@ -59,24 +59,35 @@ def accuracy(project, data, name):
         f"(target {target}), worst {min(fitted):.3f}, {len(report['flagged'])} flagged; "
         f"its mask only moved and scaled {np.mean(rigid):.3f}"
     )
+    yield slip(played)
     yield (
         f"  {report['keys']} keys for {report['dense_keys']} samples, "
         f"within {report['key_error']:.2f} px of the dense fit (target 0.5)"
     )
 
 
+def slip(played):
+    low = played.slips() or [0]
+    return (
+        f"  planted feet slip {played.report['slip'] or 0:.1%} at worst (target 2%); feet that are "
+        f"merely low, {np.median(low):.1%} in the median and {max(low):.1%} at worst"
+    )
+
+
 def seconds_a_frame(project, name, count):
     """The whole step: reading the frames, fitting, keying, compiling and measuring."""
     views = [View(name, frame) for frame in range(count)]
+    rigged = tuple(range(0, count, 5))
     job = Job(
-        FitJob(place=name, fit=FitSettings(frames=list(range(count)))),
+        FitJob(place=name, fit=FitSettings(frames=list(range(count))), rigged=rigged),
         inputs={
             "view": view_path(name, "take"),
             "source": source_path(name),
             "pictures": [view.picture_path for view in views],
+            "joints": [views[frame].handles_path for frame in rigged],
             "masks": [view.mask_path for view in views],
         },
-        outputs={"report": Path("report.json"), "motion": Path("motion.json")},
+        outputs={key: Path(f"{key}.json") for key in ("report", "motion", "gait")},
         cache=Path("cache"),
     )
     with contextlib.chdir(project.root):
@@ -105,5 +116,5 @@ def walk_loop(project, data):
     return (
         f"dog-side-walk 0-{WALK_FRAMES - 1}, rig {report['view']}: loop of "
         f"{report['loop']['period']} frames, seam {seam:.3f} px, mean IoU {report['mean_iou']:.3f} "
-        f"against SAM's masks, {repeated} repeated frames"
+        f"against SAM's masks, {repeated} repeated frames\n{slip(played)}"
     )

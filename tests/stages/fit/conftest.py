@@ -4,10 +4,8 @@ import numpy as np
 import pytest
 from foundrig.fit.body import Body
 from foundrig.fit.footage import FrameRange
-from foundrig.puppet.build import build_puppet
-from foundrig.puppet.settings import Budget
 
-from tests.exported import rig
+from tests.rigs import rig
 from tests.synthetic import DOG
 
 SMALL_DOG = DOG.scaled(0.4)
@@ -35,15 +33,13 @@ def cutout():
 
 
 @pytest.fixture(scope="session")
-def puppet_at():
-    return cache(
-        lambda frame: build_puppet(*rig(_picture(frame), _cutout(frame)[..., 3]), Budget())
-    )
+def character_at():
+    return cache(lambda frame: rig(_picture(frame), _cutout(frame)[..., 3]).character)
 
 
 @pytest.fixture(scope="session")
-def body(puppet_at):
-    return Body(puppet_at(33))
+def body(character_at):
+    return Body(character_at(33))
 
 
 @pytest.fixture(scope="session")

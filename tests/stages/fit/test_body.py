@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from foundrig.fit.choose import separation
 from foundrig.fit.smooth import _roughness, _solve_banded
-from foundrig.poses.posture import skin, skin_matrices
 
 
 @pytest.fixture
@@ -13,14 +12,16 @@ def pose(body):
 def test_derivatives_are_those_of_the_points(body, pose):
     points, jacobian = body.linearise(pose)
     nudged = np.transpose([body.points(pose + step) for step in 1e-6 * np.eye(body.size)])
+    assert points == pytest.approx(body.points(pose))
     assert np.abs((nudged - points[:, None]) / 1e-6 - jacobian).max() < 1e-3
 
 
-def test_what_is_optimised_is_what_the_puppet_plays(body, pose):
-    rest = body.samples.points / body.zoom
-    matrices = skin_matrices(body.character, body.posture(pose))
-    played = skin(np.column_stack([rest.real, rest.imag]), body.samples.weights, matrices)
-    assert np.abs(played @ (1, 1j) * body.zoom - body.shape(pose)).max() < 1e-3
+def test_no_pose_changes_the_length_of_a_limb(body, pose):
+    bones = [bone for leg in body.skeleton.legs for bone in leg.bones]
+    lengths = np.abs(body.ends(pose) - body.starts(pose))[bones] / body.zoom
+    assert lengths == pytest.approx(body.skeleton.lengths[bones])
+    for leg in body.skeleton.legs:
+        assert body.ends(pose)[leg.bones[:-1]] == pytest.approx(body.starts(pose)[leg.bones[1:]])
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 9])
@@ -36,6 +37,6 @@ def test_banded_solve_equals_the_dense_one(count):
     assert dense @ solution.ravel() == pytest.approx(right.ravel())
 
 
-def test_a_view_with_its_legs_apart_beats_crossed_legs_and_a_head_on_one(puppet_at):
-    apart, crossed, head_on = (separation(puppet_at(frame)) for frame in (33, 25, 78))
+def test_a_view_with_its_legs_apart_beats_crossed_legs_and_a_head_on_one(character_at):
+    apart, crossed, head_on = (separation(character_at(frame)) for frame in (33, 25, 78))
     assert apart > crossed > head_on

@@ -1,14 +1,20 @@
 """Fits built by doit, and measured on the emitted skeleton."""
 
+import shutil
+
 import numpy as np
 import pytest
-from foundrig.fit.clip import read_clip
-from foundrig.fit.stored import read_view
-from foundrig.plumbing.files import write_png
+from foundrig.fit.action import write_fit
+from foundrig.fit.paths import view_path
+from foundrig.fit.settings import FitJob, FitSettings
+from foundrig.fit.stored import read_motion, read_view
+from foundrig.model.kinematics import skin, skin_matrices
+from foundrig.pipeline.project import source_path
+from foundrig.plumbing.files import read_json, write_png
+from foundrig.plumbing.paths import View
+from foundrig.plumbing.step import Job
 from foundrig.plumbing.video import read_frames
-from foundrig.poses.posture import skin, skin_matrices
 
-from rigc.runtime import Skeleton
 from tests.captured import SEQUENCES, Played, feet_found, sequence_subject, true_masks
 from tests.oracle.spine_core import largest_gap
 from tests.projects import Project
@@ -59,6 +65,26 @@ def test_the_skeleton_lies_on_the_footage_as_reported(project, cutout, movie, na
             assert miss < 0.15 * np.sqrt(mask.sum()), (frame, leg)
 
 
+def test_every_frame_that_is_drawn_under_min_iou_is_flagged(project, tmp_path, monkeypatch):
+    least = float(np.median([row["iou"] for row in Played(project, "dog", "walk").rows.values()]))
+    views = [View("dog", frame) for frame in range(COUNT)]
+    inputs = {
+        "view": view_path("dog", "walk"),
+        "source": source_path("dog"),
+        "pictures": [view.picture_path for view in views],
+        "masks": [view.mask_path for view in views],
+        "joints": [],
+    }
+    fit = FitSettings(frames=list(range(COUNT)), loop=True, min_iou=least)
+    outputs = {key: tmp_path / key for key in ("report", "motion", "gait")}
+    monkeypatch.chdir(project.root)
+    write_fit(Job(FitJob(place="walk", fit=fit), inputs, outputs, tmp_path))
+    report = read_json(outputs["report"])
+    under = [row for row in report["frames"] if row["iou"] < least]
+    assert under
+    assert all(row["frame"] in report["flagged"] and "poor match" in row["flags"] for row in under)
+
+
 def test_crossing_legs_are_reported_as_ambiguous(project):
     rows = Played(project, "dog", "take").rows
     assert any("hind_far" in rows[frame]["ambiguous"] for frame in (12, 13, 14))
@@ -67,16 +93,14 @@ def test_crossing_legs_are_reported_as_ambiguous(project):
 
 def test_sparse_keys_play_the_dense_fit_and_root_motion_is_apart(project):
     played = Played(project, "dog", "take")
-    clip = read_clip(played.folder / "fit/take.motion.json")
-    _, puppet = read_view(played.folder / "fit/take.view")
+    _, motion = read_motion(played.folder / "fit/take.motion.json")
+    _, character = read_view(played.folder / "fit/take.view")
     animation = played.document["animations"]["take"]
-    animation.pop("attachments", None)  # corrective deforms leave the dense fit on purpose
-    played.skeleton = Skeleton(played.document, played.skeleton.atlas)
-    for time, posture, travel in zip(clip.times, clip.postures, clip.travel, strict=True):
-        dense = skin(puppet.vertices, puppet.weights, skin_matrices(puppet, posture))
-        misses = np.linalg.norm(played.vertices(time) - (travel, 0) - dense, axis=1)
-        assert misses.max() <= 0.5
-        assert posture.origins[0, 0] == pytest.approx(puppet.bones[0].start[0], abs=1e-3)
+    matrices = skin_matrices(character.skeleton, motion.postures)
+    dense = skin(character.vertices, character.weights, matrices) + motion.travel[:, None]
+    vertices = np.array([played.vertices(time) for time in motion.times])
+    assert np.linalg.norm(vertices - dense, axis=2).max() <= 0.5
+    assert np.ptp(motion.postures.origins[:, 0, 0]) < 1e-3
     assert played.report["key_error"] <= 0.5
     assert played.report["keys"] < played.report["dense_keys"] / 2
     assert any("curve" in key for key in animation["bones"]["f021/hind_near_upper"]["rotate"])
@@ -92,6 +116,27 @@ def test_a_loop_is_one_stride_at_the_true_speed(project, movie):
     swerves = np.abs(np.diff([cycle[-2], *cycle], 2, axis=0)).max(axis=(1, 2))
     assert swerves[0] <= 1.1 * swerves[1:].max()  # no more of a kink at the seam than elsewhere
     assert len(played.skeleton.events("walk")) == 4
+
+
+@pytest.mark.parametrize(("subject", "name"), [("dog", "take"), ("dog", "walk"), ("still", "lent")])
+def test_planted_feet_hold_and_limbs_keep_their_length(project, subject, name):
+    played = Played(project, subject, name)
+    assert {contact["leg"] for contact in played.report["contacts"]} == set(FOOTFALLS)
+    assert played.report["slip"] < 0.01
+    assert np.median(played.slips()) < 0.02
+    for bone, tracks in played.document["animations"][name]["bones"].items():
+        assert "scale" not in tracks or not any(leg in bone for leg in FOOTFALLS)
+
+
+def test_a_saved_gait_is_lent_to_another_project(project, tmp_path):
+    still = {"source": str(project.root / "archive/still.png")}
+    still["fit"] = {"lent": {"from": "archive\\walk.gait.json"}}
+    other = Project(tmp_path, {"subjects": {"still": still}})
+    assert "there is no file archive/walk.gait.json" in other.doit("fit", check=False).output
+    shutil.copy(project.root / "build/dog/gaits/walk.gait.json", tmp_path / "archive")
+    other.doit("fit")
+    ours, theirs = (root / "build/still/fit/lent.motion.json" for root in (tmp_path, project.root))
+    assert ours.read_bytes() == theirs.read_bytes()
 
 
 def test_a_larger_mirrored_still_walks_with_the_borrowed_gait(project):

@@ -7,12 +7,12 @@ from foundrig.fit.footage import FrameRange, load_reel
 from foundrig.fit.identity import exchanged, pairs_of, untangle
 from foundrig.fit.track import track
 
-from tests.exported import puppet_of
+from tests.rigs import character_of
 from tests.synthetic import PERSON
 
 
 def captured(body, footage, own=None, loop=False):
-    return capture(body, "f033", load_reel(footage, body.zoom), own, loop=loop, min_iou=0.72)
+    return capture(body, load_reel(footage, body.zoom), own, loop=loop, min_iou=0.72)
 
 
 def test_legs_exchanged_after_a_crossing_are_put_back(body, footage_of):
@@ -34,24 +34,26 @@ def test_a_turn_is_flagged_and_the_pose_holds(body, footage_of):
     assert all(explained[frame] for frame in frames if frame <= 63)
     assert not any(explained[frame] for frame in frames if frame >= 72)
     assert "turned" in found.frames[frames.index(72)].flags
-    held = [posture.turns for posture in found.clip.postures[frames.index(72) :]]
-    assert np.ptp(held, axis=0).max() < 1e-6
+    held = found.motion.postures.turns[found.motion.times >= found.frames[frames.index(72)].time]
+    assert np.ptp(held, axis=0).max() < 0.02
 
 
 def test_frames_without_a_mask_are_flagged_and_bridged(body, footage_of):
     found = captured(body, footage_of([None, 27, 28, None, 30, 31, None]))
     assert [each.flags for each in found.frames[::3]] == [["no mask"]] * 3
-    foot = body.character.index("front_near_foot")
-    before, between, after = (posture.origins[foot, 0] for posture in found.clip.postures[2:5])
+    foot = body.skeleton.names.index("front_near_foot")
+    before, between, after = np.interp(
+        np.arange(2, 5) / 24, found.motion.times, found.motion.postures.origins[:, foot, 0]
+    )
     assert before < between < after
 
 
 @pytest.mark.parametrize("loop", [False, True])
 @pytest.mark.parametrize("frames", [[33, 34], [33, 33, 33], [33, 78], [33, 34, 78, 78, 35]])
 def test_the_smallest_ranges_give_a_clip(body, footage_of, frames, loop):
-    clip = captured(body, footage_of(frames), own=0, loop=loop).clip
+    clip = captured(body, footage_of(frames), own=0, loop=loop).motion
     assert clip.duration > 0
-    assert np.isfinite([posture.origins for posture in clip.postures]).all()
+    assert np.isfinite(clip.postures.origins).all()
     assert np.isfinite(clip.speed)
 
 
@@ -72,7 +74,7 @@ def test_a_jump_leaves_the_ground_and_a_slope_does_not(body, footage_of):
     footage = FrameRange(
         ticks / 24, lambda i: moved(still.picture(0), i), lambda i: moved(still.mask(0), i)
     )
-    heights = [posture.origins[0, 1] for posture in captured(body, footage, 0).clip.postures]
+    heights = captured(body, footage, 0).motion.postures.origins[:, 0, 1]
     assert heights[12] - heights[2] == pytest.approx(25, abs=5)
     assert heights[22] == pytest.approx(heights[2], abs=4)
 
@@ -80,12 +82,12 @@ def test_a_jump_leaves_the_ground_and_a_slope_does_not(body, footage_of):
 def test_a_biped_lifts_its_arm():
     person, frames = PERSON.scaled(0.5), range(0, 24, 4)
     cutouts = [person.cutout(frame) for frame in frames]
-    body = Body(puppet_of("person"))
+    body = Body(character_of("person"))
     footage = FrameRange(
         np.array(frames) / 24,
         lambda i: cutouts[i][..., :3].copy(),
         lambda i: cutouts[i][..., 3].copy(),
     )
-    turns = captured(body, footage, own=0).clip.postures[-1].turns
-    arms = sorted(turns[body.character.index(f"arm_{side}_upper")] for side in ("near", "far"))
-    assert arms == pytest.approx([0, 15], abs=4)
+    turns = captured(body, footage, own=0).motion.postures.turns[-1]
+    arms = sorted(turns[body.skeleton.names.index(f"arm_{side}_upper")] for side in ("near", "far"))
+    assert arms == pytest.approx(np.radians([0, 15]), abs=0.07)

@@ -5,7 +5,7 @@ from foundrig.fit.stored import read_view
 from foundrig.plumbing.errors import InputError, Refusal
 from foundrig.plumbing.files import write_refusal
 from foundrig.plumbing.step import Job
-from foundrig.puppet.model import write_puppet
+from foundrig.puppet.stored import write_character
 
 
 def choose(folder, frames):
@@ -17,7 +17,7 @@ def choose(folder, frames):
 
 
 def test_a_refused_frame_is_passed_over(tmp_path, body):
-    write_puppet(tmp_path / "5.npz", body.character)
+    write_character(tmp_path / "5.npz", body.character)
     assert choose(tmp_path, (3, 5)) == 5
 
 

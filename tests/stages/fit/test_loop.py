@@ -5,8 +5,8 @@ from foundrig.fit.loop import Cycle, close_cycle, find_cycle
 
 def cycle_of(body, phases, explained=None):
     poses = np.zeros((len(phases), body.size))
-    for index, leg in enumerate(body.character.legs):
-        poses[:, body.turns[leg.upper]] = 0.4 * np.sin(2 * np.pi * (phases + index / 4))
+    for index, leg in enumerate(body.skeleton.legs):
+        poses[:, body.turns[leg.bones[0]]] = 0.4 * np.sin(2 * np.pi * (phases + index / 4))
     everything = np.ones(len(phases))
     explained = everything > 0 if explained is None else explained
     return find_cycle(body, np.arange(len(phases)), poses, everything, explained)

@@ -60,9 +60,9 @@ class Played:
             0 if clip["root_motion"] else clip["speed"] * (-1 if view["facing"] == "left" else 1)
         )
         times, found = np.arange(0, clip["duration"], 0.01), []
-        for constraint in self.document["constraints"]:
-            shown, _, leg = constraint["name"].partition("/")
-            if shown == self.report["view"] and f"{shown}/{leg}_foot" in self.skeleton.bones:
+        for bone in self.skeleton.bones:
+            if bone.startswith(f"{self.report['view']}/") and bone.endswith("_foot"):
+                leg = bone.partition("/")[2].removesuffix("_foot")
                 x, y = np.transpose([self.world_foot(leg, time) for time in times]) / view["height"]
                 x += speed * times / view["height"]
                 runs, count = label(y < minimum_filter1d(y, 101) + GROUNDED)

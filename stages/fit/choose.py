@@ -23,7 +23,7 @@ def separation(character: Character) -> float:
 def _gap(character: Character, first: BoneChain, second: BoneChain) -> float:
     """The least space between two legs below their knees, in leg lengths."""
     skeleton = character.skeleton
-    a, b = (np.linspace(*skeleton.joints(leg)[[-3, -1]], 8) for leg in (first, second))
+    a, b = (np.linspace(own[-3], own[-1], 8) for own in map(skeleton.joints, (first, second)))
     radii = character.radii[[first.bones[-2], second.bones[-2]]].sum()
     space = np.linalg.norm(a[:, None] - b, axis=2).min() - radii
     return float(max(space, 0) / skeleton.lengths[first.bones[:-1]].sum())

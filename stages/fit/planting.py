@@ -39,7 +39,7 @@ def lock_feet(character: Character, motion: Motion) -> Motion:
     motion = replace(motion, contacts=np.zeros(feet.shape, bool))
     if not feet.size or character.head_on:
         return motion
-    feet, own = feet / character.height, np.s_[:]
+    feet, own = feet / character.height, slice(0, count)
     if motion.loop:  # two more cycles on each side, so that no contact is cut at the seam
         own = np.s_[2 * count - 2 : 3 * count - 2]
         feet = feet[np.arange(5 * count - 4) % (count - 1)]
@@ -53,7 +53,7 @@ def lock_feet(character: Character, motion: Motion) -> Motion:
         travel -= times * (travel[own][-1] - travel[own][0]) / motion.duration
     path = travel + 1j * _settling(feet.imag, times, planted)
     held = np.transpose([_held(*leg) for leg in zip(feet.T + path, planted.T, strict=True)])
-    targets = character.height * (held - travel[:, None])[own]
+    targets = character.height * (held - travel[:, None])[own].astype(complex)
     postures = moved(motion.postures, 1j * character.height * path.imag[own])
     postures = with_feet_at(character, postures, targets, SLIDE * character.height)
     travel = as_xy(character.height * (travel[own] - travel[own][0]) + 0j)

@@ -39,7 +39,7 @@ def anatomy_if_found(path: Path) -> Anatomy | None:
 def write_motion(path: Path, view: str, motion: Motion, animation: Spec) -> None:
     """Write a fit's animation, and the dense motion that it was keyed from."""
     arrays = vars(motion.postures) | {"times": motion.times, "travel": motion.travel}
-    clip = {name: np.round(values, 6).tolist() for name, values in arrays.items()} | {
+    clip = {name: np.asarray(values).round(6).tolist() for name, values in arrays.items()} | {
         "loop": motion.loop,
         "speed": round(motion.speed, 4),
         "events": [asdict(event) for event in motion.events],

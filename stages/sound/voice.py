@@ -15,7 +15,7 @@ FORMANT_GAINS = (1.0, 0.7, 0.35)
 
 
 @dataclass(frozen=True)
-class Manner:
+class Delivery:
     pitch: float
     tilt: float  # harmonic k is weaker by k to this power
     breath: float  # noise, against the voiced part
@@ -26,18 +26,18 @@ class Manner:
 
 
 MANNERS = {
-    "pressed": Manner(
+    "pressed": Delivery(
         230, 0.5, 0.06, 0.7, 0.025, (0.9, 1.2, 1.15, 0.8),
         ((720, 1350, 2600), (600, 1850, 2650), (380, 2250, 2900)),
     ),
-    "breathy": Manner(
+    "breathy": Delivery(
         200, 1.7, 0.55, 0.2, 0.07, (1.05, 1.12, 0.92, 0.98),
         ((380, 900, 2400), (520, 1000, 2500), (340, 820, 2350)),
     ),
 }  # fmt: skip
 
 
-def voice(rng: Generator, seconds: float, manner: Manner, syllables: int, pitch: float) -> Floats:
+def voice(rng: Generator, seconds: float, manner: Delivery, syllables: int, pitch: float) -> Floats:
     t = clock(seconds)
     within = (t / seconds * syllables) % 1
     formants = [_through(within, track) for track in zip(*manner.vowels, strict=True)]

@@ -11,6 +11,7 @@ from ..fit.paths import motion_path
 from ..pipeline.project import Subject
 from ..plumbing.errors import InputError
 from ..plumbing.step import Step
+from ..poses.settings import Manner
 from ..settings.document import Document
 from ..spine.paths import skeleton_folder
 
@@ -46,6 +47,7 @@ def role_step(name: str, score: Score, document: Document, subject: Subject) -> 
         candidates=candidates,
         clips=clips,
         own_clips={clip: own for clip, own in subject.settings.clips.items() if not own.motion},
+        manner=Manner(height=subject.settings.height, hoofed=subject.settings.hoofed),
         fits=fits,
         regrades=tuple(
             (_at(document, "cast", name, "regrades", index, "handle"), regrade)

@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..film.score.defaults import last_moment, with_defaults
+from ..film.score.defaults import last_moment, usual_height, with_defaults
 from ..film.score.model import Beat, Score
 from ..film.score.resolve import pose_channels
 from ..film.score.tracks import EARLY
 from ..film.score.values import COLOUR_HINT
+from ..model.moves import PoseSettings
 from ..pipeline.project import Project, Subject
 from ..settings.document import Document, Location, read_document, suggest
+from .clip_checks import limb_complaints
 
 MAX_SOLIDS = 500  # pieces, with their repeats
 COLOUR_KEYS = ("colour", "accent", "tint", "colours")
@@ -29,10 +31,14 @@ def read_score(path: Path, project: Project) -> tuple[Score, Document]:
     score = document.parse(Score)
     _refuse_first(document, _cast(score, project))
     subjects = {name: project.subjects[a.subject or name] for name, a in score.cast.items()}
-    score = with_defaults(score, {name: each.plan for name, each in subjects.items()})
+    score = with_defaults(
+        score,
+        {name: each.settings.height or usual_height(each.plan) for name, each in subjects.items()},
+    )
     for check in (_times, _files, _scene, _camera, _overlaps):
         _refuse_first(document, check(score))
     _refuse_first(document, _names(score, subjects))
+    _refuse_first(document, _limbs(score, subjects))
     return score, document
 
 
@@ -137,6 +143,17 @@ def _names(score: Score, subjects: dict[str, Subject]) -> Mistakes:
             yield from _unknown((*here, "fit"), "fit", beat.fit, fits)
     for index, cue in enumerate(score.sound):
         yield from _unknown(("sound", index, "actor"), "actor", cue.actor, score.cast)
+
+
+def _limbs(score: Score, subjects: dict[str, Subject]) -> Mistakes:
+    poses: list[tuple[Location, str | None, PoseSettings | None]] = [
+        *((("cast", name, "trim"), name, actor.trim) for name, actor in score.cast.items()),
+        *((("beats", i, "pose"), beat.actor, beat.pose) for i, beat in enumerate(score.beats)),
+    ]
+    for where, actor, pose in poses:
+        if pose and actor:
+            for place, complaint in limb_complaints(pose, subjects[actor].plan):
+                yield (*where, *place), complaint
 
 
 def _overlaps(score: Score) -> Mistakes:

@@ -13,7 +13,7 @@ from ...spine.keys import animate
 from ...spine.rig import FLOOR, Cast
 from ..score.timeline import FLOOR_DEPTH, ActorPart, Timeline
 from .blocking import Blocking
-from .motion import posture_at
+from .motion import posture_at, tint_at
 from .role import Role
 
 EARLY = 1e-4  # key times are 32-bit, so a stepped key on a frame might fall just after it
@@ -40,15 +40,25 @@ def performance(
             animation[kind] = animation.get(kind, []) + keyed.get(kind, [])
     animation["tracks"] += _place_tracks(on_stage, times[-1])
     flips = _steps([(time, [stance.flip]) for time, stance in on_stage])
-    flips = [{**key, "ease": "stepped"} for key in flips[:-1]] + flips[-1:]
-    animation["tracks"].append({"bone": "flip", "property": "scalex", "keys": flips})
+    animation["tracks"].append({"bone": "flip", "property": "scalex", "keys": _stepped(flips)})
     sunk = [{"t": 0, "v": [-FLOOR_DEPTH * role.height / role.unit]}]
     animation["tracks"].append({"bone": "ground", "property": "translatey", "keys": sunk})
     shown = [_attachments(cast, stance) for stance in stances]
     for slot in shown[0]:
         keys = _steps([(time, each[slot]) for time, each in zip(times, shown, strict=True)])
         animation["tracks"].append({"slot": slot, "property": "attachment", "keys": keys})
-    orders = _steps([(time, _offsets(cast, stance.switches.legs)) for time, stance in on_stage])
+    tints = _steps(
+        [
+            (time, tint_at(role, part, stance.label, moment).round(3).tolist())
+            for time, moment, stance in zip(times, timeline.times, stances, strict=True)
+            if stance
+        ]
+    )
+    if any(min(key["v"]) < 1 for key in tints):
+        animation["tracks"] += [
+            {"slot": s, "property": "rgba", "keys": _stepped(tints)} for s in cast.slots
+        ]
+    orders = _steps([(time, _offsets(cast, stance)) for time, stance in on_stage])
     if any(key["v"] for key in orders):
         animation["drawOrder"] = [{"t": key["t"], "offsets": key["v"]} for key in orders]
     return animation
@@ -87,21 +97,24 @@ def _steps(samples: list[tuple[float, Any]]) -> list[Json]:
     ]
 
 
+def _stepped(keys: list[Json]) -> list[Json]:
+    return [{**key, "ease": "stepped"} for key in keys[:-1]] + keys[-1:]
+
+
 def _attachments(cast: Cast, stance: Blocking | None) -> dict[str, str | None]:
     if stance is None:
         return dict.fromkeys([*cast.show(cast.main), FLOOR])
     return {**cast.show(stance.label), FLOOR: FLOOR if stance.switches.floor_clip else None}
 
 
-def _offsets(cast: Cast, legs: str) -> list[Json]:
-    """Put every leg behind the body, or the forelegs in front of it."""
-    slots, chains = cast.slots, cast.characters[cast.main].plan.with_role("leg")
+def _offsets(cast: Cast, stance: Blocking) -> list[Json]:
+    """The view's own order, or that with every leg behind the body, or the forelegs in front."""
+    order, legs = cast.order(stance.label), stance.switches.legs
+    chains = cast.characters[stance.label].plan.with_role("leg")
     if legs == "behind":
-        order = sorted(slots, key=lambda slot: slot not in [leg.name for leg in chains])
+        order = sorted(order, key=lambda slot: slot not in [leg.name for leg in chains])
     elif legs == "front":
         fore = [leg for leg in chains if leg.girdle == "front"] or chains
-        order = sorted(slots, key=lambda slot: slot in [leg.name for leg in fore])
-    else:
-        order = slots
-    moves = ((slot, order.index(slot) - index) for index, slot in enumerate(slots))
+        order = sorted(order, key=lambda slot: slot in [leg.name for leg in fore])
+    moves = ((slot, order.index(slot) - index) for index, slot in enumerate(cast.slots))
     return [{"slot": slot, "offset": offset} for slot, offset in moves if offset]

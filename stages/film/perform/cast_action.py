@@ -47,7 +47,7 @@ def write_role(job: Job[RoleSettings]) -> None:
     regrades = [regrade for _, regrade in settings.regrades]
     for label, character in characters.items():
         write_character(folder / f"{label}.npz", regraded(character, regrades))
-    height = settings.height or _default_height(main)
+    height = settings.height or settings.manner.height or _default_height(main)
     scales = {label: main.height / character.height for label, character in characters.items()}
     facts = {
         "aliases": aliases,
@@ -58,8 +58,10 @@ def write_role(job: Job[RoleSettings]) -> None:
             [label for label in characters if regrade.handle in handles[label]]
             for regrade in regrades
         ],
+        "manner": settings.manner.model_dump(),
         "own_clips": {
-            name: clip.model_dump(exclude_none=True) for name, clip in settings.own_clips.items()
+            name: clip.model_dump(mode="json", by_alias=True, exclude_unset=True)
+            for name, clip in settings.own_clips.items()
         },
     }
     write_json(folder / ROLE_FACTS, facts)

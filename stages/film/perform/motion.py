@@ -56,6 +56,16 @@ def posture_at(role: Role, part: ActorPart, view: str, time: float) -> Posture:
     return articulate(skeleton, total[:, 0], total[:, 1:3], total[:, 3:])
 
 
+def tint_at(role: Role, part: ActorPart, view: str, time: float) -> Floats:
+    """Return the RGBA, from 0 to 1, by which the playing clips multiply the actor's colours."""
+    tint = white = np.ones(4)
+    for play, share in _playing(part, time):
+        own = None if play.fit else role.clip(play.clip, view).tint_at
+        target = own(clip_time(role, play, view, time)) if own else white
+        tint = lerp(tint, lerp(target, white, _ended(role, play, view, time)), share)
+    return tint
+
+
 def clip_time(role: Role, play: Play, view: str, time: float) -> float:
     motion = role.motion(play, view)
     seconds = unwound_time(role, play, view, time)

@@ -5,15 +5,18 @@ from pathlib import Path
 
 from ...fit.stored import read_motion
 from ...model.character import Character
-from ...model.motion import Motion
+from ...model.motion import FOOTSTEP, Motion
 from ...plumbing.files import read_json
-from ...poses.library import Clip, builtin_clips, user_clip
-from ...poses.settings import ClipSettings
+from ...poses.keyed import STANDING, Clip
+from ...poses.library import builtin_clips, user_clip
+from ...poses.play import play as sample
+from ...poses.settings import ClipSettings, Manner
 from ...puppet.stored import read_character
 from ..layout import ROLE_FACTS
 from ..score.timeline import REST_CLIP, Play
 
 SLOWEST = 0.03  # actor heights a second
+STILL = Clip(1, True, lambda _: STANDING)  # for a plan that has no clip to rest with
 
 
 def fit_file(folder: Path, name: str) -> Path:
@@ -28,11 +31,13 @@ class Role:
         facts = read_json(folder / ROLE_FACTS)
         self._aliases: dict[str, str] = facts["aliases"]
         self._own_clips = facts["own_clips"]
+        self._manner = Manner(**facts["manner"])
         self.height: float = facts["height"]  # metres
         self.unit: float = facts["unit"]  # metres for one unit of the skeleton
         self.scales: dict[str, float] = facts["scales"]  # from each view's space to the skeleton's
         self._characters: dict[str, Character] = {}
         self._clips: dict[tuple[str, str], Clip] = {}
+        self._sampled: dict[Clip, Motion] = {}
 
     def label(self, view: str) -> str:
         return self._aliases.get(view, view)
@@ -47,10 +52,12 @@ class Role:
         key = (name, self.label(view))
         if key not in self._clips:
             if name in self._own_clips:
-                clip = user_clip(self.character(view), ClipSettings(**self._own_clips[name]))
+                clip = user_clip(
+                    self.character(view), name, ClipSettings(**self._own_clips[name]), self._manner
+                )
             else:
-                clips = builtin_clips(self.character(view))
-                clip = clips.get(name, clips[REST_CLIP])  # a shape with no legs glides
+                clips = builtin_clips(self.character(view), self._manner)
+                clip = clips.get(name, clips.get(REST_CLIP, STILL))  # a shape with no legs glides
             self._clips[key] = clip
         return self._clips[key]
 
@@ -64,11 +71,16 @@ class Role:
 
     def landings(self, play: Play, view: str) -> list[float]:
         """Seconds into the motion at which a foot lands."""
-        if play.fit:
-            return [event.time for event in self.fits[play.clip].events]
-        return [time for time, _ in self.clip(play.clip, view).footsteps]
+        return [e.time for e in self._footwork(play, view).events if e.name == FOOTSTEP]
 
     def pace(self, play: Play, view: str) -> float:
         """Metres a second at which the motion's feet hold the ground; 0 if it goes nowhere."""
-        pace = self.motion(play, view).speed * self.scales[self.label(view)] * self.unit
+        pace = self._footwork(play, view).speed * self.scales[self.label(view)] * self.unit
         return pace if abs(pace) > SLOWEST * self.height else 0
+
+    def _footwork(self, play: Play, view: str) -> Motion:
+        """A keyed clip's speed and footsteps are known only once it has been sampled."""
+        motion = self.motion(play, view)
+        if isinstance(motion, Clip) and motion not in self._sampled:
+            self._sampled[motion] = sample(self.character(view), motion)
+        return self._sampled[motion] if isinstance(motion, Clip) else motion

@@ -1,6 +1,6 @@
 """What casting and performing need from the score and from pipeline.yaml."""
 
-from ...poses.settings import ClipSettings
+from ...poses.settings import ClipSettings, Manner
 from ...settings.model import Model
 from ..score.model import Regrade
 from ..score.timeline import Play
@@ -16,6 +16,7 @@ class RoleSettings(Model):
     candidates: tuple[int, ...]  # the frames whose characters are inputs, in their order
     clips: dict[str, str]
     own_clips: dict[str, ClipSettings]
+    manner: Manner
     fits: tuple[str, ...]
     regrades: tuple[tuple[str, Regrade], ...]
 

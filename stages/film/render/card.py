@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from ...geometry.mesh import Mesh
 from ...handles.anatomy import Anatomy
 from ...heat.draw import heat_tiles
+from ...mesh.stored import read_sheets
 from ...plumbing.files import read_arrays, read_json, read_png
 from ...plumbing.paths import View
 from ...plumbing.step import Job
@@ -92,7 +92,7 @@ class _Card:
         names = [handle.name for handle in Anatomy.from_json(read_json(view.handles_path)).handles]
         weights, mesh = (
             read_arrays(view.weights_path)["weights"],
-            Mesh(**read_arrays(view.mesh_path)),
+            read_sheets(view.mesh_path),
         )
         tiles = heat_tiles(read_png(view.picture_path), mesh, weights, round(self._unit / 3) + 16)
         gap, caption = GAP * self._unit, LEADING * label

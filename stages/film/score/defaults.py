@@ -20,11 +20,9 @@ def usual_height(plan: BodyPlan) -> float:
     return 1.7 if plan.upright else 0.7
 
 
-def with_defaults(score: Score, plans: Mapping[str, BodyPlan]) -> Score:
-    """`plans` gives the body plan of each actor's subject."""
-    tallest = max(
-        (actor.height or usual_height(plans[name]) for name, actor in score.cast.items()), default=1
-    )
+def with_defaults(score: Score, heights: Mapping[str, float]) -> Score:
+    """`heights` gives the metres of each actor's subject."""
+    tallest = max((actor.height or heights[name] for name, actor in score.cast.items()), default=1)
     lights = dict(score.lights) or {"daylight": Light(kind="ambient")}
     filled: dict[str, object] = {
         "duration": score.duration or last_moment(score),

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ...poses.settings import PoseSettings
+from ...model.moves import PoseSettings
 from ...settings.model import AnyCase, Frame, Model, Name, UserPath
 from ...sound.settings import SoundCue
 from .scene import Backdrop, Camera, Card, Light, Look, SetPiece, Title

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
+from ...model.moves import PoseSettings
 from ...plumbing.paths import frame_label
-from ...poses.settings import PoseSettings
 from .model import Actor, Beat, Score
 from .scene import Camera
 from .timeline import (
@@ -18,7 +18,7 @@ from .timeline import (
     Timeline,
     fit_view,
 )
-from .tracks import Change, Track, Walk, holding, value_at
+from .tracks import Track, Tween, Walk, holding, value_at
 from .values import Spot
 
 ACROSS = 0.27  # `path: across` runs this share of the picture's width either side of its middle
@@ -29,7 +29,7 @@ def resolve(score: Score) -> Timeline:
     """The score has had its defaults filled in."""
     beats = sorted(score.beats, key=lambda beat: (beat.at, beat.end))
     camera = [holding(*_camera_numbers(score.camera, (0,) * 7))]
-    pieces: dict[str, list[Change]] = {}
+    pieces: dict[str, list[Tween]] = {}
     lights = {name: [holding(light.level)] for name, light in score.lights.items()}
     for beat in beats:
         if beat.camera:
@@ -78,8 +78,8 @@ def _camera_numbers(camera: Camera, before: tuple[float, ...]) -> tuple[float, .
     return (*position, *target, camera.fov or before[6])
 
 
-def _extend(moves: list[Change], beat: Beat, value: tuple[float, ...]) -> None:
-    moves.append(Change(at=beat.at, until=beat.end, start=moves[-1].end, end=value, ease=beat.ease))
+def _extend(moves: list[Tween], beat: Beat, value: tuple[float, ...]) -> None:
+    moves.append(Tween(at=beat.at, until=beat.end, start=moves[-1].end, end=value, ease=beat.ease))
 
 
 class _PartWriter:
@@ -93,7 +93,7 @@ class _PartWriter:
         self.shows = [Show(at=0, view=MAIN_VIEW, like=MAIN_VIEW, side=self.side)]
         self.plays = [Play(at=0)]
         self.switches = [Switches(at=0, visible=actor.visible)]
-        self.pose: dict[str, list[Change]] = {}
+        self.pose: dict[str, list[Tween]] = {}
 
     def part(self) -> ActorPart:
         return ActorPart(

@@ -41,7 +41,7 @@ def progress(time: float, at: float, until: float) -> float:
     return 1.0 if time + EARLY >= until else max(time - at, 0) / (until - at or 1)
 
 
-class Change(Model):
+class Tween(Model):
     """A change of some numbers. The first move of a track holds its starting value."""
 
     at: float
@@ -60,11 +60,11 @@ class Change(Model):
         return tuple(a + (b - a) * share for a, b in zip(self.start, self.end, strict=True))
 
 
-Track = tuple[Change, ...]
+Track = tuple[Tween, ...]
 
 
-def holding(*value: float) -> Change:
-    return Change(at=0, until=0, start=value, end=value)
+def holding(*value: float) -> Tween:
+    return Tween(at=0, until=0, start=value, end=value)
 
 
 def value_at(track: Track, time: float) -> tuple[float, ...]:

@@ -1,20 +1,27 @@
 """From the easel back to frame pixels, so that the layers drawn in order are the cut-out."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry.arrays import Picture
+from ..geometry.rasters import crop
 from ..model.layer import Layer
 from ..model.plan import TRUNK_LAYER
-from .easel import Easel, crop_to
-from .regions import Field, box_round
+from .easel import Easel, window
+from .regions import NOBODY, Box, Field, box_round, nearest
 from .split import Stack
 
 _MARGIN = 3  # px of the easel round each layer
-_FAINTEST = 6  # of 255
+_FAINTEST = 4  # of 255
+
+
+def one_layer(cutout: Picture, easel: Easel, chain: str | None) -> Layer:
+    image = window(cutout, easel.corner, easel.size)
+    return Layer(TRUNK_LAYER, chain, image, easel.corner, image[..., 3] >= 128, 0)
 
 
 def assemble_layers(
@@ -23,43 +30,62 @@ def assemble_layers(
     stack: Stack,
     mattes: Sequence[Field],
     colours: Sequence[Field],
-    trunk_chain: str,
+    trunk_chain: str | None,
 ) -> list[Layer]:
     """Return the layers from back to front. Whatever shows of one has the cut-out's own colour."""
     layers = []
-    alphas = [_bytes(255 * matte) for matte in _sealed(mattes)]
-    clear = np.ones(easel.shape, np.float32)
-    for index, matte in reversed(list(enumerate(_sealed(mattes)))):
-        limb = stack.limbs[index]
-        corner, size = easel.frame_box(box_round((matte > 0) & (easel.image[..., 3] > 0), _MARGIN))
-        image = crop_to(cutout, corner, size, cv2.BORDER_REPLICATE)
-        outline = crop_to(cutout[..., 3], corner, size)
-        own, bare = (
-            easel.give(each, corner, size) for each in (alphas[index], _bytes(255 * clear))
+    labels = stack.labels[nearest(stack.labels != NOBODY)]
+    clear = np.ones(easel.shape, np.float32)  # how much the nearer layers let through
+    for index, limb in reversed(list(enumerate(stack.limbs))):
+        corner, size = easel.frame_box(_box(easel, stack, mattes, index))
+        own, bare, seen = (
+            easel.give(_bytes(255 * each.astype(np.float32)), corner, size)
+            for each in (mattes[index], clear, labels == index)
         )
-        paint = easel.give(_bytes(colours[index]), corner, size)
-        colour = cv2.copyTo(paint, (bare < _FAINTEST).view(np.uint8), image[..., :3].copy())
+        outline = crop(cutout[..., 3], *corner, *size)
+        paint = easel.give(cv2.cvtColor(_bytes(colours[index]), cv2.COLOR_RGB2RGBA), corner, size)
+        image = cv2.copyTo(paint, (bare < _FAINTEST).view(np.uint8), window(cutout, corner, size))
         alpha = cv2.multiply(own, _under(outline, bare), scale=1 / 255)
-        alpha[alpha < _FAINTEST] = 0
-        seen = (cv2.multiply(own, bare, scale=1 / 255) >= 128) & (outline > 0)
-        name, chain = (limb.name, limb.name) if limb else (TRUNK_LAYER, trunk_chain)
-        image = np.dstack([colour, alpha])
-        layers.append(Layer(name, chain, image, corner, seen, limb.depth if limb else 0))
-        clear *= 1 - matte
-    return layers[::-1]
+        image[..., 3] = alpha * (alpha >= _FAINTEST)
+        layers.append(
+            Layer(
+                name=stack.names[index],
+                chain=limb.name if limb else trunk_chain,
+                image=image,
+                corner=corner,
+                seen=(seen >= 128) & (outline >= 128),
+                depth=limb.depth if limb else 0,
+                copy_of=limb.chain.plan.twin if limb and limb.chain.made else None,
+            )
+        )
+        clear *= 1 - mattes[index]
+    return [layer for layer in layers[::-1] if layer.image[..., 3].any()]
 
 
-def _sealed(mattes: Sequence[Field]) -> list[Field]:
-    return list(mattes)
+def _box(easel: Easel, stack: Stack, mattes: Sequence[Field], index: int) -> Box:
+    """Return the box round a layer. A made limb and its twin share one."""
+    pair = [index] if (twin := stack.twin(index)) is None else [index, twin]
+    shared = any(limb and limb.chain.made for limb in (stack.limbs[each] for each in pair))
+    drawn = np.any([mattes[each] > 0 for each in (pair if shared else pair[:1])], axis=0)
+    return box_round(drawn & (easel.image[..., 3] > 0), _MARGIN)
 
 
 def _under(outline: NDArray[np.uint8], bare: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Return the alpha that brings what nearer layers drew up to the outline's, and no further."""
-    alpha, through = np.ogrid[0:1:256j, 0:1:256j]
-    table = _bytes(255 * alpha * through / np.maximum(1 - alpha * (1 - through), 1e-9))
-    under, soft = outline.copy(), (outline > 0) & (outline < 250)
-    under[soft] = table[outline[soft], bare[soft]]
+    under, soft = outline.copy(), np.nonzero((outline > 0) & (outline < 255))
+    under[soft] = _under_table()[outline[soft], bare[soft]]
     return under
+
+
+@cache
+def _under_table() -> NDArray[np.uint8]:
+    """By the outline's alpha and what nearer layers let through: the alpha that makes up the rest.
+
+    Two soft edges in one place would add up to a hard one. A hidden edge needs none, but it keeps
+    a little, to be smooth when it is uncovered.
+    """
+    alpha, through = np.ogrid[0:1:256j, 0:1:256j]
+    rest = alpha * through / np.maximum(1 - alpha * (1 - through), 1e-9)
+    return _bytes(255 * np.maximum(rest, alpha**3))
 
 
 def _bytes(values: Field) -> NDArray[np.uint8]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..geometry.arrays import Mask, Picture, Points
+from ..geometry.rasters import crop
 from ..model.data import Point
 from .regions import Box, Field, blurred, signed_distance, strokes
 
@@ -35,9 +36,7 @@ class Easel:
         margin = int(np.ceil(_MARGIN / scale))
         corner, size = (x - margin, y - margin), (width + 2 * margin, height + 2 * margin)
         shape = (round(size[0] * scale), round(size[1] * scale))
-        crop = crop_to(cutout, corner, size, cv2.BORDER_REPLICATE)
-        crop[..., 3] = crop_to(cutout[..., 3], corner, size)
-        return Easel(_resized(crop, shape), corner, size, cuts)
+        return Easel(_resized(window(cutout, corner, size), shape), corner, size, cuts)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -81,7 +80,7 @@ class Easel:
 
     def take(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Return a frame-sized array at the easel's size."""
-        return _resized(crop_to(pixels, self.corner, self.size), self.shape[::-1])
+        return _resized(crop(pixels, *self.corner, *self.size), self.shape[::-1])
 
     def frame_box(self, box: Box) -> tuple[tuple[int, int], tuple[int, int]]:
         """Return the corner and the size, in frame pixels, of a box on the easel."""
@@ -100,20 +99,12 @@ class Easel:
         return cv2.warpAffine(pixels, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def crop_to(
-    pixels: NDArray[np.uint8],
-    corner: tuple[int, int],
-    size: tuple[int, int],
-    border: int = cv2.BORDER_CONSTANT,
-) -> NDArray[np.uint8]:
-    """Return a copy of a box of pixels, which may reach past the array."""
-    (x, y), (width, height) = corner, size
-    inner = pixels[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)]
-    if not inner.size:
-        return np.zeros((height, width, *pixels.shape[2:]), np.uint8)
-    top, left = max(-y, 0), max(-x, 0)
-    bottom, right = height - top - inner.shape[0], width - left - inner.shape[1]
-    return cv2.copyMakeBorder(inner, top, bottom, left, right, border)
+def window(cutout: Picture, corner: tuple[int, int], size: tuple[int, int]) -> Picture:
+    """Return a box of an RGBA picture. Past its border, colours run on and are transparent."""
+    shift = np.array([[1.0, 0, -corner[0]], [0, 1, -corner[1]]])
+    box = cv2.warpAffine(cutout, shift, size, None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
+    box[..., 3] = crop(cutout[..., 3], *corner, *size)
+    return box
 
 
 def _resized(pixels: NDArray[np.uint8], size: tuple[int, int]) -> NDArray[np.uint8]:

@@ -47,6 +47,11 @@ class Limb:
         return self.chain.name
 
     @property
+    def top(self) -> float:
+        """The radius round its first joint."""
+        return float(self.ribbon.radii[ALONG < 0.1].mean())
+
+    @property
     def slender(self) -> float:
         """The radius of its outer half."""
         return float(np.median(self.ribbon.radii[ALONG > 0.5]))
@@ -84,7 +89,7 @@ def _expected_radii(easel: Easel, anatomy: Anatomy, chain: BoneChain) -> Floats:
     slender = max(slender if slender < build.most * length else build.usual * length, 1.0)
     room = float(sample(easel.inside, joints[:1])[0])
     flare = min(build.flare, _UPRIGHT_FLARE) if anatomy.plan.upright else build.flare
-    share = 0.55 if chain.plan.girdle == "front" else 0.8
+    share = 0.6 if chain.plan.girdle == "front" else 0.9
     top = max(min(share * room, flare * slender, 0.24 * length), slender)
     return lerp(top, slender, smoothstep(ALONG, -0.1, 0.66))
 

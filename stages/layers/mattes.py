@@ -2,39 +2,54 @@
 
 import numpy as np
 
+from ..geometry.arrays import Mask
 from ..geometry.distance import distance_to
 from ..geometry.easing import lerp, smoothstep
 from .easel import Easel
 from .limbs import Limb
-from .regions import NOBODY, Field, blurred, grown, nearest, pixel_centres, signed_distance
+from .regions import NOBODY, Field, blurred, discs, grown, nearest, pixel_centres
 from .split import Stack
 
 _CRISP = 0.7  # px, the blur of a cut edge
+# In radii of a limb's top: the fade's width at the joint, and where along the limb it closes up.
+_FADE, _FADE_ENDS = 0.9, (0.9, 2.6)
 
 
 def layer_mattes(easel: Easel, stack: Stack) -> list[Field]:
-    """Return coverages from 0 to 1, back to front. Each runs on past the subject's outline."""
+    """Return coverages from 0 to 1, back to front, of which one is 1 at each pixel.
+
+    Each runs on past the subject's outline, which the cut-out's own alpha draws.
+    """
     outwards = nearest(stack.labels != NOBODY)
     pixel = max(float(easel.scale[0]), 1)
-    mattes = []
+    mattes: list[Field] = []
     behind = np.zeros(easel.shape, bool)
     for index, (limb, whole) in enumerate(zip(stack.limbs, stack.wholes, strict=True)):
-        seen = (stack.labels == index)[outwards] & grown(whole, 3 * pixel)
-        # The pixels that mix two layers' colours go with the nearer, so it leaves no ghost.
-        shape = whole | seen | (grown(seen & easel.solid, pixel) & behind)
-        matte = smoothstep(blurred(shape, _CRISP * pixel), 0.15, 0.85)
+        # The pixels that mix two layers' colours go with the nearer, so that it leaves no ghost.
+        shape = whole | (grown(stack.labels == index, pixel) & behind)
+        shape |= grown(stack.labels == index, 3 * pixel) & (stack.labels > index) & grown(whole, 3)
+        matte = smoothstep(blurred(shape[outwards], _CRISP * pixel), 0.15, 0.85)
         if limb and limb.depth > 0:
-            matte *= _fade(easel, limb, shape, behind)
+            under = behind & stack.wholes[stack.limbs.index(None)]
+            matte = _with_soft_top(easel, limb, matte, shape, under)[outwards]
         mattes.append(matte)
         behind |= whole
+    unsealed = np.prod([1 - matte for matte in mattes], axis=0) > 0.004
+    for index, matte in enumerate(mattes):
+        matte[unsealed & (stack.labels[outwards] == index)] = 1
     return mattes
 
 
-def _fade(easel: Easel, limb: Limb, shape: np.ndarray, behind: np.ndarray) -> Field:
-    """Return the share that is kept of a limb which lies over the trunk."""
-    top = float(limb.ribbon.radii[:6].mean())
-    away = np.linalg.norm(pixel_centres(easel.shape) - limb.joints[0], axis=-1)
-    width = lerp(top, 0.5, smoothstep(away, 0.8 * top, 2.4 * top))
-    inwards = distance_to(behind & ~shape)
-    bare = distance_to(easel.solid & shape & ~behind)
-    return smoothstep(inwards / np.minimum(width, inwards + bare).clip(0.5)).astype(np.float32)
+def _with_soft_top(easel: Easel, limb: Limb, matte: Field, shape: Mask, trunk: Mask) -> Field:
+    """Return a limb's matte, fading across its edge where that lies on the trunk near the joint."""
+    shape = shape | (discs(easel.shape, limb.joints[:1], np.array([0.7 * limb.top])) & trunk)
+    away = np.linalg.norm(pixel_centres(easel.shape) - limb.joints[0], axis=-1) / limb.top
+    width = lerp(_FADE * limb.top, 0, smoothstep(away, *_FADE_ENDS))
+    if limb.chain.role != "leg":  # where the picture outlines an arm or a head, so does its layer
+        edges = limb.ribbon.strengths[: len(limb.ribbon.radii) // 2]
+        width *= 1 - 0.8 * smoothstep(float(edges.mean()), 0.3, 0.8)
+    # The fade narrows to nothing where the trunk ends, since nothing there would show through.
+    width = np.minimum(width, 2 * distance_to(easel.solid & ~trunk) - 3)
+    inwards = np.where(shape, distance_to(easel.solid & ~shape) - 0.5, 0.5 - distance_to(shape))
+    faded = smoothstep(inwards / width.clip(1) + 0.5)
+    return lerp(matte, faded, smoothstep(width, 1.5, 4)).astype(np.float32)

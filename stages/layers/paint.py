@@ -19,20 +19,19 @@ FAR_SHADE = 0.72  # of a far limb's brightness against its twin's, where none of
 def paint_layers(easel: Easel, stack: Stack, mattes: Sequence[Field]) -> list[Field]:
     """Return each layer's (h, w, 3) colours, from back to front."""
     painted: dict[int, Field] = {}
-    names = {limb.name: index for index, limb in enumerate(stack.limbs) if limb}
     clear = np.ones(easel.shape, np.float32)  # how much the nearer layers let through
     for index in reversed(range(len(mattes))):
-        limb, own = stack.limbs[index], mattes[index] > 0
-        box = box_round(own, 6)
+        limb, own = stack.limbs[index], (mattes[index] > 0) & easel.solid
+        box = box_round(own, 10)
         known = _trusted(easel, (mattes[index] * clear > 0.02) & easel.solid, clear > 0.02)[box]
         colour = easel.colour.copy()
-        twin = names.get(limb.chain.plan.twin or "", -1) if limb else -1
+        twin = stack.twin(index)
         if limb and twin in painted and (other := stack.limbs[twin]):
             donor = sample(painted[twin], _across(limb.ribbon, other.ribbon, box))
             colour[box] = graft(colour[box], known, donor * FAR_SHADE, known)
         elif known.any():
             size = max(round(_PATCH * max(easel.shape)), 3)
-            hole = (own & easel.solid & (clear <= 0.02))[box]
+            hole = (own & (clear <= 0.02))[box]
             colour[box] = patch_fill(colour[box], known, hole, size)
         painted[index] = colour
         clear *= 1 - mattes[index]
@@ -49,12 +48,12 @@ def _across(ribbon: Ribbon, twin: Ribbon, box: Box) -> Floats:
     """Return the point of the twin that matches each pixel of a box round a ribbon."""
     rows, columns = box
     points = pixel_centres((rows.stop, columns.stop))[box]
-    distances, found = KDTree(ribbon.centres).query(points, 2)
+    _, found = KDTree(ribbon.centres).query(points, 2)
     places = []
     for row in np.moveaxis(found, -1, 0):
         offset, normal, other = points - ribbon.centres[row], ribbon.normals[row], twin.normals[row]
-        across = ((offset * normal).sum(axis=-1) / ribbon.radii[row]).clip(-1, 1)
+        across = (offset * normal).sum(axis=-1) / ribbon.radii[row]
         along = (offset * normal[..., ::-1] * (1, -1)).sum(axis=-1)
-        sideways = (0.9 * across * twin.radii[row])[..., None] * other
+        sideways = (across * twin.radii[row])[..., None] * other
         places.append(twin.centres[row] + sideways + along[..., None] * other[..., ::-1] * (1, -1))
     return np.mean(places, axis=0)

@@ -1,6 +1,6 @@
 """Morphology with exact discs, and other small operations on masks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
@@ -17,14 +17,21 @@ NOBODY = -1
 _SUBPIXEL_BITS = 4
 
 
+def union(shape: tuple[int, ...], regions: Iterable[Mask]) -> Mask:
+    return np.any([np.zeros(shape, bool), *regions], axis=0)
+
+
 def grown(region: Mask, radius: float) -> Mask:
     """Return the dilation by a disc."""
-    return (distance_to(region) <= radius) & region.any()
+    result, box = np.zeros_like(region), box_round(region, int(radius) + 1)
+    if region.any():
+        result[box] = distance_to(region[box]) <= radius
+    return result
 
 
 def shrunk(region: Mask, radius: float) -> Mask:
     """Return the erosion by a disc."""
-    return distance_to(~region) > radius
+    return ~grown(~region, radius)
 
 
 def opened(region: Mask, radius: float) -> Mask:
@@ -32,8 +39,10 @@ def opened(region: Mask, radius: float) -> Mask:
 
 
 def closed(region: Mask, radius: float) -> Mask:
-    pad = int(radius) + 2
-    return shrunk(grown(np.pad(region, pad), radius), radius)[pad:-pad, pad:-pad] | region
+    pad, result, box = int(radius) + 2, region.copy(), box_round(region)
+    if region.any():
+        result[box] |= shrunk(grown(np.pad(region[box], pad), radius), radius)[pad:-pad, pad:-pad]
+    return result
 
 
 def blurred(field: Field | Mask, sigma: float) -> Field:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ..geometry.arrays import Floats, Mask, Points
+from ..geometry.arrays import Floats, Indices, Mask, Points
 from .easel import Easel
 from .regions import discs, sample
 
@@ -32,6 +32,13 @@ class Ribbon:
     centres: Points  # (k, 2)
     radii: Floats  # (k,)
     normals: Points  # (k, 2)
+    strengths: Floats  # (k, 2) how plainly the picture shows each edge, from 0 to 1
+
+    @property
+    def edges(self) -> Floats:
+        """(k, 2, 2): each row's two edge points."""
+        across = self.radii[:, None] * self.normals
+        return np.stack([self.centres - across, self.centres + across], axis=1)
 
     def region(self, shape: tuple[int, ...], start: float = 0, spare: float = 0) -> Mask:
         """Return what it covers from a share of its length on, with radii greater by a share."""
@@ -71,7 +78,8 @@ def trace_ribbon(easel: Easel, joints: Points, expected: Floats) -> Ribbon:
     reach = np.maximum(step, 1)[..., None] * normals[:, None]
     change = sample(easel.tones, places + reach) - sample(easel.tones, places - reach)
     contrast = np.square(change).sum(axis=-1)
-    earned = np.maximum(np.exp(-np.square(inside)), _PICTURE_EDGE * contrast / (contrast + 2.5))
+    strengths = contrast / (contrast + 2.5)
+    earned = np.maximum(np.exp(-np.square(inside)), _PICTURE_EDGE * strengths)
     earned *= inside > -1.5
     gaps = np.cumsum((0.6 - inside).clip(0, 1), axis=1)
 
@@ -83,17 +91,17 @@ def trace_ribbon(easel: Easel, joints: Points, expected: Floats) -> Ribbon:
     between = (np.roll(gaps, 1, axis=1)[:, None, :] - gaps[:, :, None]).clip(0, 3)
     costs = rooted[:, None, None] * shape + _GAP * between - earned[:, :, None] - earned[:, None, :]
     slopes = expected / (length_of(joints) / ROWS)
-    sides = _ACROSS[_cheapest_pairs(costs, _BENDING * slopes.clip(1, 6) ** 2 / 4)]
+    pairs = _cheapest_pairs(costs, _BENDING * slopes.clip(1, 6) ** 2 / 4)
 
-    sides = gaussian_filter1d(sides, 1.2, axis=0, mode="nearest") * expected[:, None]
+    sides = gaussian_filter1d(_ACROSS[pairs], 1.2, axis=0, mode="nearest") * expected[:, None]
     centres = points + sides.mean(axis=1)[:, None] * normals
     radii = np.diff(sides, axis=1)[:, 0] / 2
     # A row that crosses the limb aslant is wider than the limb.
     radii = np.minimum(radii, np.maximum(sample(easel.inside, centres) + 1, 0.6 * radii))
-    return Ribbon(centres, np.maximum(radii, 1), normals)
+    return Ribbon(centres, np.maximum(radii, 1), normals, np.take_along_axis(strengths, pairs, 1))
 
 
-def _cheapest_pairs(costs: Floats, stiffness: Floats) -> Floats:
+def _cheapest_pairs(costs: Floats, stiffness: Floats) -> Indices:
     """Return the Viterbi path through (k, m, m) costs: (k, 2). Each edge pays for its own moves."""
     moves = np.square(_ACROSS[:, None] - _ACROSS).astype(np.float32)
     totals = [costs[0].astype(np.float32)]

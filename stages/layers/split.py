@@ -1,17 +1,18 @@
 """Which layer each pixel shows, and each layer's whole shape."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..geometry.arrays import Mask
+from ..model.plan import TRUNK_LAYER
 from .easel import Easel
 from .limbs import Limb
-from .regions import NOBODY, Labels, blurred, closed, grown, main_island, nearest, opened, shrunk
+from .regions import NOBODY, Labels, blurred, closed, grown, islands, main_island, union
 from .walker import walk_labels
 
-_BAND = 0.3  # of a limb's slender radius: how far the picture's edges may move a boundary
+_BAND = 0.2  # of a limb's slender radius: how far the picture's edges may move a boundary
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,40 +23,80 @@ class Stack:
     wholes: tuple[Mask, ...]  # seen and hidden
     labels: Labels  # the index of the layer that each solid pixel shows
 
+    @property
+    def names(self) -> list[str]:
+        return _names(self.limbs)
 
-def split_subject(easel: Easel, trunk: Mask, limbs: Sequence[Limb]) -> Stack:
-    """Return the stack in which each solid pixel shows the nearest layer that covers it."""
+    def twin(self, index: int) -> int | None:
+        limb = self.limbs[index]
+        name = limb.chain.plan.twin if limb else None
+        return self.names.index(name) if name in self.names else None
+
+
+def split_subject(
+    easel: Easel, trunk: Mask, limbs: Sequence[Limb], regions: Mapping[str, Mask]
+) -> Stack:
+    """Return the stack in which each solid pixel shows the nearest layer that covers it.
+
+    A layer named in `regions` shows there, and nowhere else that another layer can reach.
+    """
     order = tuple(sorted([None, *limbs], key=lambda limb: limb.depth if limb else 0))
     shapes = [limb.region if limb else trunk for limb in order]
+    given = {i: regions[name] for i, name in enumerate(_names(order)) if name in regions}
     band = max(_BAND * float(np.median([limb.slender for limb in limbs])), 1.5)
-    rough = np.full(easel.shape, NOBODY, np.int8)
-    for index, shape in enumerate(shapes):
-        rough[shape] = index
-    seeds = np.full(easel.shape, NOBODY, np.int8)
-    for index in range(len(order)):
-        seeds[(rough == index) & ~grown((rough != index) & (rough != NOBODY), band)] = index
-    seeds[easel.barrier] = NOBODY
-    labels = _smoothed(walk_labels(easel, seeds if (seeds >= 0).any() else rough), 0.6 * band)
+    fixed = union(easel.shape, given.values())
+    seeds = _seeds(easel, {i: s & ~fixed for i, s in enumerate(shapes) if i not in given}, band)
+    labels = _smoothed(walk_labels(easel, seeds, easel.solid & ~fixed), band)
+    for index, region in given.items():
+        labels[region & easel.solid] = index
+    labels = walk_labels(easel, labels, easel.solid)
 
     for index in reversed(range(len(order))):
-        whole = _whole(labels, index, shapes[index], band)
-        stray = (labels == index) & ~whole
-        others = (labels != NOBODY) & (labels != index)
-        if stray.any() and others.any():
-            labels[stray] = labels[nearest(others)][stray]
+        if index not in given:
+            _disown(labels, (labels == index) & ~_whole(labels, index, shapes[index], band))
     wholes = [_whole(labels, i, shape, band) | (labels == i) for i, shape in enumerate(shapes)]
+    stack = Stack(order, tuple(wholes), labels)
+    for index, limb in enumerate(order):
+        twin = stack.twin(index)
+        if limb and twin is not None and limb.chain.made and not (labels == index).any():
+            wholes[index] = wholes[twin] & (labels > index)
     return Stack(order, tuple(wholes), labels)
+
+
+def _names(limbs: Sequence[Limb | None]) -> list[str]:
+    return [limb.name if limb else TRUNK_LAYER for limb in limbs]
+
+
+def _seeds(easel: Easel, shapes: Mapping[int, Mask], band: float) -> Labels:
+    """Return the nearest layer that covers each pixel, but for a band along each boundary."""
+    rough = np.full(easel.shape, NOBODY, np.int8)
+    for index, shape in shapes.items():
+        rough[shape] = index
+    seeds = np.full(easel.shape, NOBODY, np.int8)
+    for index in shapes:
+        seeds[(rough == index) & ~grown((rough != index) & (rough != NOBODY), band)] = index
+    seeds[easel.barrier] = NOBODY
+    return seeds if (seeds != NOBODY).any() else rough
 
 
 def _smoothed(labels: Labels, sigma: float) -> Labels:
     """Return each pixel's commonest label nearby."""
-    votes = [blurred(labels == index, sigma) for index in range(labels.max() + 1)]
+    votes = [blurred(labels == index, sigma) for index in range(max(labels.max(), 0) + 1)]
     return np.where(labels == NOBODY, NOBODY, np.argmax(votes, axis=0)).astype(np.int8)
+
+
+def _disown(labels: Labels, stray: Mask) -> None:
+    """Give each stray island to the layer that it touches most, if it touches any."""
+    for island in islands(stray):
+        neighbours = labels[grown(island, 1) & ~island & (labels != NOBODY)]
+        if len(neighbours):
+            labels[island] = np.bincount(neighbours).argmax()
 
 
 def _whole(labels: Labels, index: int, shape: Mask, band: float) -> Mask:
     """Return one island: what is seen of a layer, and its shape where nearer layers hide that."""
     seen, hidden = labels == index, labels > index
     whole = seen | (shape & hidden)
-    whole |= closed(whole, 2 * band) & hidden
-    return main_island(seen | (whole & (blurred(whole, band) > 0.45)))
+    whole |= closed(whole, 4 * band) & hidden
+    smooth = seen | (whole & (blurred(whole, band) > 0.45))
+    return main_island(smooth if smooth.any() else whole)

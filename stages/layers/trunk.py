@@ -6,7 +6,7 @@ import numpy as np
 
 from ..geometry.arrays import Mask
 from ..geometry.distance import distance_to
-from ..model.anatomy import Anatomy
+from .barrel import Barrel
 from .easel import Easel
 from .limbs import Limb
 from .regions import (
@@ -18,53 +18,82 @@ from .regions import (
     joined_to,
     opened,
     sample,
-    signed_distance,
     strokes,
+    union,
 )
-from .ribbon import midline
+from .walker import walk_between
 
 # In radii of the trunk.
 _REACH = 1.6  # from the spine: what lies further, such as a lowered head, bridges no limb
 _BRIDGE = 1.5  # the radius of the closing that carries the outline across limbs
 _ROUNDING = 0.45  # the radius of the opening that removes stumps
+_SEARCH = 0.4  # how far from its first guess the belly line is sought across a far limb
+_SMOOTHING = 0.14
 
 
-def trunk_shape(easel: Easel, anatomy: Anatomy, limbs: Sequence[Limb], garment: Mask) -> Mask:
-    """Return the trunk with all that is drawn in its layer, both seen and hidden."""
-    skeleton, solid = anatomy.skeleton, easel.solid & ~easel.barrier
-    spine, _ = midline(easel.place(skeleton.joints(skeleton.trunk)))
-    layered = [limb.chain for limb in limbs]
-    own = [easel.place(skeleton.joints(c)) for c in skeleton.chains if c not in layered]
-    bones = strokes(easel.shape, own)
-    covered = np.any([grown(limb.region, 1) for limb in limbs], axis=0) & solid
+def trunk_shape(
+    easel: Easel, barrel: Barrel, limbs: Sequence[Limb], bones: Mask, certain: Mask
+) -> Mask:
+    """Return the trunk with all that is drawn in its layer, both seen and hidden.
 
-    # An arm beside the body is no part of its girth.
-    beside = [limb.ribbon.region(easel.shape, 0.25) for limb in limbs if limb.chain.role == "arm"]
-    clear = solid & ~np.any(beside, axis=0) if beside else solid
-    room = signed_distance(closed(clear, 1.5 * max(limb.slender for limb in limbs)) & solid)
-    girth = sample(room, spine).astype(float)
-    radius = max(float(np.median(girth)), 2.0)
+    `bones` are those of its layer, and `certain` is known to be the trunk's, as a skirt is.
+    """
+    solid, radius = easel.inside > 0, barrel.radius
+    covered = grown(union(easel.shape, (limb.region for limb in limbs)), 1) & solid
     tops = np.array([limb.joints[0] for limb in limbs])
-    sockets = np.minimum(sample(room, tops), [1.3 * limb.ribbon.radii[0] for limb in limbs])
-    core = discs(easel.shape, spine, np.minimum(girth, 1.15 * radius)) | discs(
-        easel.shape, tops, sockets
-    )
-    core = (core | garment) & solid
+    sockets = np.minimum(0.9 * sample(barrel.room, tops), [limb.top for limb in limbs])
+    core = (barrel.region | discs(easel.shape, tops, sockets) | certain) & solid
+    anchor = core | bones
 
-    rest = joined_to((solid & ~covered) | core, core | bones)
-    barrel = opened(rest, 0.2 * radius) & (
-        distance_to(strokes(easel.shape, [spine])) < _REACH * radius
-    )
-    barrel = joined_to(barrel, core)
-    whole = rest | (closed(barrel | core, _BRIDGE * radius) & covered)
+    rest = joined_to((solid & ~covered) | core, anchor)
+    rest &= ~_round_unpaired(easel, barrel, limbs, rest & ~anchor & ~covered, anchor)
+    near_spine = distance_to(strokes(easel.shape, [barrel.spine])) < _REACH * radius
+    thick = joined_to(opened(rest, 0.2 * radius) & near_spine, core)
+    whole = rest | (closed(thick | core, _BRIDGE * radius) & covered)
+    whole = _without_stumps(whole, covered, radius, bones | certain)
+    whole = _along_edges(easel, whole, limbs, radius, certain)
+    whole |= closed(whole & near_spine, 0.6 * radius) & covered
+    whole = _without_stumps(whole, covered, radius, bones | certain)
+    # The outline is left as it is, and only the new line is smoothed.
+    sigma = _SMOOTHING * radius
+    smooth = blurred(whole, sigma) > 0.5 * blurred(solid, sigma).clip(0.85)
+    near = grown(covered, 0.1 * radius) & grown(solid & ~whole, 2 * sigma)
+    return joined_to(np.where(near, smooth & solid, whole) | certain, anchor)
 
-    near = grown(covered, 0.1 * radius)
-    from_limbs = distance_to(covered)
-    for stump in islands(whole & ~opened(whole, _ROUNDING * radius) & ~garment):
-        if (stump & near).sum() > 0.3 * stump.sum() and from_limbs[
-            stump
-        ].max() < _ROUNDING * radius:
-            whole &= ~stump | (bones & (stump & bones).any())
-    smooth = blurred(whole, 0.12 * radius) > 0.5 * blurred(solid, 0.12 * radius)
-    whole = np.where(near, smooth & solid, whole)
-    return joined_to(whole, core | bones)
+
+def _round_unpaired(
+    easel: Easel, barrel: Barrel, limbs: Sequence[Limb], spare: Mask, anchor: Mask
+) -> Mask:
+    """Return what is spare round a tail or a head, whose shapes no ribbon fits, and is theirs."""
+    loose = [limb for limb in limbs if not limb.chain.plan.twin]
+    theirs = union(easel.shape, (limb.ribbon.region(easel.shape, 0.15) for limb in loose))
+    theirs &= ~anchor
+    disputed = joined_to(spare, grown(theirs, 2)) & grown(theirs, 1.5 * barrel.radius)
+    others = (anchor | spare) & ~disputed
+    return walk_between(easel, grown(theirs, 1) & ~others, others, disputed) & disputed
+
+
+def _without_stumps(whole: Mask, covered: Mask, radius: float, kept: Mask) -> Mask:
+    """Return the shape less its short, narrow projections along limbs."""
+    from_limbs, whole = distance_to(covered), whole.copy()
+    for stump in islands(whole & ~opened(whole, _ROUNDING * radius)):
+        away = from_limbs[stump]
+        beside = np.mean(away < 0.1 * radius + 1) > 0.25 and away.max() < _ROUNDING * radius
+        if beside and (stump & kept & ~covered).sum() < 2:
+            whole &= ~stump
+    return whole
+
+
+def _along_edges(
+    easel: Easel, whole: Mask, limbs: Sequence[Limb], radius: float, certain: Mask
+) -> Mask:
+    """Return the shape with its line across far limbs moved to the picture's edge there."""
+    behind = union(easel.shape, (limb.region for limb in limbs if limb.depth < 0))
+    before = union(easel.shape, (limb.region for limb in limbs if limb.depth >= 0))
+    open_, reach = easel.solid & ~grown(before, 2), _SEARCH * radius
+    shown = behind & ~whole & open_
+    band = open_ & grown(behind, 0.3 * reach) & grown(shown, reach) & grown(whole, 0.7 * reach)
+    band &= ~certain
+    return np.where(
+        band, walk_between(easel, whole & open_ & ~band, shown & ~band, band, whole), whole
+    )

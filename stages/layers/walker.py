@@ -4,25 +4,31 @@ import numpy as np
 from scipy.sparse import coo_array, diags_array
 from scipy.sparse.linalg import splu
 
+from ..geometry.arrays import Mask
 from .easel import Easel
 from .regions import NOBODY, Labels, nearest
 
 _LEAST_WEIGHT = 2e-3
-_SHARPNESS = 3.0
+_SHARPNESS = 6.0
 _CUT_WEIGHT = 1e-6
+_GUESS_WEIGHT = 1e-10  # settles the pixels that can reach no seed
 
 
-def walk_labels(easel: Easel, seeds: Labels) -> Labels:
-    """Return a label for each solid pixel. Seeds keep theirs, and NOBODY is open."""
-    open_ = easel.solid & (seeds == NOBODY)
-    labels = np.where(easel.solid, seeds[nearest(seeds != NOBODY)], NOBODY).astype(np.int8)
-    if not open_.any():
+def walk_labels(easel: Easel, seeds: Labels, open_: Mask, guess: Labels | None = None) -> Labels:
+    """Return the seeds with each open pixel labelled. Walkers keep to seeds and open pixels.
+
+    One that can reach no seed takes the `guess`, which is by default the nearest seed's label.
+    """
+    open_, labels = open_ & (seeds == NOBODY), seeds.copy()
+    if not open_.any() or (seeds == NOBODY).all():
         return labels
+    guess = seeds[nearest(seeds != NOBODY)] if guess is None else guess
     index = np.arange(seeds.size).reshape(seeds.shape)
     first = np.concatenate([index[:, :-1].ravel(), index[:-1].ravel()])
     second = np.concatenate([index[:, 1:].ravel(), index[1:].ravel()])
-    solid, free, barrier = easel.solid.ravel(), open_.ravel(), easel.barrier.ravel()
-    kept = solid[first] & solid[second] & (free[first] | free[second])
+    free, barrier = open_.ravel(), easel.barrier.ravel()
+    ground = (free | (seeds != NOBODY).ravel()) & easel.solid.ravel()
+    kept = ground[first] & ground[second] & (free[first] | free[second])
     first, second = first[kept], second[kept]
     tones = easel.tones.reshape(-1, 3)
     contrast = np.square(tones[first] - tones[second]).sum(axis=1)
@@ -30,13 +36,18 @@ def walk_labels(easel: Easel, seeds: Labels) -> Labels:
     weights[barrier[first] | barrier[second]] = _CUT_WEIGHT
     graph = coo_array((weights, (first, second)), shape=(seeds.size,) * 2)
     graph = (graph + graph.T).tocsr()[free]
-    # A faint pull to the nearest seed settles the pixels that can reach none.
-    pull, classes = _CUT_WEIGHT**2, np.arange(seeds.max() + 1)
-    laplacian = diags_array(graph.sum(axis=1) + pull) - graph[:, free]
-    arrivals = graph @ (seeds.reshape(-1, 1) == classes) + pull * (
-        labels[open_][:, None] == classes
-    )
-    labels[open_] = (
-        splu(laplacian.tocsc(), permc_spec="MMD_AT_PLUS_A").solve(arrivals).argmax(axis=1)
-    )
+    classes = np.arange(max(seeds.max(), guess.max()) + 1)
+    laplacian = diags_array(graph.sum(axis=1) + _GUESS_WEIGHT) - graph[:, free]
+    arrivals = graph @ (seeds.reshape(-1, 1) == classes)
+    arrivals = arrivals + _GUESS_WEIGHT * (guess[open_][:, None] == classes)
+    factors = splu(laplacian.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
+    labels[open_] = factors.solve(arrivals).argmax(axis=1)
     return labels
+
+
+def walk_between(
+    easel: Easel, ours: Mask, theirs: Mask, open_: Mask, guess: Mask | None = None
+) -> Mask:
+    """Return our seeds and the open pixels that go to them."""
+    seeds = np.select([ours, theirs], [1, 0], NOBODY).astype(np.int8)
+    return walk_labels(easel, seeds, open_, None if guess is None else guess.astype(np.int8)) == 1

@@ -1,0 +1,58 @@
+"""Each limb's depth: its plan's, unless the picture shows otherwise."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..model.anatomy import Anatomy
+from .barrel import Barrel
+from .easel import Easel
+from .limbs import Limb
+from .regions import grown, sample, union
+from .ribbon import ALONG
+
+_BETWEEN = 0.25  # of depth: how far before or behind another layer one is put
+_PLAIN_EDGE = 0.5  # of a ribbon's edge strength: an edge that a viewer would see
+_HEAD_OVER_TRUNK = 0.5  # of the head's area
+
+
+def with_seen_depths(
+    easel: Easel, anatomy: Anatomy, barrel: Barrel, limbs: Sequence[Limb], *, clothed: bool
+) -> list[Limb]:
+    """Return the limbs at the depths that the picture shows. `clothed` legs are under a skirt."""
+    depths = {limb.name: limb.depth for limb in limbs}
+    for limb in limbs:
+        role, twin = limb.chain.role, depths.get(limb.chain.plan.twin or "", limb.depth)
+        if role == "leg" and clothed:
+            depths[limb.name] = min(limb.depth, -_BETWEEN - (limb.chain.plan.side == "far"))
+        elif anatomy.facing == "front" and anatomy.plan.upright and limb.depth < 0 < twin:
+            depths[limb.name] = twin - _BETWEEN  # head on, neither side is far
+    limbs = [replace(limb, depth=depths[limb.name]) for limb in limbs]
+    return [_raised(easel, barrel, limb, limbs) for limb in limbs]
+
+
+def _raised(easel: Easel, barrel: Barrel, limb: Limb, limbs: Sequence[Limb]) -> Limb:
+    """Put a tail or a far arm before whatever it is outlined against."""
+    if limb.chain.role not in ("tail", "arm") or limb.depth > 0:
+        return limb
+    covers = [(0.0, barrel.region), *((o.depth, o.region) for o in limbs if o.chain.role == "leg")]
+    depth = limb.depth
+    for nearer, cover in covers:
+        within = sample(cover.astype(np.float32), limb.ribbon.edges) > 0.5
+        within &= (ALONG > 0.3)[:, None] & (sample(easel.inside, limb.ribbon.edges) > 2)
+        if within.mean() > 0.1 and limb.ribbon.strengths[within].mean() > _PLAIN_EDGE:
+            depth = max(depth, nearer + _BETWEEN / 2)
+    return replace(limb, depth=depth)
+
+
+def head_depth(easel: Easel, barrel: Barrel, head: Limb, limbs: Sequence[Limb]) -> float | None:
+    """Return the depth of a head that lies over the trunk or touches a leg, else None."""
+    if np.mean(sample(easel.inside, head.ribbon.centres) > 0) < 0.9:
+        return None  # its bone is no guide to its shape
+    legs = [limb for limb in limbs if limb.chain.role == "leg"]
+    shins = union(easel.shape, (leg.ribbon.region(easel.shape, 0.4) for leg in legs))
+    touches = (grown(head.region, 1.5) & shins & easel.solid).any()
+    if touches or (head.region & barrel.region).sum() > _HEAD_OVER_TRUNK * head.region.sum():
+        return max([0.0, *(leg.depth for leg in legs)]) + 2 * _BETWEEN
+    return None

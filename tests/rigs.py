@@ -1,6 +1,6 @@
 """Rig a picture in this process, stage by stage. Each stage runs when it is first asked for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from foundrig.settings.plans import read_plan
 from foundrig.weights.bbw import solve_bbw
 from foundrig.weights.pins import pin_handles
 
+from tests.shapes import table, table_anatomy, table_layers
 from tests.synthetic import DOG, PERSON
 
 _SUBJECTS = {
@@ -80,6 +81,12 @@ def rig(picture, mask, anatomy=None, *, body="quadruped", **options):
         options = {"plan": read_plan(body), **options}
         anatomy = find_anatomy(mask >= 128, picture[..., :3], **options)
     return Rigging(picture, mask, anatomy)
+
+
+def rigged_table(**added):
+    """The table of `shapes`, with its true layers."""
+    picture = np.full((*table().shape, 3), 200, np.uint8)
+    return replace(rig(picture, table(), table_anatomy(**added)), given_layers=table_layers())
 
 
 @cache

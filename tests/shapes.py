@@ -2,9 +2,12 @@
 
 import cv2
 import numpy as np
-from foundrig.handles.anatomy import Anatomy, Handle, Leg
+from foundrig.model.anatomy import Anatomy, Handle
+from foundrig.model.layer import Layer
+from foundrig.settings.plans import read_plan
 
 LEG_COLUMNS = {"hind_near": 30, "hind_far": 50, "front_far": 130, "front_near": 150}
+LEG_ROWS = (46.0, 66.0, 88.0, 108.0, 118.0)  # of a leg's joints
 
 
 def table(scale=1.0):
@@ -17,20 +20,33 @@ def table(scale=1.0):
 
 
 def table_anatomy(**added):
-    """The table's back and legs, and added handles as name=(kind, points)."""
-    joints = {"hip": (30.0, 38.0), "shoulder": (150.0, 38.0)}
-    handles, legs = [Handle("back", "bone", ("hip", "shoulder"), None)], []
+    """The table's back and legs, and handles added to the back as name=(kind, points)."""
+    plan = read_plan("quadruped")
+    joints = {"hip": (30.0, 38.0), "back_2": (90.0, 38.0), "shoulder": (150.0, 38.0)}
     for name, x in LEG_COLUMNS.items():
-        top, knee, foot = (f"{name}_{joint}" for joint in ("top", "knee", "foot"))
-        joints |= {top: (x, 50.0), knee: (x, 88.0), foot: (x, 117.0)}
-        handles.append(Handle(f"{name}_upper", "bone", (top, knee), "back"))
-        handles.append(Handle(f"{name}_lower", "bone", (knee, foot), f"{name}_upper"))
-        legs.append(Leg(name, *name.split("_"), joints[foot]))
+        joints |= {
+            joint: (x - 0.5, y) for joint, y in zip(plan.chains[name].joints, LEG_ROWS, strict=True)
+        }
+    handles = []
     for name, (kind, points) in added.items():
         own = {f"{name}_{number}": point for number, point in enumerate(points)}
         joints |= own
         handles.append(Handle(name, kind, tuple(own), "back"))
-    return Anatomy("quadruped", "right", 1.0, joints, tuple(legs), tuple(handles))
+    return Anatomy(plan, "right", 1.0, joints, tuple(handles))
+
+
+def table_layers():
+    """The table's true layers. Each leg runs up over the trunk, or behind it, to row 40."""
+    chains, shapes = read_plan("quadruped").chains, {("body", "back", 0): np.s_[20:60, 20:160]}
+    for name, x in LEG_COLUMNS.items():
+        shapes[name, name, chains[name].depth] = np.s_[40:120, x - 6 : x + 6]
+    layers, covered = [], np.zeros_like(table())
+    for (name, chain, depth), box in sorted(shapes.items(), key=lambda each: -each[0][2]):
+        image = np.full((*covered.shape, 4), (200, 200, 200, 0), np.uint8)
+        image[box] = (200, 200, 200, 255)
+        layers.insert(0, Layer(name, chain, image, (0, 0), (image[..., 3] > 0) & ~covered, depth))
+        covered[box] = True
+    return layers
 
 
 def blob(seed):

@@ -3,17 +3,17 @@ import pytest
 from foundrig.heat.draw import RAMP, colour_scale, heat_grid, heat_sheet, heat_tiles, refusal_sheet
 from foundrig.heat.overlays import LINE
 from foundrig.heat.sheet import CAPTION, TileView, flatten
-from foundrig.mesh.triangulate import build_mesh
+from foundrig.mesh.sheets import build_sheets
 from foundrig.plumbing.errors import Refusal
 
-from tests.shapes import table, table_anatomy
+from tests.shapes import table, table_anatomy, table_layers
 
 WHITE = np.full((*table().shape, 3), 255, np.uint8)
 
 
 @pytest.fixture(scope="module")
 def mesh():
-    return build_mesh(table(), vertices=500)
+    return build_sheets(table_layers(), table_anatomy().skeleton, vertices=500)
 
 
 def pixel(window, point):
@@ -26,6 +26,15 @@ def test_a_weight_has_the_colour_of_its_place_on_the_scale(mesh):
     for x in (25, 60, 90, 150):
         assert tile[pixel(window, (x, 40))] == pytest.approx(scale[x - 20], abs=4)
     assert len(set(tile[pixel(window, (90, 100))])) == 1  # grey between the legs
+
+
+def test_a_far_limb_shows_whole_on_its_own_map_and_not_on_anothers(mesh):
+    weights = np.zeros((len(mesh.vertices), 2))
+    weights[mesh.sheet(2)[1], 1] = weights[mesh.sheet(0)[1], 0] = 1
+    far, trunk = heat_tiles(WHITE, mesh, weights * (1, 0.6), size=400)
+    hidden = pixel(TileView.around(mesh.vertices, 400), (50, 56))
+    assert far[hidden] == pytest.approx(RAMP[-1], abs=2)
+    assert trunk[hidden] == pytest.approx(RAMP[3], abs=2)
 
 
 def test_the_sheet_has_a_tile_for_each_handle_in_order_and_a_scale(mesh):

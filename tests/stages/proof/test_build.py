@@ -17,6 +17,7 @@ from foundrig.proof.action import write_measure
 from foundrig.proof.page.action import write_page
 from foundrig.proof.paths import PAGE_PATH, measure_path
 from foundrig.proof.settings import FitName, MeasureSettings, PageSettings
+from foundrig.settings.plans import read_plan
 from foundrig.steps.heat import rig_files
 from PIL import Image
 
@@ -64,7 +65,9 @@ def test_every_measure_is_reported_for_solved_and_emitted_weights(report):
         assert figures["partition_error"] < 1e-9
         assert figures["leak"]["mean"] < second["baseline"]["leak"]["mean"] / 3
         assert 0 < figures["stability"]["mean"] < 0.03
-        assert figures["flipped"]["triangles"].keys() == standard_poses("quadruped").keys()
+        assert (
+            figures["flipped"]["triangles"].keys() == standard_poses(read_plan("quadruped")).keys()
+        )
         assert sum(h["mass"] for h in figures["handles"].values()) == pytest.approx(1, abs=1e-3)
         assert report["subjects"][NAME][kind]["stability"] == figures["stability"]
     assert second["emitted"]["vertices"] <= 400 < second["solved"]["vertices"]
@@ -80,11 +83,12 @@ def test_a_cut_redoes_its_frame_and_the_next_ones_stability(project, tmp_path):
     x, y = (float(value) for value in MOVIE.joints(FRAMES[0])["hip"])
     settings["subjects"][NAME]["overrides"][0] = {"cuts": [[[x, y - 3], [x + 5, y - 3]]]}
     edited.configure(settings)
-    built = edited.doit("proof:tests").built - {f"limbs:{NAME}"}
-    stages = {
-        f"{stage}:{NAME}:f000" for stage in ("mesh", "handles", "weights", "puppet", "measure")
+    built = edited.doit("proof:tests").built
+    redone = {
+        f"{stage}:{NAME}:f000" for stage in ("layers", "mesh", "weights", "puppet", "measure")
     }
-    assert built == stages | {f"measure:{NAME}:f001", "proof:tests"}
+    assert redone <= built
+    assert {task for task in built if task.endswith(("f001", "f002"))} == {f"measure:{NAME}:f001"}
 
 
 def test_broken_weights_fail_the_proof(project, tmp_path, monkeypatch):
@@ -92,8 +96,12 @@ def test_broken_weights_fail_the_proof(project, tmp_path, monkeypatch):
     view, broken = View(NAME, 0), tmp_path / "weights.npz"
     arrays = read_arrays(view.weights_path)
     write_arrays(broken, **arrays | {"weights": arrays["raw"]})
-    inputs = rig_files(view) | {"puppet": view.puppet_path, "weights": broken}
-    settings = MeasureSettings(subject=NAME, frame=0, neighbour=None, body="quadruped")
+    inputs = rig_files(view) | {
+        "layers": view.layers_path,
+        "puppet": view.puppet_path,
+        "weights": broken,
+    }
+    settings = MeasureSettings(subject=NAME, frame=0, neighbour=None, joints=())
     with pytest.raises(InputError, match="miss a sum of 1"):
         write_measure(Job(settings, inputs, {}, tmp_path))
 

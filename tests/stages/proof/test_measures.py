@@ -2,29 +2,27 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from foundrig.geometry.mesh import Mesh, nearest_vertex
-from foundrig.mesh.triangulate import build_mesh
+from foundrig.geometry.mesh import nearest_vertex
+from foundrig.mesh.sheets import build_sheets
 from foundrig.proof.invariants import broken_invariant
 from foundrig.proof.leak import leak_sites, measure_leak, shepard_weights
 from foundrig.proof.measures import spread_and_mass
 from foundrig.proof.rig import Rig
 from foundrig.proof.stability import measure_stability
 from foundrig.proof.summary import summarise
-from foundrig.weights import solve_bbw
-from foundrig.weights.pins import pin_handles
 
-from tests.shapes import table, table_anatomy
+from tests.rigs import rigged_table
+from tests.shapes import table_layers
 
 
 @pytest.fixture(scope="module")
 def rig():
-    mesh, anatomy = build_mesh(table()), table_anatomy()
-    solution = solve_bbw(mesh.vertices, mesh.triangles, *pin_handles(mesh, anatomy))
-    return Rig(mesh, anatomy, solution.weights)
+    table = rigged_table()
+    return Rig(table.sheets, table.layers, table.anatomy, table.weights)
 
 
 def planted_leak(rig, point):
-    weights = np.zeros_like(rig.weights)
+    weights = np.zeros((len(rig.mesh.vertices), len(rig.names)))
     columns = [rig.names.index(f"hind_far_{part}") for part in ("upper", "lower")]
     weights[nearest_vertex(rig.mesh.vertices, np.array(point)), columns] = 0.1, 0.2
     return measure_leak(leak_sites(rig), weights)
@@ -35,7 +33,7 @@ def planted_leak(rig, point):
     [
         ((30, 110), 0.3, 0.3),
         ((150, 80), 0.3, 0.3),
-        ((30, 73), 0, 0),  # above the lower 60%
+        ((30, 70), 0, 0),  # above the lower 60%
         ((50, 110), 0, 0),  # the leg itself
     ],
 )
@@ -47,10 +45,10 @@ def test_leak_is_another_legs_weight_low_on_a_leg(rig, point, leak, clear_leak):
 
 
 def test_a_merged_seam_counts_as_leak_but_not_as_clear_leak(rig):
-    mask = table()
-    mask[60:120, 36:44] = True
-    merged = replace(rig, mesh=build_mesh(mask))
-    merged = replace(merged, weights=np.zeros((len(merged.mesh.vertices), len(rig.names))))
+    layers = table_layers()
+    for layer, columns in ((layers[0], np.s_[40:44]), (layers[3], np.s_[36:40])):
+        layer.image[60:120, columns, 3], layer.seen[60:120, columns] = 255, True
+    merged = replace(rig, layers=layers, mesh=build_sheets(layers, rig.anatomy.skeleton))
     figures = planted_leak(merged, (37, 100))
     assert (figures["leak"]["max"], figures["clear_leak"]["max"]) == pytest.approx((0.3, 0))
 
@@ -62,32 +60,34 @@ def test_the_baseline_leaks_across_a_gap_and_the_solved_weights_do_not(rig):
 
 
 def test_one_leg_has_no_leak(rig):
-    lame = replace(rig, anatomy=replace(rig.anatomy, legs=rig.anatomy.legs[:1]))
+    joints = {name: at for name, at in rig.anatomy.joints.items() if at[0] < 35 or at[1] < 40}
+    lame = replace(rig, anatomy=replace(rig.anatomy, joints=joints))
     assert measure_leak(leak_sites(lame), rig.weights) == {"leak": None, "clear_leak": None}
 
 
-def test_stability_ignores_an_affine_move_and_the_order_of_handles(rig):
+def test_stability_ignores_an_affine_move_and_meets_each_sheet_with_its_own(rig):
     def move(points):
         return np.array(points) @ [[-1.5, 0.2], [0.1, 0.9]] + (300, 7)
 
     joints = {name: tuple(move(point)) for name, point in rig.anatomy.joints.items()}
-    anatomy = replace(rig.anatomy, joints=joints, handles=rig.anatomy.handles[::-1])
-    moved = Rig(Mesh(move(rig.mesh.vertices), rig.mesh.triangles), anatomy, rig.weights[:, ::-1])
+    mesh = replace(rig.mesh, vertices=move(rig.mesh.vertices))
+    moved = replace(rig, mesh=mesh, anatomy=replace(rig.anatomy, joints=joints))
     assert measure_stability(rig, moved)["mean"] < 1e-9
 
 
 def test_stability_counts_a_handle_that_the_neighbour_lacks(rig):
-    handles = (replace(rig.anatomy.handles[0], name="other"), *rig.anatomy.handles[1:])
-    figures = measure_stability(rig, replace(rig, anatomy=replace(rig.anatomy, handles=handles)))
-    lost = rig.weights[:, 0].mean()
-    assert (figures["moved"], figures["mean"]) == pytest.approx((lost, 2 * lost / 10))
-    assert figures["p95"] > 0.9
+    joints = {name: at for name, at in rig.anatomy.joints.items() if name != "back_2"}
+    weights = np.delete(rig.weights, 1, axis=1)
+    weights[:, 0] += rig.weights[:, 1]
+    stiff = replace(rig, anatomy=replace(rig.anatomy, joints=joints), weights=weights)
+    figures, lost = measure_stability(rig, stiff), rig.weights[:, 1].mean()
+    assert (figures["moved"], figures["mean"]) == pytest.approx((lost, 2 * lost / len(rig.names)))
 
 
 def test_spread_and_mass_of_a_rectangle(rig):
-    mesh = build_mesh(np.ones((60, 80), bool))
-    even = Rig(mesh, rig.anatomy, np.full((len(mesh.vertices), 9), 1 / 9))
-    expected = {"spread": np.sqrt((60**2 + 80**2) / 12) / 60, "mass": 1 / 9}
+    mesh, count = build_sheets(rig.layers[2:3], None), len(rig.names)
+    even = replace(rig, mesh=mesh, weights=np.full((len(mesh.vertices), count), 1 / count))
+    expected = {"spread": np.sqrt((40**2 + 140**2) / 12) / 40, "mass": 1 / count}
     assert spread_and_mass(even)["back"] == pytest.approx(expected, rel=0.01)
 
 

@@ -4,28 +4,21 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from foundrig.geometry.mesh import signed_areas
+from foundrig.geometry.mesh import Mesh, enclosed, interpolate, signed_areas
+from foundrig.model.anatomy import Handle
+from foundrig.model.kinematics import articulate, skin, skin_matrices
 from foundrig.plumbing.errors import Refusal
-from foundrig.poses.pose import Pose
-from foundrig.poses.posture import skin, skin_matrices
-from foundrig.poses.solve import solve
-from foundrig.puppet.build import build_puppet
-from foundrig.puppet.model import read_puppet, write_puppet
-from foundrig.puppet.sampling import locate, piece_pixels, weights_at
+from foundrig.puppet.sampling import piece_pixels, weights_at
 from foundrig.puppet.settings import Budget
+from foundrig.puppet.stored import read_character, write_character
 
-from tests.exported import SUBJECTS, puppet_of, rig, rigged
-from tests.shapes import blob, table, table_anatomy
-from tests.silhouettes import still
-
-
-def grey(mask):
-    return np.full((*mask.shape, 3), 200, np.uint8)
+from tests.rigs import SUBJECTS, character_of, rig, rigged, rigged_table
+from tests.shapes import blob, table_layers
 
 
-def assert_fit_for_the_editor(puppet):
+def assert_fit_for_the_editor(character, *, whole=True):
     """Each piece is a disc whose rim is its first vertices, in order, around all that shows."""
-    for piece in puppet.pieces:
+    for piece in character.pieces:
         edges = Counter(frozenset((t[i - 1], t[i])) for t in piece.triangles for i in range(3))
         rim = {frozenset((i, (i + 1) % piece.hull)) for i in range(piece.hull)}
         assert {edge for edge, count in edges.items() if count == 1} == rim
@@ -36,121 +29,186 @@ def assert_fit_for_the_editor(puppet):
         # Bilinear filtering spreads a texel as far as the centres of its neighbours.
         near_visible = cv2.dilate(piece.image[..., 3], np.ones((3, 3))) > 0
         rim_texels = near_visible & ~(cv2.erode(near_visible.astype(np.uint8), None) > 0)
-        points = puppet.to_view(piece_pixels(puppet, piece)[rim_texels])
-        assert locate(piece.vertices, piece.triangles, points)[1].min() > -1e-6
+        points = character.to_view(piece_pixels(character, piece)[rim_texels])
+        assert enclosed(points, piece.vertices[: piece.hull]).mean() >= (1 if whole else 0.99)
+
+
+def piece_of(character, name):
+    return next(piece for piece in character.pieces if piece.name == name)
+
+
+def turned(character, piece, **degrees):
+    skeleton = character.skeleton
+    turns = np.radians([degrees.get(name, 0) for name in skeleton.names])
+    return skin(piece.vertices, piece.weights, skin_matrices(skeleton, articulate(skeleton, turns)))
 
 
 @pytest.mark.parametrize("name", SUBJECTS)
 def test_a_view_fits_the_budget_and_the_editor(name):
-    puppet = puppet_of(name)
-    assert puppet.vertex_count <= 400 and puppet.max_influences <= 4
-    # Head on, legs meet along hairline gaps whose pixels could belong to either.
-    assert 0 < puppet.joined_error < (0.02 if name == "head-on dog" else 0.01)
-    assert_fit_for_the_editor(puppet)
+    character = character_of(name)
+    assert character.vertex_count <= 400 and character.max_influences <= 4
+    assert 0 < character.error < 0.01
+    assert_fit_for_the_editor(character)
 
 
 def test_a_smaller_budget_is_kept_and_costs_accuracy():
-    small = build_puppet(*rigged("dog"), Budget(max_vertices=120, max_influences=2))
+    small = replace(rigged("dog"), budget=Budget(max_vertices=120, max_influences=2)).character
     assert small.vertex_count <= 120 and small.max_influences == 2
-    assert small.joined_error > 2 * puppet_of("dog").joined_error
+    assert small.error > 2 * character_of("dog").error
     assert_fit_for_the_editor(small)
 
 
-def test_legs_lie_either_side_of_the_body():
-    names = [piece.name for piece in puppet_of("dog").pieces]
-    assert names == ["hind_far", "front_far", "tail", "body", "hind_near", "front_near"]
+def test_the_pieces_are_the_layers_in_their_order_and_places():
+    dog = rigged("dog")
+    assert [piece.name for piece in dog.character.pieces] == [layer.name for layer in dog.layers]
+    for piece, layer in zip(dog.character.pieces, dog.layers, strict=True):
+        shown = piece.image[..., 3] > 0
+        x, y = np.rint(piece_pixels(dog.character, piece)[shown] - layer.corner).astype(int).T
+        assert np.array_equal(piece.image[shown], layer.image[y, x])
+        assert shown.sum() == np.count_nonzero(layer.image[..., 3])
+
+
+def test_the_body_is_measured_on_its_layers():
+    table = rigged_table().character
+    assert (table.anchor, table.height) == ((90.5, 119.5), 100)
+    assert table.belly == pytest.approx(22, abs=1)
+    radii = dict(zip(table.skeleton.names, table.radii, strict=True))
+    assert (radii["back"], radii["hind_far_upper"]) == pytest.approx((20, 6), abs=0.6)
 
 
 def test_emitted_weights_are_the_solved_ones():
-    _, _, mesh, anatomy, solved = rigged("person")
-    difference = np.abs(weights_at(puppet_of("person"), mesh.vertices) - solved)
-    assert difference.shape[1] == len(anatomy.handles) and difference.mean() < 0.005
+    person = rigged("person")
+    for index in person.sheets.indices:
+        mesh, used = person.sheets.sheet(index)
+        piece = piece_of(person.character, person.layers[index].name)
+        emitted = weights_at(person.character, piece, mesh.vertices)[:, : person.weights.shape[1]]
+        assert np.abs(emitted - person.weights[used]).mean() < 0.005
 
 
-def two_legged_table():
-    mask, anatomy = table(), table_anatomy()
-    mask[60:, 40:140] = False
-    kept = tuple(handle for handle in anatomy.handles if "_far" not in handle.name)
-    legs = tuple(leg for leg in anatomy.legs if leg.side == "near")
-    return rig(grey(mask), mask, replace(anatomy, handles=kept, legs=legs))
+def test_swinging_every_leg_leaves_the_trunk_as_it_is():
+    dog = character_of("dog")
+    body, legs = (
+        piece_of(dog, "body"),
+        [dog.skeleton.names[leg.bones[0]] for leg in dog.skeleton.legs],
+    )
+    assert turned(dog, body, **dict.fromkeys(legs, 60)) == pytest.approx(body.vertices)
 
 
-def test_a_merged_pair_gets_a_shaded_copy_on_bones_of_its_own():
-    puppet = build_puppet(*two_legged_table(), Budget())
-    assert sorted(puppet.copied_legs) == ["front_far", "hind_far"]
-    copy = puppet.pieces[0]
-    assert copy.copied and copy.image[copy.image[..., 3] == 255, :3].max() == 140
-    used = {puppet.bones[bone].name for bone in np.flatnonzero(copy.weights.any(axis=0))}
-    assert {"hind_far_lower", "hind_far_foot"} <= used and "hind_near_lower" not in used
-    assert_fit_for_the_editor(puppet)
+def test_a_joint_bends_to_a_right_angle_without_folding():
+    table = rigged_table().character
+    leg = piece_of(table, "hind_near")
+    posed = turned(table, leg, hind_near_lower=80)
+    centres = leg.vertices[leg.triangles].mean(axis=1)
+    flesh = np.abs(centres[:, 0] + table.anchor[0] - 29.5) < 5
+    assert (signed_areas(posed, leg.triangles)[flesh] > 0).all()
+    assert leg.weights[leg.triangles[-1], table.skeleton.names.index("hind_near_foot")].min() > 0.9
 
 
-def test_a_copy_is_of_the_leg_though_the_head_is_larger(data):
-    horse = still(data, "horse182")
-    puppet = build_puppet(*rig(horse.picture, horse.mask), Budget())
-    pieces = {piece.name: piece for piece in puppet.pieces}
-    assert "hind_far" in puppet.copied_legs
-    for leg in puppet.legs:
-        piece, sole = pieces[leg.name], np.array([puppet.bones[leg.foot].end])
-        assert locate(piece.vertices, piece.triangles, sole)[1].min() > -1e-6
+def two_legged_table(**budget):
+    table, layers = rigged_table(), table_layers()
+    joints = {name: at for name, at in table.anatomy.joints.items() if "_far" not in name}
+    for far, near in ((0, 3), (1, 4)):
+        shaded = (layers[near].image * (0.7, 0.7, 0.7, 1)).astype(np.uint8)
+        seen = np.zeros_like(layers[far].seen)
+        layers[far] = replace(layers[far], image=shaded, seen=seen, copy_of=layers[near].name)
+    anatomy = replace(table.anatomy, joints=joints)
+    return replace(table, anatomy=anatomy, given_layers=layers, budget=Budget(**budget)).character
+
+
+def test_a_merged_pair_gets_a_made_limb_on_bones_of_its_own():
+    character = two_legged_table()
+    assert character.copied_legs == ["hind_far", "front_far"]
+    copy = character.pieces[0]
+    assert copy.copied and copy.image[..., :3].max() == 140
+    used = {character.skeleton.names[bone] for bone in np.flatnonzero(copy.weights.any(axis=0))}
+    assert used - {"back"} == {f"hind_far_{end}" for end in ("upper", "middle", "lower", "foot")}
+    assert len(character.radii) == len(character.skeleton)
+    assert_fit_for_the_editor(character)
 
 
 def test_completing_legs_can_be_turned_off():
-    puppet = build_puppet(*two_legged_table(), Budget(complete_legs=False))
-    assert [piece.name for piece in puppet.pieces] == ["body", "hind_near", "front_near"]
+    character = two_legged_table(complete_legs=False)
+    assert [piece.name for piece in character.pieces] == ["body", "hind_near", "front_near"]
+    assert len(character.skeleton.legs) == 2
 
 
-def test_paws_that_touch_come_apart_with_no_web_between_them():
-    mask = table()
-    mask[110:120, 30:50] = True
-    puppet = build_puppet(*rig(grey(mask), mask, table_anatomy()), Budget())
-    assert 0 < puppet.parted < 0.15
-    apart = skin_matrices(puppet, solve(puppet, Pose(swing={"hind_near": -25, "hind_far": 25})))
-    for piece in (piece for piece in puppet.pieces if piece.name.startswith("hind")):
-        paw = piece.vertices[:, 1] < 14
-        posed = skin(piece.vertices, piece.weights, apart)
-        assert np.ptp(posed[paw, 0]) < np.ptp(piece.vertices[paw, 0]) + 8
-    assert_fit_for_the_editor(puppet)
+@pytest.mark.parametrize(
+    "cuts",
+    [
+        [[(70, 49), (170, 49)]],
+        [[(1e7, 49), (100, 49), (70, 49), (70, 45)]],
+        [[(70, 70), (70, 49), (170, 49)]],
+        [[(70, 49), (170, 49)], [(90, 0), (90, 100)]],
+    ],
+)
+def test_a_cut_parts_the_emitted_piece(cuts):
+    character = replace(rigged_table(jaw=("bone", [(95, 54), (125, 54)])), cuts=cuts).character
+    body = piece_of(character, "body")
+    sides = character.to_view(np.array([(120.0, 48.5), (120.0, 49.5)]))
+    posed = interpolate(
+        Mesh(body.vertices, body.triangles), turned(character, body, jaw=-30), sides
+    )
+    above, below = np.linalg.norm(posed - sides, axis=1)
+    assert above < 0.5 and below > 10
+    assert_fit_for_the_editor(character, whole=False)
 
 
 def test_added_handles_become_bones():
     added = {"ear": ("point", [(155, 24)]), "saddle": ("cage", [(70, 22), (99, 22), (85, 32)])}
-    puppet = build_puppet(*rig(grey(table()), table(), table_anatomy(**added)), Budget())
-    assert puppet.weights[:, [puppet.index("ear"), puppet.index("saddle")]].max(axis=0).min() > 0.7
+    character = rigged_table(**added).character
+    assert character.skeleton.names[-2:] == ("ear", "saddle")
+    assert character.weights[:, -2:].max(axis=0).min() > 0.7
 
 
-def test_a_handle_may_not_take_the_name_of_a_generated_bone():
-    anatomy = table_anatomy(hind_near_foot=("point", [(90, 25)]))
-    with pytest.raises(Refusal, match="hind_near_foot"):
-        build_puppet(*rig(grey(table()), table(), anatomy), Budget())
+def test_a_handle_named_after_an_ankle_leaves_the_leg_its_foot():
+    table = rigged_table()
+    spur = Handle("hind_near_ankle", "point", ("hind_near_ankle",), "hind_near_lower")
+    character = replace(table, anatomy=replace(table.anatomy, added=(spur,))).character
+    assert {"hind_near_foot", "hind_near_ankle"} <= {*character.skeleton.names}
+
+
+@pytest.mark.parametrize("name", ["hind_near_foot", "view", "ear_skin"])
+def test_a_handle_may_not_take_the_name_of_a_generated_bone(name):
+    with pytest.raises(Refusal, match=name):
+        assert rigged_table(**{name: ("point", [(90, 25)])}).character
 
 
 def test_a_subject_larger_than_a_page_is_scaled_to_fit():
-    picture, mask, mesh, anatomy, weights = rig(grey(table()), table(), table_anatomy())
-    big = [cv2.resize(a, None, fx=17, fy=17, interpolation=0) for a in (picture, mask)]
-    joints = {name: (17 * x + 8, 17 * y + 8) for name, (x, y) in anatomy.joints.items()}
-    legs = tuple(replace(leg, foot=joints[f"{leg.name}_foot"]) for leg in anatomy.legs)
-    mesh = replace(mesh, vertices=17 * mesh.vertices + 8)
-    puppet = build_puppet(*big, mesh, replace(anatomy, joints=joints, legs=legs), weights, Budget())
-    assert 1800 < max(max(piece.image.shape) for piece in puppet.pieces) <= 2044
-    assert puppet.height == 1700 and puppet.error < 0.01
+    def enlarged(pixels):
+        return pixels.repeat(17, axis=0).repeat(17, axis=1)
+
+    table = rigged_table()
+    joints = {name: (17 * x + 8, 17 * y + 8) for name, (x, y) in table.anatomy.joints.items()}
+    character = replace(
+        table,
+        mask=enlarged(table.mask),
+        anatomy=replace(table.anatomy, joints=joints),
+        given_layers=[
+            replace(a, image=enlarged(a.image), seen=enlarged(a.seen)) for a in table.layers
+        ],
+    ).character
+    assert 1800 < max(max(piece.image.shape) for piece in character.pieces) <= 2044
+    assert character.height == 1700 and character.error < 0.01
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_any_blob_gives_a_sound_puppet_or_a_refusal(seed):
+def test_any_blob_gives_a_sound_character_or_a_refusal(seed):
     _, patches = cv2.connectedComponents(blob(seed).astype(np.uint8), connectivity=4)
     mask = patches == 1 + np.bincount(patches.ravel())[1:].argmax()
     try:
         body = ("generic", "quadruped", "generic", "biped")[seed % 4]
-        puppet = build_puppet(*rig(grey(mask), mask, body=body), Budget())
+        character = rig(np.full((*mask.shape, 3), 200, np.uint8), mask, body=body).character
     except Refusal as refusal:
         assert refusal.reason
     else:
-        assert_fit_for_the_editor(puppet)
+        assert_fit_for_the_editor(character)
 
 
-def test_a_puppet_survives_its_file(tmp_path):
-    write_puppet(tmp_path / "a.npz", puppet_of("dog"))
-    write_puppet(tmp_path / "b.npz", read_puppet(tmp_path / "a.npz"))
+def test_a_character_survives_its_file(tmp_path):
+    character = two_legged_table()
+    write_character(tmp_path / "a.npz", character)
+    write_character(tmp_path / "b.npz", read_character(tmp_path / "a.npz"))
     assert (tmp_path / "a.npz").read_bytes() == (tmp_path / "b.npz").read_bytes()
-    assert read_puppet(tmp_path / "b.npz").bones == puppet_of("dog").bones
+    read = read_character(tmp_path / "b.npz")
+    assert read.skeleton.names == character.skeleton.names
+    assert read.copied_legs == character.copied_legs

@@ -4,16 +4,18 @@ from foundrig.mesh.triangulate import build_mesh
 from foundrig.weights import ConvergenceError, bbw, solve_bbw
 from foundrig.weights.active_set import minimise
 from foundrig.weights.cholesky import Matrix, solve_subset
-from foundrig.weights.pins import pin_handles
 from scipy import sparse
 
-from tests.shapes import blob, table, table_anatomy
+from tests.shapes import LEG_COLUMNS, blob, table
 
 
 @pytest.fixture(scope="module")
 def problem():
     mesh = build_mesh(table(), vertices=700)
-    return mesh.vertices, mesh.triangles, *pin_handles(mesh, table_anatomy())
+    x, y = mesh.vertices.T
+    back, feet = abs(y - 38) < 3, [(abs(x - leg) < 8) & (y > 105) for leg in LEG_COLUMNS.values()]
+    columns, pinned = np.nonzero([back, *feet])
+    return mesh.vertices, mesh.triangles, pinned, np.eye(5)[columns]
 
 
 def as_matrix(dense):
@@ -68,9 +70,7 @@ def test_an_unpinned_island_and_a_stray_vertex_follow_the_nearest_limb(problem):
         np.vstack([vertices, added]), np.vstack([triangles, count + np.arange(3)]), pinned, values
     )
     assert_sound(solution)
-    names = [handle.name for handle in table_anatomy().handles]
-    followed = [names[column] for column in solution.weights[count:].argmax(axis=1)]
-    assert followed == ["hind_near_lower"] * 3 + ["front_near_lower"]
+    assert solution.weights[count:].argmax(axis=1).tolist() == [1, 1, 1, 4]
 
 
 @pytest.mark.parametrize("offset", [0, 1e-12, 1e-7, 1e-3])

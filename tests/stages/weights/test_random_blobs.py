@@ -1,25 +1,24 @@
-"""Any mask gives valid weights or a named refusal, through mesh, handles and weights."""
+"""Any mask gives valid weights or a named refusal, through handles, layers, mesh and weights."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from foundrig.geometry.mesh import signed_areas
-from foundrig.handles.find import find_anatomy
-from foundrig.mesh.triangulate import build_mesh
 from foundrig.plumbing.errors import Refusal
-from foundrig.weights.seams import solve_rig
 
+from tests.rigs import rig
 from tests.shapes import blob
 
 BLOBS = 15
 
 
 def check_rig(mask, body):
-    mesh = build_mesh(mask, vertices=900)
+    rigging = replace(rig(np.full((*mask.shape, 3), 200, np.uint8), mask, body=body), vertices=900)
+    mesh, anatomy, solution = rigging.sheets, rigging.anatomy, rigging.solution
     assert signed_areas(mesh.vertices, mesh.triangles).min() > 0
     assert len(np.unique(mesh.triangles)) == len(mesh.vertices)
-    anatomy = find_anatomy(mask, body=body)
     assert np.isfinite(list(anatomy.joints.values())).all()
-    solution, _, _ = solve_rig(mesh, anatomy)
     assert solution.weights.min() >= 0
     assert solution.weights.sum(axis=1) == pytest.approx(1, abs=1e-12)
     assert solution.weights.max(axis=0).tolist() == [1] * len(anatomy.handles)

@@ -16,7 +16,7 @@ def test_interpolation_is_exact_inside_and_takes_the_edge_outside():
 
 
 def test_a_long_triangle_is_found_among_small_ones_and_the_last_of_two_wins():
-    small = [np.array([(0, 0), (1, 0), (0, 1)]) + (90 + x, 3) for x in range(30)]
+    small = [np.add([(0, 0), (1, 0), (0, 1)], (90 + x, 3)) for x in range(30)]
     long, flat = [(0, 0), (100, 0), (100, 2)], [(98, 1), (99, 1), (100, 1)]
     vertices = np.vstack([*small, long, long, flat]).astype(float)
     mesh = Mesh(vertices, np.arange(len(vertices)).reshape(-1, 3))

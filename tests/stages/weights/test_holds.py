@@ -45,7 +45,7 @@ def test_a_region_takes_the_layer_that_shows_and_spares_one_that_it_only_clips()
     assert emitted(rig, "hind_far", "hind_near_upper", np.array([[45.0, 115]])) == 0
     rig = replace(
         rig,
-        holds=holds_of({"bone": "back", "polygon": loose[:1] + [[40, 70], [40, 125]] + loose[3:]}),
+        holds=holds_of({"bone": "back", "polygon": np.minimum(loose, (40, 125)).tolist()}),
     )
     assert emitted(rig, "hind_near", "back", np.array([[30.0, 115]])) > 0.99
 
@@ -63,7 +63,7 @@ def test_a_painted_file_is_the_same_as_its_polygon(tmp_path, mode):
 
 
 def test_a_region_that_cannot_be_held_says_why():
-    with pytest.raises(Refusal, match='f000.hold, region 1: this frame has no bone "tail"'):
+    with pytest.raises(Refusal, match=r'f000\.hold, region 1: this frame has no bone "tail"'):
         holds_of({"bone": "tail", "polygon": SADDLE})
     with pytest.raises(Refusal, match="covers none of the subject"):
         holds_of({"bone": "back", "polygon": [[0.1, 0.1], [0.9, 0.1], [1e30, 0.9]]})

@@ -92,9 +92,9 @@ clips:
       footfalls: {hind_near: 0, front_near: 0.25, hind_far: 0.5, front_far: 0.75}
       froude: 0.09
       duty: 0.64
-      sweep: 0.62
+      sweep: 0.72
       lift: 0.07
-      sink: 0.018
+      sink: 0.026
       bob: 0.012
       high_at: 0.32
     waves:
@@ -106,11 +106,11 @@ clips:
     gait:
       footfalls: {hind_near: 0, front_far: 0, hind_far: 0.5, front_near: 0.5}
       paced: {hind_near: 0, front_near: 0, hind_far: 0.5, front_far: 0.5}
-      froude: 0.55
+      froude: 0.5
       duty: 0.44
-      sweep: 0.64
+      sweep: 0.74
       lift: 0.13
-      sink: 0.025
+      sink: 0.035
       bob: 0.035
       high_at: 0.47
     hold: {tail: 8}
@@ -123,8 +123,8 @@ clips:
       footfalls: {hind_far: 0, hind_near: 0.14, front_far: 0.33, front_near: 0.5}
       froude: 3.2
       duty: 0.24
-      sweep: 0.72
-      lift: 0.24
+      sweep: 0.85
+      lift: 0.28
       lift_peak: 0.42
       roll: 25
       sink: 0.06

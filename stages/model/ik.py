@@ -3,8 +3,11 @@
 A limb has `k` bones and `k - 1` hinges. Angles are radians from +x towards +y.
 """
 
+import cmath
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -13,8 +16,8 @@ from .skeleton import BoneChain, Skeleton
 
 LEAST_BEND = math.radians(2)  # a dead straight limb leaves a runtime's IK to guess at rounding
 _LEAST_SETUP_BEND = math.radians(4)
-_SAMPLES = np.linspace(0, 1, 33)
-_REFINEMENTS = 3  # each narrows the search 32 times
+_BISECTIONS = 18
+_FIRST_STEP = 0.1  # radians
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +38,15 @@ def hinges_of(skeleton: Skeleton, leg: BoneChain, forward: int) -> Hinges:
     return Hinges(signs, bends, np.maximum(np.radians([each.most for each in inner]), bends))
 
 
-def span(lengths: Floats, turns: Floats) -> Floats:
-    """Return a limb's end (...,) as x + iy, with its first bone along +x from the origin.
+def span(lengths: Iterable[float], turns: Iterable[float]) -> complex:
+    """Return a limb's end as x + iy, with its first bone along +x from the origin.
 
-    `turns` (..., k - 1) are those from each bone to the next.
+    `turns` (k - 1,) are those from each bone to the next.
+
+    >>> abs(span([3, 4], [math.pi / 2]))
+    5.0
     """
-    return lengths[0] + np.exp(1j * np.cumsum(turns, axis=-1)) @ lengths[1:]
+    return sum(map(cmath.rect, lengths, accumulate(turns, initial=0.0)), 0j)
 
 
 def reach(lengths: Floats, hinges: Hinges, bends: Floats, rates: Floats, chord: Floats) -> Floats:
@@ -48,21 +54,25 @@ def reach(lengths: Floats, hinges: Hinges, bends: Floats, rates: Floats, chord: 
 
     From `bends`, the hinges fold or open together, in proportion to `rates`, within their limits.
     """
-    distance, rates = math.hypot(*chord), np.maximum(rates, 1e-3)
-    folding = distance < abs(span(lengths, bends * hinges.signs))
-    room = hinges.most - bends if folding else LEAST_BEND - bends
-    low, high = 0.0, float(max(room / rates, key=abs, default=0))
-    # Slow hinges stretch the range, so the first samples crowd towards its start.
-    steps = high * _SAMPLES**4
-    for _ in range(_REFINEMENTS + 1):
-        tried = np.clip(bends + steps[:, None] * rates, LEAST_BEND, hinges.most)
-        misses = (np.abs(span(lengths, tried * hinges.signs)) - distance) * (1 if folding else -1)
-        best = int(np.argmax(misses <= 0) if misses.min() <= 0 else misses.argmin())
-        low, high = steps[max(best - 1, 0)], steps[best]
-        steps = low + (high - low) * _SAMPLES
-    turns = tried[best] * hinges.signs
-    first = math.atan2(chord[1], chord[0]) - np.angle(span(lengths, turns))
-    return first + np.concatenate([[0], np.cumsum(turns)])
+    distance, bones = math.hypot(*chord), lengths.tolist()  # lists: this runs for every sample
+    way = 1 if distance < abs(span(bones, bends * hinges.signs)) else -1
+    rates = way * np.maximum(rates, 1e-3)
+    joints = np.column_stack([bends, rates, hinges.most, hinges.signs]).tolist()
+
+    def turns(step: float) -> list[float]:
+        return [sign * min(max(at + step * by, LEAST_BEND), most) for at, by, most, sign in joints]
+
+    def short_of(step: float) -> bool:
+        return (abs(span(bones, turns(step))) - distance) * way > 0
+
+    low, high = 0.0, _FIRST_STEP
+    while short_of(high) and turns(high) != turns(2 * high):
+        low, high = high, 2 * high
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if short_of(middle) else (low, middle)
+    first = math.atan2(chord[1], chord[0]) - cmath.phase(span(bones, turns(high)))
+    return np.array(list(accumulate(turns(high), initial=first)))
 
 
 def with_true_hinges(skeleton: Skeleton, forward: int) -> Skeleton:

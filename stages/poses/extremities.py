@@ -96,8 +96,8 @@ def _tail(figure: Figure, tail: BoneChain, pose: Pose) -> None:
         for bone in bones:  # it drapes along the floor
             figure.aim(bone, math.radians(-135), pose.limp)
             margin = max(_FLOOR_MARGIN * character.height, character.radii[bone] / 2)
-            _keep_off_floor(figure, bones[0], bone, margin - figure.skeleton.lengths[bone] / 2, -1)
-            _keep_off_floor(figure, bone, bone, margin, -1)
+            for pivot in range(bone, bones[0] - 1, -1):
+                _keep_off_floor(figure, pivot, bone, margin, -1)
 
 
 def _keep_off_floor(figure: Figure, bone: int, tip: int, margin: float, direction: int) -> None:

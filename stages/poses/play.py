@@ -1,5 +1,8 @@
 """Sample a clip on one view, as a Motion."""
 
+from collections import Counter
+from itertools import pairwise
+
 import numpy as np
 
 from ..geometry.arrays import Floats
@@ -10,8 +13,11 @@ from .footwork import footwork
 from .keyed import Clip
 from .solve import solve
 
-_SAMPLE_RATE = 30
-_LEAST_SAMPLES = 48  # in a gait's cycle, however short it is
+_SAMPLE_RATE = 12
+_LEAST_SAMPLES = 20
+_GAIT_SAMPLES = 48  # in each cycle
+_LEAST_BETWEEN_KEYS = 5
+_SAME_TIME = 0.001
 
 
 def play(character: Character, clip: Clip) -> Motion:
@@ -36,10 +42,14 @@ def play(character: Character, clip: Clip) -> Motion:
 
 
 def _sample_times(clip: Clip) -> Floats:
-    """Return evenly spaced times, moved aside for the clip's corners."""
-    count = max(round(clip.duration * _SAMPLE_RATE), _LEAST_SAMPLES if clip.footsteps else 8)
-    even = np.linspace(0, clip.duration, count + 1)
-    corners = np.unique(np.round([0, clip.duration, *clip.corners], 4))
-    corners[-1] = clip.duration
-    apart = np.abs(even[:, None] - corners).min(axis=1) > 0.3 * clip.duration / count
-    return np.unique(np.round(np.concatenate([corners, even[apart]]), 6))
+    """Return the clip's corners, and evenly spaced times between each two."""
+    inner = [time for time in clip.corners if _SAME_TIME < time < clip.duration - _SAME_TIME]
+    corners = [0, *np.unique(np.round(inner, 3)), clip.duration]
+    cycles = max(Counter(leg for _, leg in clip.footsteps or ()).values(), default=0)
+    rate = max(_SAMPLE_RATE, max(_LEAST_SAMPLES, _GAIT_SAMPLES * cycles) / clip.duration)
+    least = 1 if clip.footsteps else _LEAST_BETWEEN_KEYS  # a gait's corners are its footfalls
+    spans = [
+        np.linspace(start, end, max(round((end - start) * rate), least), endpoint=False)
+        for start, end in pairwise(corners)
+    ]
+    return np.round(np.concatenate([*spans, [clip.duration]]), 6)

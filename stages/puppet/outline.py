@@ -1,13 +1,14 @@
 """Simple polygons with few corners that enclose everything visible."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry.arrays import Floats, Mask, Points
+from ..geometry.arrays import Floats, Mask, Picture, Points
 from ..geometry.distance import distance_to
+from ..geometry.mesh import crossing_chords
 
 # In cells. What the first tracing may cut off is added first, with room for texture filtering.
 _TOLERANCE = 0.75
@@ -33,12 +34,24 @@ def _trace(region: Mask) -> Ring:
     grown = (distance_to(region) <= _CLEARANCE).astype(np.uint8)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_NARROWEST_BAY, _NARROWEST_BAY))
     grown = cv2.morphologyEx(grown, cv2.MORPH_CLOSE, disc)
-    contours, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    ring = _as_ring(cv2.approxPolyDP(contours[0], _TOLERANCE, True))
-    edges = (_crosses(ring, ring[i - 1], ring[i], i - 2, 3) for i in range(len(ring)))
-    if len(contours) > 1 or any(edges):
-        ring = _as_ring(cv2.convexHull(np.concatenate(contours)))
+    contours = _contours(grown)
+    for island in sorted(contours, key=len)[:-1]:
+        # A mesh has one outline, so each island gets a transparent bridge to the main one.
+        ends = _as_ring(island), _as_ring(max(contours, key=len))
+        pair = np.unravel_index(np.abs(np.subtract.outer(*ends)).argmin(), [*map(len, ends)])
+        start, end = ((int(e[i].real), int(e[i].imag)) for e, i in zip(ends, pair, strict=True))
+        cv2.line(grown, start, end, 1, _NARROWEST_BAY)
+    (contour,) = _contours(grown)
+    ring = _as_ring(cv2.approxPolyDP(contour, _TOLERANCE, True))
+    if len(
+        crossing_chords(np.stack([ring, np.roll(ring, -1)], axis=1).view(float).reshape(-1, 2, 2))
+    ):
+        ring = _as_ring(cv2.convexHull(contour))
     return ring if _cross(ring, np.roll(ring, -1)).sum() > 0 else ring[::-1]
+
+
+def _contours(pixels: Picture) -> Sequence[NDArray[np.int32]]:
+    return cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
 
 
 def _simplifications(region: Mask) -> Iterator[tuple[float, Ring]]:

@@ -10,7 +10,7 @@ from ..geometry.arrays import Floats, Indices, Points, Triangles
 from ..geometry.mesh import Mesh, edges_of, locate, segment_distances
 from ..model.data import Point
 
-_ROUNDS = 14
+_ROUNDS = 10
 _GOOD_ENOUGH = 0.0005  # of the body's height
 # In cells.
 _SNAP_TO_OUTLINE = 4.5

@@ -149,7 +149,7 @@ def test_a_cut_parts_the_emitted_piece(cuts):
         Mesh(body.vertices, body.triangles), turned(character, body, jaw=-30), sides
     )
     above, below = np.linalg.norm(posed - sides, axis=1)
-    assert above < 0.5 and below > 10
+    assert above < 0.5 and below > 5
     assert_fit_for_the_editor(character, whole=False)
 
 

@@ -9,6 +9,7 @@ from .data import AnyCase, Data, Misplaced, Word
 
 MAX_SEGMENTS = 12
 SIDES = ("near", "far")
+JOINTED_ROLES = ("leg", "arm", "wing")  # these bend at their joints; the rest, in a curve
 
 Role = Annotated[
     Literal["trunk", "neck", "head", "tail", "leg", "arm", "wing", "fin", "branch"], AnyCase

@@ -3,12 +3,13 @@
 import numpy as np
 
 from ..geometry.arrays import Floats
+from ..model.chains import JOINTED_ROLES
 from ..model.character import Character
 from ..model.kinematics import articulate, skin_matrices
 from ..poses.solve import solve
 from ..poses.standard import standard_poses
 
-_BEND = np.radians(25)
+_LIMB_BEND, _SPINE_BEND = 45, 15  # degrees
 _ADDED_HANDLE_MOVE = 0.05  # body heights
 
 
@@ -26,8 +27,9 @@ def animators_moves(character: Character, added: range) -> Floats:
     skeleton = character.skeleton
     bends = np.zeros((2 + len(added), len(skeleton)))
     for chain in skeleton.chains[1:]:
+        bend = _LIMB_BEND if chain.role in JOINTED_ROLES else _SPINE_BEND
         for bone, segment in zip(chain.bones, chain.segments, strict=True):
-            bends[:2, bone] = np.clip([_BEND, -_BEND], *np.radians(segment.limits))
+            bends[:2, bone] = np.radians(np.clip([bend, -bend], *segment.limits))
     shifts = np.zeros((*bends.shape, 2))
     shifts[range(2, len(bends)), added, 1] = _ADDED_HANDLE_MOVE * character.height
     return skin_matrices(skeleton, articulate(skeleton, bends, shifts))

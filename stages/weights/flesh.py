@@ -12,6 +12,7 @@ import numpy as np
 from ..geometry.arrays import Indices, Points
 from ..geometry.mesh import Mesh, nearest_vertex
 from ..model.anatomy import Anatomy
+from ..model.chains import JOINTED_ROLES
 from .spans import Spans
 
 FREE = -1
@@ -25,7 +26,8 @@ class _Clearance:
     margin: float  # plus this times the half thickness of the flesh there
 
 
-_SUPPLE = _Clearance(1.2, 0.6)
+_SUPPLE = _Clearance(1.2, 0.6)  # a spine, which bends in a curve
+_JOINTED = _Clearance(1.08, 0.3)
 _RIGID = _Clearance(1.0, 0.15)  # a head or a foot, whose joint blends on its parent's side
 _SKULL = 0.5  # of the last bone of a neck, at most, lies in the head
 # A limb's root and a chain's tip count as this many times further away, so each moves little.
@@ -43,7 +45,8 @@ def claim_flesh(mesh: Mesh, anatomy: Anatomy, bones: Indices, owners: Indices) -
         flesh.claim(bone, _RIGID)
         flesh.keep_clear_of(bone)
     for bone in flesh.segments:
-        flesh.claim(bone, _SUPPLE)
+        jointed = anatomy.skeleton.owners[bone].role in JOINTED_ROLES
+        flesh.claim(bone, _JOINTED if jointed else _SUPPLE)
     for bone in bones:
         flesh.claim_at_least_one(bone)
     flesh.claim_loose_islands()

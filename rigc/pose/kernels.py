@@ -12,8 +12,8 @@ import numpy as np
 from numba import njit
 from numpy import float32
 
+from ..lanes import channels, least, load_four, load_run, most, store_four, store_run
 from ..raster.kernels import Array, inlined
-from ..raster.lanes import channels, least, load_pixel, load_run, most, store_pixel, store_run
 
 RED, GREEN, BLUE, ALPHA, SHARPNESS, WEIGHT, SHOWS, X, Y = range(9)
 RUN = 16  # positions scanned at once
@@ -23,8 +23,8 @@ OFF_CANVAS = float32(0.05)  # counts as this much background
 GROWTH = 0.7  # A climb favours this power of the scale, or it would shrink into flat colour.
 ZERO, ONE, TINY = float32(0), float32(1), float32(1e-4)
 
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
-tight = njit(cache=True, nogil=True, error_model="numpy", fastmath=True, _nrt=False)
+kernel = njit(cache=True, nogil=True, error_model="numpy")
+tight = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
 
 
 @tight
@@ -38,7 +38,7 @@ def shrink(source: Array, target: Array, ratio: float, box: tuple[int, int, int,
             i = min(int(x * ratio), width - 1)
             step, across = int(i + 1 < width), float32(1 - (i + 1 - x * ratio) / ratio)
             mean = between(source, j * width + i, step, row, across, down)
-            store_pixel(target, y * target.shape[1] + x, mean)
+            store_four(target, y * target.shape[1] + x, mean)
 
 
 @kernel
@@ -185,10 +185,8 @@ def tally(level: Any, samples: Array, place: Any, strictness: float) -> Any:
 
 @inlined
 def between(level: Array, at: int, step: int, row: int, across: Any, down: Any) -> Any:
-    above = load_pixel(level, at) * (ONE - across) + load_pixel(level, at + step) * across
-    below = (
-        load_pixel(level, at + row) * (ONE - across) + load_pixel(level, at + row + step) * across
-    )
+    above = load_four(level, at) * (ONE - across) + load_four(level, at + step) * across
+    below = load_four(level, at + row) * (ONE - across) + load_four(level, at + row + step) * across
     return above + (below - above) * down
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy import float32
 
-from ..raster.lanes import alphas, channels, least, load_pixel, most, store_pixel
+from ..lanes import alphas, channels, least, load_four, most, store_four
 from .kernels import ONE, Array, between, inlined, kernel, tight
 
 STRONG_EDGE = 0.15
@@ -41,7 +41,7 @@ def warp(source: Array, start: complex, step: complex, height: int, width: int) 
         for x in range(width):
             point = start + step * complex(x, y)
             if _inside(source, point):
-                store_pixel(result, y * width + x, _sample(source, point))
+                store_four(result, y * width + x, _sample(source, point))
     return result
 
 
@@ -52,17 +52,17 @@ def put_behind(front: Array, layer: Array, left: int, top: int) -> None:
         for x in range(max(left, 0), min(left + layer.shape[1], front.shape[1])):
             at = y * front.shape[1] + x
             near, far = (
-                load_pixel(front, at),
-                load_pixel(layer, (y - top) * layer.shape[1] + x - left),
+                load_four(front, at),
+                load_four(layer, (y - top) * layer.shape[1] + x - left),
             )
-            store_pixel(front, at, near + far * (1 - alphas(near)))
+            store_four(front, at, near + far * (1 - alphas(near)))
 
 
 @inlined
 def _miss(layer: Array, frame: Array, at: int) -> Any:
     """Return how far a frame's pixel is from all that the layer could give, over any colour."""
-    own = load_pixel(layer, at)
-    excess = load_pixel(frame, at) - own
+    own = load_four(layer, at)
+    excess = load_four(frame, at) - own
     return excess - least(most(excess, 0), 1 - alphas(own))
 
 
@@ -77,9 +77,9 @@ def unexplained(layer: Array, frame: Array, slack: float) -> Array:
     for y in range(height):
         for x in range(width):
             at = y * width + x
-            across = load_pixel(layer, at + (x + 1 < width)) - load_pixel(layer, at - (x > 0))
+            across = load_four(layer, at + (x + 1 < width)) - load_four(layer, at - (x > 0))
             below, above = at + width * (y + 1 < height), at - width * (y > 0)
-            down = load_pixel(layer, below) - load_pixel(layer, above)
+            down = load_four(layer, below) - load_four(layer, above)
             give = (most(across, 0 - across) + most(down, 0 - down)) * (slack / 2)
             miss = _miss(layer, frame, at)
             red, green, blue, alpha = channels(most(most(miss, 0 - miss) - give, 0))
@@ -117,9 +117,9 @@ def normal_equations(
             down = _sample(source, point + 0.5j) - _sample(source, point - 0.5j)
             if _dot(across, across) + _dot(down, down) == 0:
                 continue
-            behind, blur = load_pixel(back, at), _sample(detail, point)
+            behind, blur = load_four(back, at), _sample(detail, point)
             own = _sample(source, point) + blur * softness
-            error = load_pixel(frame, at) - load_pixel(front, at)
+            error = load_four(frame, at) - load_four(front, at)
             error = error - (own + behind * (1 - alphas(own))) * clear
             across = (across - behind * alphas(across)) * clear
             down = (down - behind * alphas(down)) * clear
@@ -142,8 +142,8 @@ def normal_equations(
 
 @inlined
 def _pasted(layer: Array, frame: Array, at: int) -> Any:
-    own = load_pixel(layer, at)
-    return own + load_pixel(frame, at) * (1 - alphas(own))
+    own = load_four(layer, at)
+    return own + load_four(frame, at) * (1 - alphas(own))
 
 
 @tight

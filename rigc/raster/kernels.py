@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy import float32, uintp
 
-from .lanes import (
+from ..lanes import (
     BLOCK,
     CHANNELS,
     alphas,
@@ -15,9 +15,9 @@ from .lanes import (
     lanes_of,
     least,
     load_block,
-    load_pixel,
+    load_four,
     most,
-    store_pixel,
+    store_four,
     summed,
 )
 
@@ -200,7 +200,7 @@ def fill_triangles(
     usual = (right - left + bottom - top) / (xs[1] - xs[0] + ys[1] - ys[0])
     straight = lanes_of(COLOUR_LANES) * (0 if premultiplied else 1)
     weighting = straight * BYTE, 1 - straight
-    light, dark = load_pixel(tints, 0) * BYTE, load_pixel(tints, 1) * BYTE
+    light, dark = load_four(tints, 0) * BYTE, load_four(tints, 1) * BYTE
     for index in range(len(triangles)):
         at, corners, area = _corners(points, triangles[index])
         if area == 0:
@@ -228,7 +228,7 @@ def fill_triangles(
                 if coverage.size:
                     source = source * coverage[y, x]
                 pixel = y * width + x
-                store_pixel(canvas, pixel, _blend(mode, source, load_pixel(canvas, pixel)))
+                store_four(canvas, pixel, _blend(mode, source, load_four(canvas, pixel)))
 
 
 @kernel

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from ..atlas import read_atlas
 from ..errors import RigcError, show
 from ..files import is_file
+from ..lanes import BLOCK
 from ..pictures import read_picture
 from ..png import read_png_header
 from .kernels import SMALL, ink_map
-from .lanes import BLOCK
 
 MAX_ATLAS_PIXELS = 1 << 28  # 1 GiB, decoded
 

@@ -1,19 +1,24 @@
 """Solves with part of a sparse positive definite matrix, by an envelope Cholesky factor.
 
 The factor is kept in strips of four rows. A strip is dense from its first nonzero column to the
-diagonal, so the inner loop is sixteen dot products over eight rows, which fills the vector units.
+diagonal, and each of its columns is one vector: column c of strip s is `factor[bases[s] + c]`.
+So the vector units are filled with no sum reordered, and every compilation rounds alike.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from rigc.lanes import channels, load_four, multiply_add, store_four
+
 from ..geometry.arrays import Floats, Indices
 
 STRIP = 4
-kernel = njit(cache=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+kernel = njit(cache=True, error_model="numpy")
+tight = njit(cache=True, error_model="numpy", _nrt=False)  # for kernels that allocate nothing
+inlined = njit(inline="always")
 
 
 class Matrix(NamedTuple):
@@ -30,16 +35,22 @@ def solve_subset(matrix: Matrix, subset: Indices, rights: Floats) -> None:
 
     The subset (s,) ascends.
     """
-    factor, offsets, firsts = _gather(matrix, subset)
+    factor, bases, firsts = _gather(matrix, subset)
     for strip in range(len(firsts)):
-        _factor_strip(factor, offsets, firsts, strip)
+        _factor_strip(factor, bases, firsts, strip)
     for right in rights:
-        _substitute(factor, offsets, firsts, right)
+        x = np.zeros(STRIP * len(firsts))
+        for row in range(len(right)):
+            x[row] = right[row]
+        _substitute_forwards(factor, bases, firsts, x)
+        _substitute_backwards(factor, bases, firsts, x)
+        for row in range(len(right)):
+            right[row] = x[row]
 
 
 @kernel
 def _gather(matrix: Matrix, subset: Indices) -> tuple[Floats, Indices, Indices]:
-    """Copy the lower triangle into strips. Return them, their offsets and their first columns."""
+    """Copy the lower triangle into strips. Return them, their bases and their first columns."""
     starts, columns, entries = matrix
     size = len(subset)
     count = (size + STRIP - 1) // STRIP
@@ -52,100 +63,102 @@ def _gather(matrix: Matrix, subset: Indices) -> tuple[Floats, Indices, Indices]:
             if place[columns[k]] <= row:  # columns ascend, so this is the row's first
                 firsts[row // STRIP] = min(firsts[row // STRIP], place[columns[k]] & -STRIP)
                 break
-    offsets = np.zeros(count + 1, np.intp)
+    bases, stored = np.empty(count, np.intp), 0
     for strip in range(count):
-        offsets[strip + 1] = offsets[strip] + STRIP * (STRIP * (strip + 1) - firsts[strip])
-    factor = np.zeros(offsets[count])
+        bases[strip] = stored - firsts[strip]
+        stored += STRIP * (strip + 1) - firsts[strip]
+    factor = np.zeros((stored, STRIP))
     for row in range(STRIP * count):
-        strip = row // STRIP
-        base = offsets[strip] + row % STRIP * (STRIP * (strip + 1) - firsts[strip]) - firsts[strip]
+        base, lane = bases[row // STRIP], row % STRIP
         if row >= size:
-            factor[base + row] = 1.0
+            factor[base + row, lane] = 1.0
             continue
         for k in range(starts[subset[row]], starts[subset[row] + 1]):
             if columns[k] > subset[row]:
                 break
             if place[columns[k]] <= row:
-                factor[base + place[columns[k]]] = entries[k]
-    return factor, offsets, firsts
+                factor[base + place[columns[k]], lane] = entries[k]
+    return factor, bases, firsts
+
+
+@tight
+def _factor_strip(factor: Floats, bases: Indices, firsts: Indices, strip: int) -> None:
+    """Factor one strip in place, a 4 x 4 block at a time."""
+    for other in range(firsts[strip] // STRIP, strip + 1):
+        own, theirs, column = bases[strip], bases[other], STRIP * other
+        # Even and odd columns have their own sums, so that no addition waits for the last.
+        e0 = e1 = e2 = e3 = o0 = o1 = o2 = o3 = load_four(factor, own + column) * 0
+        for k in range(max(firsts[strip], firsts[other]), column, 2):
+            e0, e1, e2, e3 = _add_outer_product(factor, own + k, theirs + k, e0, e1, e2, e3)
+            o0, o1, o2, o3 = _add_outer_product(factor, own + k + 1, theirs + k + 1, o0, o1, o2, o3)
+        block = own + column
+        store_four(factor, block, load_four(factor, block) - (e0 + o0))
+        store_four(factor, block + 1, load_four(factor, block + 1) - (e1 + o1))
+        store_four(factor, block + 2, load_four(factor, block + 2) - (e2 + o2))
+        store_four(factor, block + 3, load_four(factor, block + 3) - (e3 + o3))
+        _divide_block(factor, block, theirs + column)
+
+
+@inlined
+def _add_outer_product(
+    factor: Floats, left: int, right: int, s0: Any, s1: Any, s2: Any, s3: Any
+) -> tuple[Any, Any, Any, Any]:
+    column, at = load_four(factor, left), np.uintp(right)  # unsigned, to spare a test of its sign
+    return (
+        multiply_add(column, factor[at, 0], s0),
+        multiply_add(column, factor[at, 1], s1),
+        multiply_add(column, factor[at, 2], s2),
+        multiply_add(column, factor[at, 3], s3),
+    )
+
+
+@inlined
+def _divide_block(factor: Floats, block: int, diagonal: int) -> None:
+    """Divide a block by the transpose of its diagonal block's factor, or factor that block.
+
+    The diagonal's own entries are stored as their reciprocals, and those above it mean nothing.
+    """
+    for j in range(STRIP):
+        column, pivot = load_four(factor, block + j), np.uintp(diagonal + j)
+        for k in range(j):
+            column = column - load_four(factor, block + k) * factor[np.uintp(diagonal + k), j]
+        if block == diagonal:
+            reciprocal = 1 / np.sqrt(channels(column)[j])
+            store_four(factor, block + j, column * reciprocal)
+            factor[pivot, j] = reciprocal
+        else:
+            store_four(factor, block + j, column * factor[pivot, j])
+
+
+@tight
+def _substitute_forwards(factor: Floats, bases: Indices, firsts: Indices, x: Floats) -> None:
+    """Solve L x = b in place."""
+    for strip in range(len(firsts)):
+        base, row = bases[strip], STRIP * strip
+        even = odd = load_four(x, strip) * 0
+        for k in range(firsts[strip], row, 2):
+            even = multiply_add(load_four(factor, base + k), x[np.uintp(k)], even)
+            odd = multiply_add(load_four(factor, base + k + 1), x[np.uintp(k + 1)], odd)
+        store_four(x, strip, load_four(x, strip) - (even + odd))
+        for i in range(STRIP):
+            for j in range(i):
+                x[row + i] -= factor[base + row + j, i] * x[row + j]
+            x[row + i] *= factor[base + row + i, i]
 
 
 @kernel
-def _factor_strip(factor: Floats, offsets: Indices, firsts: Indices, strip: int) -> None:
-    """Factor one strip in place. The diagonal is stored as its reciprocal."""
-    first = firsts[strip]
-    width = STRIP * (strip + 1) - first
-    for other in range(first // STRIP, strip + 1):
-        column = STRIP * other
-        other_width = column + STRIP - firsts[other]
-        shared = max(first, firsts[other])
-        _subtract_products(
-            factor,
-            offsets[strip] + shared - first,
-            width,
-            offsets[other] + shared - firsts[other],
-            other_width,
-            column - shared,
-        )
-        block = offsets[strip] + column - first
-        pivots = offsets[other] + column - firsts[other]
-        for j in range(STRIP):
-            pivot = np.uintp(pivots + j * other_width)
-            for i in range(j if other == strip else 0, STRIP):
-                row = np.uintp(block + i * width)
-                value = factor[row + np.uintp(j)]
-                for k in range(np.uintp(j)):
-                    value -= factor[row + k] * factor[pivot + k]
-                if other == strip and i == j:
-                    factor[row + np.uintp(j)] = 1 / np.sqrt(value)
-                else:
-                    factor[row + np.uintp(j)] = value * factor[pivot + np.uintp(j)]
-
-
-@njit(inline="always")
-def _subtract_products(
-    factor: Floats, upper: int, upper_width: int, lower: int, lower_width: int, length: int
-) -> None:
-    """Subtract the 4 x 4 products of two strips' rows from the block that follows the first's."""
-    # Unsigned indices spare numba its test for negative ones, which would stop vectorisation.
-    a0, a1 = np.uintp(upper), np.uintp(upper + upper_width)
-    a2, a3 = np.uintp(upper + 2 * upper_width), np.uintp(upper + 3 * upper_width)
-    b0, b1 = np.uintp(lower), np.uintp(lower + lower_width)
-    b2, b3 = np.uintp(lower + 2 * lower_width), np.uintp(lower + 3 * lower_width)
-    s00 = s01 = s02 = s03 = s10 = s11 = s12 = s13 = 0.0
-    s20 = s21 = s22 = s23 = s30 = s31 = s32 = s33 = 0.0
-    for k in range(np.uintp(length)):
-        x0, x1, x2, x3 = factor[a0 + k], factor[a1 + k], factor[a2 + k], factor[a3 + k]
-        y0, y1, y2, y3 = factor[b0 + k], factor[b1 + k], factor[b2 + k], factor[b3 + k]
-        s00, s01, s02, s03 = s00 + x0 * y0, s01 + x0 * y1, s02 + x0 * y2, s03 + x0 * y3
-        s10, s11, s12, s13 = s10 + x1 * y0, s11 + x1 * y1, s12 + x1 * y2, s13 + x1 * y3
-        s20, s21, s22, s23 = s20 + x2 * y0, s21 + x2 * y1, s22 + x2 * y2, s23 + x2 * y3
-        s30, s31, s32, s33 = s30 + x3 * y0, s31 + x3 * y1, s32 + x3 * y2, s33 + x3 * y3
-    sums = (s00, s01, s02, s03, s10, s11, s12, s13, s20, s21, s22, s23, s30, s31, s32, s33)
-    for i in range(STRIP):
-        for j in range(STRIP):
-            factor[np.uintp(upper + i * upper_width + length + j)] -= sums[STRIP * i + j]
-
-
-@kernel
-def _substitute(factor: Floats, offsets: Indices, firsts: Indices, x: Floats) -> None:
-    """Solve L Lᵀ x = b in place: forwards by rows, then backwards by columns."""
-    for row in range(len(x)):
-        start, first, length = _row_extent(offsets, firsts, row)
-        total = 0.0
-        for k in range(length):
-            total += factor[start + k] * x[first + k]
-        x[row] = (x[row] - total) * factor[start + length]
-    for row in range(len(x) - 1, -1, -1):
-        start, first, length = _row_extent(offsets, firsts, row)
-        value = x[row] = x[row] * factor[start + length]
-        for k in range(length):
-            x[first + k] -= factor[start + k] * value
-
-
-@kernel
-def _row_extent(offsets: Indices, firsts: Indices, row: int) -> tuple[np.uintp, np.uintp, np.uintp]:
-    """Return where a row is stored, its first column, and its length before the diagonal."""
-    strip = row // STRIP
-    start = offsets[strip] + row % STRIP * (STRIP * (strip + 1) - firsts[strip])
-    return np.uintp(start), np.uintp(firsts[strip]), np.uintp(row - firsts[strip])
+def _substitute_backwards(factor: Floats, bases: Indices, firsts: Indices, x: Floats) -> None:
+    """Solve Lᵀ x = b in place."""
+    sums = np.zeros((len(x), STRIP))  # for each column, added across only when its turn comes
+    for strip in range(len(firsts) - 1, -1, -1):
+        base, row = bases[strip], STRIP * strip
+        for j in range(STRIP - 1, -1, -1):
+            a, b, c, d = channels(load_four(sums, row + j))
+            value = x[row + j] - ((a + b) + (c + d))
+            for i in range(j + 1, STRIP):
+                value -= factor[base + row + j, i] * x[row + i]
+            x[row + j] = value * factor[base + row + j, j]
+        solved = load_four(x, strip)
+        for k in range(firsts[strip], row):
+            column = load_four(factor, base + k)
+            store_four(sums, k, multiply_add(column, solved, load_four(sums, k)))

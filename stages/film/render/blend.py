@@ -8,7 +8,7 @@ from ...geometry.arrays import Floats, Picture
 from .faces import Packed, Singles
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True, error_model="numpy")
 def lay_actor(
     pixels: Picture,
     cover: Singles,
@@ -59,7 +59,7 @@ def lay_actor(
     return seen
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True, error_model="numpy")
 def lay_shadow(
     pixels: Packed,
     cover: Singles,
@@ -83,7 +83,7 @@ def lay_shadow(
             row[x] = red_blue | (row[x] & 0xFF00) * kept + 0x8000 >> 8 & 0xFF00
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True, error_model="numpy")
 def to_yuv(
     pixels: Packed,
     shade: Singles,

@@ -21,7 +21,7 @@ ADJOINING = 0.995  # and one that is this near to the surface behind is a corner
 SCRATCH_ROWS = 5
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", _nrt=False)
+@njit(cache=True, error_model="numpy", _nrt=False)
 def draw_face(
     pixels: Packed,
     nearness: Singles,
@@ -73,7 +73,7 @@ def draw_face(
     return count
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", _nrt=False)
+@njit(cache=True, error_model="numpy", _nrt=False)
 def blend_fringe(pixels: Packed, nearness: Singles, veil: Singles, fringe: Floats) -> None:
     """Blend edges and see-through texels, last first. The pictures are flattened.
 
@@ -96,7 +96,7 @@ def blend_fringe(pixels: Packed, nearness: Singles, veil: Singles, fringe: Float
             veil[at, 0], veil[at, 1] = q, max(opacity, veil[at, 1])
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", _nrt=False)
+@njit(cache=True, error_model="numpy", _nrt=False)
 def _fetch(
     scratch: Wide,
     to_face: Floats,
@@ -152,7 +152,7 @@ def _shade(uppers: Wide, lowers: Wide, places: Wide, lights: Wide, out: Wide, co
         )
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+@njit(cache=True, error_model="numpy", inline="always")
 def _span(edges: Floats, y: float, margin: float, width: int) -> tuple[int, int]:
     """The pixels of a row whose centres are inside every edge, or within `margin` of it."""
     low, high = 0.0, float(width)
@@ -167,7 +167,7 @@ def _span(edges: Floats, y: float, margin: float, width: int) -> tuple[int, int]
     return int(np.ceil(min(low, width))), int(max(high, 0.0))
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+@njit(cache=True, error_model="numpy", inline="always")
 def _coverage(edges: Floats, x: float, y: float) -> float:
     coverage = 1.0
     for i in range(4):
@@ -175,7 +175,7 @@ def _coverage(edges: Floats, x: float, y: float) -> float:
     return coverage
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+@njit(cache=True, error_model="numpy", inline="always")
 def _on_face(to_face: Floats, column: int, row: int) -> tuple[float, float, float]:
     x, y = column + 0.5, row + 0.5
     q = max(to_face[2, 0] * x + to_face[2, 1] * y + to_face[2, 2], 1e-9)
@@ -183,7 +183,7 @@ def _on_face(to_face: Floats, column: int, row: int) -> tuple[float, float, floa
     return a, _unit((to_face[1, 0] * x + to_face[1, 1] * y + to_face[1, 2]) / q), q
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+@njit(cache=True, error_model="numpy", inline="always")
 def _level(to_face: Floats, levels: Wide, a: float, b: float, q: float, dither: int) -> int:
     """The scale at which a pixel is about a texel, dithered so that no boundary shows."""
     ax, ay = to_face[0, 0] - a * to_face[2, 0], to_face[0, 1] - a * to_face[2, 1]
@@ -212,7 +212,7 @@ def _mix(first: int, second: int, share: int) -> int:
     return (first << 8) + (second - first) * share + 0x0080008000800080 >> 8 & LANES
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+@njit(cache=True, error_model="numpy", inline="always")
 def _light(light: Singles, a: float, b: float) -> tuple[float, float, float]:
     x, y = a * (light.shape[1] - 1.001), b * (light.shape[0] - 1.001)
     left, top = np.uint64(int(x)), np.uint64(int(y))
@@ -227,11 +227,11 @@ def _light(light: Singles, a: float, b: float) -> tuple[float, float, float]:
     return channel(0), channel(1), channel(2)
 
 
-@njit(cache=True, fastmath=True, inline="always")
+@njit(cache=True, inline="always")
 def _texel(share: float, count: int) -> float:
     return min(max(share * count - 0.5, 0.0), count - 1.0)
 
 
-@njit(cache=True, fastmath=True, inline="always")
+@njit(cache=True, inline="always")
 def _unit(value: float) -> float:
     return min(max(value, 0.0), 1.0)

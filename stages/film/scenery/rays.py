@@ -17,7 +17,7 @@ REACHES = np.array([0.04, 0.12, 0.3, 0.7])
 REACH_SHARES = np.array([0.2, 0.2, 0.2, 0.15])
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True, error_model="numpy")
 def gather(
     points: Floats,
     normals: Floats,
@@ -65,7 +65,7 @@ def gather(
                 light[i] += amounts[s]
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", _nrt=False)
+@njit(cache=True, error_model="numpy", _nrt=False)
 def _shine(
     x: float,
     y: float,
@@ -92,7 +92,7 @@ def _shine(
     return bits
 
 
-@njit(cache=True, fastmath=True, _nrt=False)
+@njit(cache=True, _nrt=False)
 def _in_block(blocks: Floats, k: int, x: float, y: float, z: float) -> tuple[float, float, float]:
     return (
         blocks[k, 0, 0] * x + blocks[k, 0, 1] * y + blocks[k, 0, 2] * z + blocks[k, 0, 3],
@@ -107,7 +107,7 @@ def _sides(x: float, y: float, z: float) -> int:
     return (x < 0) | (x > 1) << 1 | (y < 0) << 2 | (y > 1) << 3 | (z < 0) << 4 | (z > 1) << 5
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True, error_model="numpy")
 def _crosses(x: float, y: float, z: float, to_x: float, to_y: float, to_z: float) -> bool:
     """Whether a line between two points passes through the unit cube."""
     near, far = 0.0, 0.999
@@ -118,7 +118,7 @@ def _crosses(x: float, y: float, z: float, to_x: float, to_y: float, to_z: float
     return near <= far
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True, error_model="numpy")
 def openness(points: Floats, normals: Floats, blocks: Floats) -> NDArray[np.float32]:
     """Return the share of ambient light that reaches each point: less in corners."""
     sizes = 1 / np.sqrt((blocks[:, :, :3] ** 2).sum(axis=2))
@@ -138,7 +138,7 @@ def openness(points: Floats, normals: Floats, blocks: Floats) -> NDArray[np.floa
     return shares
 
 
-@njit(cache=True, fastmath=True, error_model="numpy", _nrt=False)
+@njit(cache=True, error_model="numpy", _nrt=False)
 def _squared_gap(
     blocks: Floats, sizes: Floats, k: int, points: Floats, normals: Floats, i: int, reach: float
 ) -> float:

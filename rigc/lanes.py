@@ -1,7 +1,8 @@
-"""Vectors of float32 for numba kernels, so that one instruction handles whole RGBA pixels.
+"""Vectors of floats for numba kernels, so that one instruction handles whole RGBA pixels.
 
 Numba leaves arithmetic across channels scalar, which is several times slower. LLVM fits these
 vectors to whatever registers the machine has. They take +, - and *, also with a number.
+Unlike `fastmath`, they leave the compiler no choice of how to round, so results are reproducible.
 """
 
 import operator
@@ -10,18 +11,18 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 CHANNELS = 4
 BLOCK = 4  # texels read at once
 FLOAT, INDEX = ir.FloatType(), ir.IntType(32)
-FUSE = ("contract",)  # lets a product and a sum be one instruction
 
 
 class Lanes(types.Type):
-    def __init__(self, count: int) -> None:
-        self.count = count
-        super().__init__(f"Lanes({count})")
+    def __init__(self, count: int, number: Any = types.float32) -> None:
+        self.count, self.number = count, number
+        super().__init__(f"Lanes({count}, {number})")
 
 
 PIXEL, PIXELS = Lanes(CHANNELS), Lanes(CHANNELS * BLOCK)
@@ -30,7 +31,8 @@ PIXEL, PIXELS = Lanes(CHANNELS), Lanes(CHANNELS * BLOCK)
 @register_model(Lanes)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
-        super().__init__(manager, lanes, ir.VectorType(FLOAT, lanes.count))
+        number = manager.lookup(lanes.number).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(number, lanes.count))
 
 
 def _pick(builder: Any, vector: Any, lanes: Sequence[int]) -> Any:
@@ -43,8 +45,8 @@ def _operands(context: Any, builder: Any, signature: Any, values: Any) -> list[A
     vectors = []
     for kind, value in zip(signature.args, values, strict=True):
         if not isinstance(kind, Lanes):
-            number = context.cast(builder, value, kind, types.float32)
-            single = builder.insert_element(ir.VectorType(FLOAT, 1)(None), number, INDEX(0))
+            number = context.cast(builder, value, kind, signature.return_type.number)
+            single = builder.insert_element(ir.VectorType(number.type, 1)(None), number, INDEX(0))
             value = _pick(builder, single, [0] * signature.return_type.count)
         vectors.append(value)
     return vectors
@@ -70,11 +72,23 @@ def most(a: Any, b: Any) -> Any:
     """Lane by lane."""
 
 
-_define(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=FUSE))
-_define(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=FUSE))
-_define(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=FUSE))
+_define(operator.add, lambda builder, a, b: builder.fadd(a, b))
+_define(operator.sub, lambda builder, a, b: builder.fsub(a, b))
+_define(operator.mul, lambda builder, a, b: builder.fmul(a, b))
 _define(least, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 _define(most, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+
+
+@intrinsic
+def multiply_add(_: Any, a: Any, b: Any, total: Any) -> Any:
+    """Return a * b + total, in one instruction where the processor has it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector, name = values[2].type, f"llvm.fmuladd.v{total.count}f{total.number.bitwidth}"
+        fuse = get_or_insert_function(builder.module, ir.FunctionType(vector, [vector] * 3), name)
+        return builder.call(fuse, _operands(context, builder, signature, values))
+
+    return total(a, b, total), emit
 
 
 def _address(
@@ -87,20 +101,22 @@ def _address(
 
 
 @intrinsic
-def load_pixel(_: Any, array: Any, index: Any) -> Any:
+def load_four(_: Any, array: Any, index: Any) -> Any:
+    """Read one row of an array of floats, taken as (n, 4): a pixel, for one."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector = ir.VectorType(FLOAT, CHANNELS)
+        vector = context.get_value_type(signature.return_type)
         return builder.load(_address(context, builder, signature, values, vector), align=4)
 
-    return PIXEL(array, types.intp), emit
+    return Lanes(CHANNELS, array.dtype)(array, types.intp), emit
 
 
 @intrinsic
-def store_pixel(_: Any, array: Any, index: Any, pixel: Any) -> Any:
+def store_four(_: Any, array: Any, index: Any, four: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, signature, values, values[2].type), 4)
 
-    return types.void(array, types.intp, PIXEL), emit
+    return types.void(array, types.intp, Lanes(CHANNELS, array.dtype)), emit
 
 
 @intrinsic
@@ -137,13 +153,13 @@ def store_run(_: Any, array: Any, index: Any, run: Any) -> Any:
 
 @intrinsic
 def channels(_: Any, pixel: Any) -> Any:
-    """Return a pixel as a tuple of numbers."""
+    """Return four lanes as a tuple of numbers."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         numbers = [builder.extract_element(values[0], INDEX(lane)) for lane in range(CHANNELS)]
         return context.make_tuple(builder, signature.return_type, numbers)
 
-    return types.UniTuple(types.float32, CHANNELS)(PIXEL), emit
+    return types.UniTuple(pixel.number, CHANNELS)(pixel), emit
 
 
 @intrinsic

@@ -62,7 +62,8 @@ def build(
         deterministic=_same_output(compiled, specs.compile()),
     )
     report = examine(subject)
-    report.warnings, report.notes = compiled.warnings, compiled.notes
+    report.warnings = compiled.warnings
+    report.notes += compiled.notes
     if not report.ok:
         headline = f"{rig} and {motion}: the skeleton fails validation; nothing was written."
         raise ValidationError(headline, report)

@@ -1,11 +1,13 @@
 """How numbers are rounded, and how a skeleton is laid out as text."""
 
+from hashlib import sha256
 from json.encoder import encode_basestring
 from math import floor
 from typing import Any
 
 MILLION = 1e6
 SMALLEST_PLAIN_REPR = 1e-4
+HASH_DIGITS = 16
 
 
 def rounded(value: float) -> float:
@@ -44,6 +46,7 @@ class _NumberTexts(dict[float, str]):
 
 
 def skeleton_text(skeleton: dict[str, Any]) -> str:
+    """Return the file's text, with a `hash` in its header: a digest of all the other lines."""
     numbers = _NumberTexts()
 
     def text(value: Any, indent: str) -> str:
@@ -64,4 +67,6 @@ def skeleton_text(skeleton: dict[str, Any]) -> str:
             return f"[{inner}{(',' + inner).join(lines)}{indent}]" if lines else "[]"
         return {None: "null", True: "true", False: "false"}[value]
 
-    return text(skeleton, "\n") + "\n"
+    unhashed = text(skeleton, "\n") + "\n"
+    digest = sha256(unhashed.encode(errors="surrogatepass")).hexdigest()[:HASH_DIGITS]
+    return unhashed.replace('"skeleton": {\n', f'"skeleton": {{\n    "hash": "{digest}",\n', 1)

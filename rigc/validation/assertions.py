@@ -80,7 +80,7 @@ def examine(subject: Subject, names: Iterable[str] = ASSERTIONS) -> Report:
             results += _run(name, check, subject)
         else:
             results.append(Result(name, PROF, kind))
-    return Report(PROFILES[subject.html], results, subject.stats)
+    return Report(PROFILES[subject.html], results, subject.stats, notes=structure.notes(subject))
 
 
 def _run(name: str, check: Check, subject: Subject) -> list[Result]:

@@ -50,6 +50,7 @@ class Report:
             "profileSkipped": listed(PROF, "kind"),
             "profile": self.profile,
             "stats": self.stats,
+            "notes": self.notes,
         }
 
     def __str__(self) -> str:

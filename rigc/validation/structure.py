@@ -53,6 +53,17 @@ def version(subject: Subject) -> Problems:
         yield fault
 
 
+def notes(subject: Subject) -> list[str]:
+    """Return what is valid, yet stops one of the official runtimes."""
+    header = subject.data.get("skeleton") if isinstance(subject.data, dict) else None
+    if isinstance(header, dict) and "hash" not in header:
+        return [
+            "NOTE  skeleton.hash is missing, so spine-csharp (Unity) cannot load this skeleton; "
+            'build it again, or add "hash" with any text'
+        ]
+    return []
+
+
 def no_legacy_constraint_arrays(subject: Subject) -> Problems:
     for key in CONSTRAINT_TYPES:
         if key in _top_level(subject):

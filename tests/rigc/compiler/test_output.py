@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import numpy as np
@@ -44,7 +45,8 @@ def test_upstream_specs_give_upstream_bytes(data, tmp_path, name):
     out = tmp_path / "a/b/c/d"
     rigc.build(source / f"{name}.rig.json", source / f"{name}.motion.json", out, images=art)
     for expected in source.glob("skeleton.*"):
-        assert (out / expected.name).read_bytes() == expected.read_bytes()
+        unhashed = re.sub(rb' *"hash": "\w{16}",\n', b"", (out / expected.name).read_bytes())
+        assert unhashed == expected.read_bytes()
 
 
 def test_upstream_squash_builds_under_both_profiles(data, tmp_path):
@@ -304,9 +306,16 @@ def test_generated_meshes_lie_flat_under_any_setup_transform(built, tmp_path, mo
     assert mesh_of(fish, "tail")[0].vertices == pytest.approx(expected, abs=1e-4)
 
 
+def test_the_hash_follows_the_content_alone(tmp_path):
+    first, same = (Fish(tmp_path / name).build()["skeleton"]["hash"] for name in "ab")
+    other = Fish(tmp_path / "c").build({"motion.animations.flap.tracks.0.keys.1.v": [31]})
+    assert first == same != other["skeleton"]["hash"]
+
+
 def test_manifest_places_bones_and_parts(tmp_path):
     fish = Fish(tmp_path, cut=True)
     skeleton = fish.build(profile="spine-html")
+    del skeleton["skeleton"]["hash"]
     assert skeleton["skeleton"] == {"spine": "4.3.13", "x": 0, "y": 0, "width": 60, "height": 30}
     places = [[bone.get(key) for key in ("x", "y", "rotation")] for bone in skeleton["bones"][1:5]]
     assert places == [[10, 25, -90], [8, 7, None], [45, 15, None], [3, -1, 30]]

@@ -245,3 +245,12 @@ def test_a_real_export_passes_and_its_4_2_twin_is_told_so(data, tmp_path):
     old["skeleton"]["spine"], old["ik"] = "4.2.43", old.pop("constraints")
     report = rigc.validate(save(tmp_path / "old.json", old), atlas=export.with_suffix(".atlas"))
     assert "this is a Spine 4.2 skeleton" in str(report) and not report.ok
+
+
+def test_a_missing_hash_is_noted_and_fails_nothing(tmp_path):
+    fish = Fish(tmp_path)
+    fish.build()
+    assert rigc.validate(fish.out).notes == []
+    fish.spoil({"skeleton.hash": GONE})
+    report = rigc.validate(fish.out)
+    assert report.ok and "skeleton.hash is missing" in str(report)

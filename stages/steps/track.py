@@ -7,7 +7,7 @@ from ..mask.prompts import SamSettings
 from ..pipeline.project import Project, Subject
 from ..plumbing.paths import View
 from ..plumbing.step import Step
-from ..track.settings import GridSettings, TrackSettings
+from ..track.settings import GridSettings, TrackSettings, revision_of
 
 
 def raw_mask_path(view: View) -> Path:
@@ -57,6 +57,7 @@ def _track_step(subject: Subject, sam: SamSettings) -> Step:
             "report": subject.folder / "track.json",
         },
         exclusive=True,
+        facts={"SAM's revision": revision_of(sam)},
     )
 
 

@@ -8,6 +8,7 @@ from ..mask.prompts import SamSettings
 from ..plumbing.errors import InputError
 from .glimpse import EFFORTS
 from .network import Network
+from .settings import revision_of
 
 # Other models' configurations would be read without complaint, and leave random weights.
 MODEL_TYPE = "sam2_video"
@@ -15,7 +16,7 @@ MODEL_TYPE = "sam2_video"
 
 def load_network(settings: SamSettings) -> Network:
     effort, device = EFFORTS[settings.quality], choose_device(settings.device)
-    model = _load_model(settings.model).to(device).eval()
+    model = _load_model(settings.model, revision_of(settings)).to(device).eval()
     return Network(model, effort, effort.half_precision and _has_bfloat16(device))
 
 
@@ -38,14 +39,14 @@ def _has_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _load_model(name: str) -> Sam2VideoModel:
+def _load_model(name: str, revision: str) -> Sam2VideoModel:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        stored, _ = Sam2VideoConfig.get_config_dict(name)
+        stored, _ = Sam2VideoConfig.get_config_dict(name, revision=revision)
         if stored.get("model_type") != MODEL_TYPE:
             raise ValueError("it is not a SAM 2 video model")
-        return Sam2VideoModel.from_pretrained(name, dtype=torch.float32)
+        return Sam2VideoModel.from_pretrained(name, revision=revision, dtype=torch.float32)
     except (OSError, ValueError) as error:
         raise InputError(
             f'The SAM model "{name}" could not be loaded: {str(error).splitlines()[0]}\n'

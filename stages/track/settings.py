@@ -3,6 +3,14 @@
 from ..mask.prompts import SamSettings
 from ..settings.model import Model
 
+# A hub name alone means its latest commit, which its owner may change.
+REVISIONS = {"facebook/sam2.1-hiera-tiny": "de431c4043854a71d8101e17995dfe596bf101a5"}
+
+
+def revision_of(sam: SamSettings) -> str:
+    """Return the commit that the model is pinned to, or else the hub's default branch."""
+    return REVISIONS.get(sam.model, "main")
+
 
 class TrackSettings(Model):
     subject: str

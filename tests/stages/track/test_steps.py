@@ -73,6 +73,17 @@ def test_a_missing_device_or_a_wrong_model_is_named(sam, tmp_path):
         load_network(SamSettings(model=str(tmp_path)))
 
 
+def test_the_default_model_is_asked_for_by_its_commit(sam, monkeypatch):
+    from foundrig.track import loading
+
+    def refuse(name, revision, **_):
+        raise OSError(f"asked for {revision}")
+
+    monkeypatch.setattr(loading.Sam2VideoModel, "from_pretrained", refuse)
+    with pytest.raises(InputError, match=r"asked for [0-9a-f]{40}"):
+        loading.load_network(SamSettings())
+
+
 def test_real_sam_follows_the_dog_both_ways_and_takes_a_correction(sam, tmp_path):
     prompts = [{"frame": 21, "box": [int(edge) for edge in DOG.box(21)]}]
     dog = {"source": "archive/dog.mp4", "frames": "20-23", "mask": {"sam": {"prompts": prompts}}}

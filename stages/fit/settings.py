@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from ..settings.model import Frame, Frames, Model
 
 MAX_FIT_FRAMES = 2000
+MAX_FIT_SECONDS = 600
 
 
 def _auto(value: Any) -> Any:

@@ -1,11 +1,12 @@
 """The steps that capture a subject's motion, or lend it another's."""
 
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..fit.paths import gait_path, motion_path, overlay_path, report_path, view_path
-from ..fit.settings import FitJob, FitSettings, OverlayJob, ViewJob, is_gait_file
+from ..fit.settings import MAX_FIT_SECONDS, FitJob, FitSettings, OverlayJob, ViewJob, is_gait_file
 from ..pipeline.project import Project, Subject
 from ..plumbing.step import Files, Step
 from ..settings.wording import suggest
@@ -21,6 +22,7 @@ def steps(project: Project) -> Iterator[Step]:
                 lent = _lent(project, subject, name, fit.source)
                 yield _fit_step(subject, name, "fit.retarget_action:write_retarget", lent, {})
             else:
+                _check_duration(project, subject, name, fit)
                 footage = _footage(subject, fit)
                 gait = {"gait": gait_path(subject.name, name)}
                 joints = [subject.masked_views[f].handles_path for f in _rigged(subject, fit)]
@@ -94,6 +96,18 @@ def _check_name(project: Project, subject: Subject, name: str) -> None:
         raise project.document.error(
             ("subjects", subject.name, "fit", name),
             f'"{name}" would be taken for a fit\'s motion file. Choose a name without ".motion".',
+        )
+
+
+def _check_duration(project: Project, subject: Subject, name: str, fit: FitSettings) -> None:
+    fps = subject.footage.fps
+    seconds = (max(fit.frames) - min(fit.frames)) / fps if fps else math.inf
+    if seconds > MAX_FIT_SECONDS:
+        raise project.document.error(
+            ("subjects", subject.name, "fit", name, "frames"),
+            f"these frames last {seconds:,.0f} s at {fps:g} frames a second, and a fit may last "
+            f"{MAX_FIT_SECONDS} s. Shorten the range, or set subjects.{subject.name}.fps to the "
+            "rate at which the frames should play.",
         )
 
 

@@ -21,6 +21,8 @@ def require(present, reason):
 
 @pytest.fixture(scope="session")
 def data():
+    if os.environ.get("FOUNDRIG_DATA") == "none":  # a CI that has no copy of it
+        pytest.skip("needs the test data, and FOUNDRIG_DATA is none")
     folder = Path(os.environ.get("FOUNDRIG_DATA", ROOT.parent / "shared" / "data"))
     require(folder.is_dir(), "needs the test data: set FOUNDRIG_DATA to its folder")
     return folder.resolve()

@@ -70,7 +70,7 @@ def _slit(outline: Points, path: Points, chart: Chart) -> Points:
         near = np.hypot(*(mouth - path[::way][0])) < 4 * _BRIDGE
         line = np.vstack([mouth, path[::way][int(near) :]])
         aside = _HALF_WIDTH * _normals(line)
-        ring = np.insert(outline, edge + 1, [*(line + aside)[:-1], *(line - aside)[::-1]], axis=0)
+        ring = np.insert(outline, edge + 1, [*(line + aside), *(line - aside)[::-1]], axis=0)
         if not len(crossing_chords(np.stack([ring, np.roll(ring, -1, axis=0)], axis=1))):
             return ring
     return outline

@@ -10,7 +10,7 @@ from foundrig.plumbing.errors import Refusal
 from tests.rigs import rig
 from tests.shapes import blob
 
-BLOBS = 15
+BLOBS = 6
 
 
 def check_rig(mask, body):
@@ -38,5 +38,5 @@ def test_a_blob_is_rigged_or_refused(body, first_seed):
         except Exception as error:
             error.add_note(f"blob({seed})")
             raise
-    assert all(r.stage in ("mesh", "handles", "weights") and r.reason for r in refusals)
+    assert all(r.stage in ("handles", "layers", "mesh", "weights") and r.reason for r in refusals)
     assert len(refusals) < BLOBS

@@ -12,7 +12,7 @@ def smoothstep(value: Value, start: float = 0, end: float = 1) -> Value:
     >>> smoothstep(1.5, 1, 2), smoothstep(7.0)
     (0.5, 1.0)
     """
-    share = (value - start) / (end - start)
+    share: Any = (value - start) / (end - start)
     share = share.clip(0, 1) if hasattr(share, "clip") else min(max(share, 0.0), 1.0)
     return share * share * (3 - 2 * share)
 

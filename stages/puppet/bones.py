@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Mask, Points
+from ..geometry.arrays import Floats, Indices, Mask, Points
 from ..geometry.rasters import pixels_at
 from ..model.anatomy import Anatomy
 from ..model.character import Character
@@ -66,7 +66,7 @@ def moved_to_twin(weights: Floats, skeleton: Skeleton, made: BoneChain) -> Float
     return weights @ np.eye(len(skeleton))[carriers]
 
 
-def _ground_row(rows: Floats, skeleton: Skeleton) -> float:
+def _ground_row(rows: Indices, skeleton: Skeleton) -> float:
     """Return the lowest row, unless that is a tail or a muzzle hanging well below the feet."""
     feet = max((skeleton.tails[leg.bones[-1], 1] for leg in skeleton.legs), default=rows[-1])
     return float(min(rows[-1], round(feet + _SOLE * (rows[-1] - rows[0]))))

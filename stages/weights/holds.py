@@ -51,7 +51,7 @@ def read_holds(settings: WeightSettings, skeleton: Skeleton, layers: Sequence[La
 def _shown(region: Mask, layers: Sequence[Layer]) -> list[int]:
     """Return how many pixels of a region the picture shows of each layer."""
     return [
-        np.count_nonzero(layer.seen & crop(region, *layer.corner, *layer.seen.shape[::-1]))
+        int(np.sum(layer.seen & crop(region, *layer.corner, *layer.seen.shape[::-1])))
         for layer in layers
     ]
 

@@ -94,5 +94,7 @@ def _pin_roots(owners: Indices, sheets: Sheets, anatomy: Anatomy, homes: Indices
     for chain in anatomy.skeleton.chains[1:]:
         parent = anatomy.skeleton.parents[chain.bones[0]]
         if homes[parent] != homes[chain.bones[0]]:
-            shared = np.intersect1d(*(sheets.sheet(homes[b])[1] for b in (parent, chain.bones[0])))
+            shared = np.intersect1d(
+                sheets.sheet(homes[parent])[1], sheets.sheet(homes[chain.bones[0]])[1]
+            )
             owners[shared[owners[shared] == FREE]] = parent

@@ -2,14 +2,14 @@
 
 import os
 import time
+from dataclasses import replace
 
 import cv2
 import numpy as np
-from foundrig.handles.find import find_anatomy
 from foundrig.mesh.triangulate import build_mesh
 from foundrig.weights import solve_bbw
-from foundrig.weights.pins import pin_handles
 
+from tests.rigs import rig
 from tests.silhouettes import footage, stills
 
 LIBIGL_ITERATIONS = 10_000  # it stops as soon as it converges
@@ -58,18 +58,29 @@ def compare(mesh, pins, runs):
     return theirs, ours, np.abs(solution.raw - expected).max(), solution.residual
 
 
+def stage_time(subject):
+    """Return the CPU time from layers to weights."""
+    rigging = rig(subject.picture, main_piece(subject.mask))
+    assert rigging.layers
+    return timed(1, lambda: rigging.solution)[0]
+
+
 def run(data):
     os.environ["IGL_NUM_THREADS"] = "1"
     solve_bbw(np.eye(3, 2), [[0, 1, 2]], [0, 1], np.eye(2))  # loads the compiled kernels
     subjects = [footage(data, "davis-camel")[20], *stills(data, "side")[::8]]
+    yield f"mesh, pins and solve: median {np.median([*map(stage_time, subjects)]):.2f} s"
     yield "vertices pins    meshes  libigl s  ours s  median ratio  least  difference  residual"
     for vertices, kind, every, runs in CASES:
         rows = []
         for subject in subjects[::every]:
             mask = main_piece(subject.mask)
-            mesh = build_mesh(mask, vertices=vertices)
-            anatomy = find_anatomy(mask, subject.picture)
-            pins = pin_handles(mesh, anatomy) if kind == "rig" else spread_points(mesh)
+            if kind == "rig":
+                rigging = replace(rig(subject.picture, mask), vertices=vertices)
+                mesh, pins = rigging.sheets, (rigging.pins.pinned, rigging.pins.values)
+            else:
+                mesh = build_mesh(mask, vertices=vertices)
+                pins = spread_points(mesh)
             rows.append(compare(mesh, pins, runs))
         theirs, ours, differences, residuals = np.array(rows).T
         yield (

@@ -11,8 +11,12 @@ from foundrig.proof.rig import Rig
 from foundrig.proof.stability import measure_stability
 from foundrig.proof.summary import summarise
 
+from tests.rigs import rig as start_rigging
 from tests.rigs import rigged_table
 from tests.shapes import table_layers
+from tests.synthetic import DOG
+from tests.true_layers import true_anatomy
+from tests.true_leak import true_leak, with_a_pair_swapped
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +61,16 @@ def test_the_baseline_leaks_across_a_gap_and_the_solved_weights_do_not(rig):
     sites = leak_sites(rig)
     assert measure_leak(sites, shepard_weights(rig))["leak"]["max"] > 0.05
     assert measure_leak(sites, rig.weights)["leak"]["max"] < 1e-3
+
+
+def test_swapped_legs_leak_against_the_true_layers():
+    movie = DOG.scaled(0.4)
+    picture, mask, true = movie.picture(20), movie.mask(20), true_anatomy(movie, 20)
+    right, swapped = (
+        true_leak(start_rigging(picture, mask, anatomy).character, movie.layers(20))
+        for anatomy in (true, with_a_pair_swapped(true))
+    )
+    assert right < 0.05 and swapped > 0.3
 
 
 def test_one_leg_has_no_leak(rig):

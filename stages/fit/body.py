@@ -2,16 +2,18 @@
 
 Points are complex numbers, x + iy with y up, in working pixels: a subject is about SIZE of them
 across, whatever the footage's resolution. A pose is a vector: the origin's x and y, the log of
-the scale, each bone's turn in its parent (radians), the log of the length of each bone that can
-be foreshortened, and how far each limb's top has slid over the trunk, as a shoulder blade does.
-A limb's bones have no length in it, so they keep their own.
+the scale, each bone's turn in its parent (radians), the logs of the length and the width of each
+bone outside the limbs, and how far each limb's top has slid over the trunk, as a shoulder blade
+does. So a trunk or a neck can be foreshortened, and a limb keeps its length.
 """
+
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry.arrays import Floats, Mask
+from ..geometry.arrays import Floats, Indices, Mask
 from ..model.character import Character
 from ..model.kinematics import Posture, articulate, posed_tails, skin, skin_matrices
 from .samples import Complex, as_complex, as_xy, sample_character
@@ -20,10 +22,11 @@ SIZE = 128  # the square root of the subject's area, in working pixels
 SCALE = 2  # where a pose holds the scale; the origin comes before it
 LIMBS = ("leg", "arm", "wing", "fin")
 _SUBPIXEL_BITS = 4
+_NUDGE = 1e-6
 
 
 class Body:
-    """Poses may have leading axes, except in `linearise`."""
+    """Poses may have leading axes, except in `points` and `linearise`."""
 
     def __init__(self, character: Character) -> None:
         self.character = character
@@ -34,14 +37,16 @@ class Body:
         self.elastic = np.array([b for c in chains if c.role not in LIMBS for b in c.bones])
         self.sliding = np.array([chain.bones[0] for chain in skeleton.with_role(*LIMBS)], np.intp)
         self.turns = SCALE + 1 + np.arange(len(skeleton))
-        self.stretches = self.turns[-1] + 1 + np.arange(len(self.elastic))
-        self.slides = self.stretches[-1] + 1 + np.arange(2 * len(self.sliding)).reshape(-1, 2)
-        self.size = self.stretches[-1] + 1 + self.slides.size
+        self.stretches = self.turns[-1] + 1 + np.arange(2 * len(self.elastic)).reshape(-1, 2)
+        self.slides = self.stretches.max() + 1 + np.arange(2 * len(self.sliding)).reshape(-1, 2)
+        self.size = self.stretches.max() + 1 + self.slides.size
 
-        self._lineage = skeleton.lineage.astype(float)
         self._rest = as_xy(self.samples.points) / self.zoom
-        self.carried = self.samples.weights @ self._lineage  # (n, b): what moves with each joint
-        self._reach = self._reach_along_bones()[:, self.elastic]
+        self.carried = self.samples.weights @ skeleton.lineage  # (n, b): what moves with each joint
+        # Skinning is linear in the bones' matrices, with these coefficients: (n, 3b).
+        lifted = np.column_stack([self._rest, np.ones(len(self._rest))])
+        self._linear = np.hstack(self.samples.weights.T[..., None] * lifted).astype(np.float32)
+        self._nudges = _NUDGE * np.eye(self.size + 1, self.size, -1)
         # What the picture hid was painted in, so its colours are no evidence.
         corner = as_complex(as_xy(self.samples.points).min(axis=0))
         pictured = self.samples.points - corner
@@ -51,7 +56,7 @@ class Body:
         """Return the pose in view space, without its origin and scale."""
         turns = pose[..., self.turns]
         stretch, shifts = np.ones((*turns.shape, 2)), np.zeros((*turns.shape, 2))
-        stretch[..., self.elastic, 0] = np.exp(pose[..., self.stretches])
+        stretch[..., self.elastic, :] = np.exp(pose[..., self.stretches])
         shifts[..., self.sliding, :] = pose[..., self.slides] / self.zoom
         return articulate(self.skeleton, turns, shifts, stretch)
 
@@ -71,28 +76,19 @@ class Body:
     def points(self, pose: Floats) -> Complex:
         return place(pose, self.shape(pose))
 
-    def linearise(self, pose: Floats) -> tuple[Complex, Complex]:
-        """Return the placed samples (n,) and their derivatives by the pose (n, size)."""
-        # Slides do not turn with the bones, so they are added afterwards.
-        jointed, carried = pose.copy(), self.carried[:, self.sliding]
-        jointed[self.slides] = 0
-        posture = self.posture(jointed)
-        x, y, shift = self.zoom * as_complex(
-            skin_matrices(self.skeleton, posture).transpose(2, 0, 1)
-        )
-        shares = self.samples.weights * (self._rest @ np.array([x, y]) + shift)
-        shape = shares.sum(axis=1) + carried @ as_complex(pose[self.slides])
-        axes = posture.stretch[:, 0] * np.exp(1j * (self.skeleton.angles + posture.turns))
-        scale = np.exp(pose[SCALE])
-        columns = [
-            np.broadcast_to(np.array([1, 1j]) / scale, (len(shape), 2)),
-            shape[:, None],
-            1j
-            * (shares @ self._lineage - self.carried * (self.zoom * as_complex(posture.origins))),
-            self._reach * axes[self.elastic],
-            (carried[..., None] * (1, 1j)).reshape(len(shape), -1),
-        ]
-        return place(pose, shape), scale * np.concatenate(columns, axis=1)
+    def linearise(self, pose: Floats) -> tuple[Complex, Callable[[Indices], NDArray[np.float32]]]:
+        """Return the placed samples (n,), and what gives `m` of their derivatives: (2, m, size).
+
+        Only the bones' matrices are differentiated, by finite differences.
+        """
+        poses = pose + self._nudges
+        matrices = skin_matrices(self.skeleton, self.posture(poses))
+        matrices *= self.zoom * np.exp(poses[:, SCALE, None, None, None])
+        matrices[..., 2] += poses[:, None, :SCALE]
+        columns = matrices.transpose(2, 1, 3, 0).reshape(2, -1, len(poses))
+        slopes = ((columns[..., 1:] - columns[..., :1]) / _NUDGE).astype(np.float32)
+        points = as_complex(skin(self._rest, self.samples.weights, matrices[0]))
+        return points, lambda chosen: self._linear[chosen] @ slopes
 
     def layers(self, points: Complex, shape: tuple[int, ...]) -> NDArray[np.uint8]:
         """Draw the number of the front piece at each pixel, counted from 1; 0 is background."""
@@ -106,18 +102,6 @@ class Body:
         """Return which samples lie inside their piece, with no other in front of them."""
         front = nearest_pixels(self.layers(points, shape), points)
         return (front == self.samples.pieces + 1) & self.samples.inner
-
-    def _reach_along_bones(self) -> Floats:
-        """(n, b): how far a sample moves along a bone that doubles its length."""
-        heads, back = (
-            self.zoom * as_complex(self.skeleton.heads),
-            np.exp(-1j * self.skeleton.angles),
-        )
-        reach = self.samples.weights * ((self.samples.points[:, None] - heads) * back).real
-        for bone, parent in enumerate(self.skeleton.parents[1:], 1):
-            socket = (heads[bone] - heads[parent]) * back[parent]
-            reach[:, parent] += self.carried[:, bone] * socket.real
-        return reach
 
 
 def place(pose: Floats, shape: Complex) -> Complex:

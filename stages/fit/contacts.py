@@ -4,19 +4,20 @@ No camera move can disturb this. Feet are (k, legs) paths, x + iy, in body heigh
 """
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, minimum_filter1d
+from scipy.ndimage import gaussian_filter1d, grey_opening
 
 from ..geometry.arrays import Floats, Mask
 from ..geometry.viterbi import cheapest_readings
 from .samples import Complex
 
-LONGEST_SWING = 1.5  # seconds, within which a foot comes down to its floor
+LONGEST_SWING = 1.2  # seconds, within which a foot comes down to its floor
 VOTING = 0.25  # seconds to each side over which low feet vote on the ground's speed
 LOW = 0.05  # body heights above its floor, at which a foot is as likely to be lifted as planted
 # The same for its speed over the ground: a share of the body's, and body heights a second.
 CREEP, JITTER = 0.7, 0.15
 SHORTEST = 0.05  # seconds of evidence that it takes for a foot to land or leave
-SPEED_SMOOTHING = 0.04  # seconds
+TOE_UP = 0.008  # body heights
+SPEED_SMOOTHING, DRIFT_SMOOTHING = 0.03, 0.3  # seconds
 
 
 def find_contacts(feet: Complex, times: Floats) -> Mask:
@@ -26,14 +27,14 @@ def find_contacts(feet: Complex, times: Floats) -> Mask:
     flickering.
     """
     gaps = np.diff(times)
-    floors = minimum_filter1d(feet.imag, int(LONGEST_SWING / gaps.mean()) | 1, axis=0)
+    floors = grey_opening(feet.imag, (int(LONGEST_SWING / gaps.mean()) | 1, 1))
     heights = (feet.imag - floors) / LOW
     heights = (heights[1:] + heights[:-1]) / 2
-    speeds, reach = np.diff(feet.real, axis=0) / gaps[:, None], round(VOTING / gaps.mean())
+    speeds, reach = np.diff(feet, axis=0) / gaps[:, None], round(VOTING / gaps.mean())
     votes = 1 / (1 + (2 * heights) ** 4)
     nearby = (np.s_[max(index - reach, 0) : index + reach + 1] for index in range(len(gaps)))
-    ground = np.array([[_ground_speed(speeds[near], votes[near])] for near in nearby])
-    creep = (speeds - ground) / (CREEP * np.abs(ground) + JITTER)
+    ground = np.array([[_ground_speed(speeds.real[near], votes[near])] for near in nearby])
+    creep = np.abs(speeds - ground) / (CREEP * np.abs(ground) + JITTER)
     costs = (np.minimum(heights**4 + creep**2, 4) - 1) * gaps[:, None] / SHORTEST
     readings = [
         cheapest_readings(
@@ -44,14 +45,42 @@ def find_contacts(feet: Complex, times: Floats) -> Mask:
     return np.transpose(readings) > 0
 
 
-def ground_covered(feet: Complex, times: Floats, planted: Mask) -> Floats:
-    """Return the travel (k,) in x that holds planted feet stillest. In flight it keeps its pace."""
-    gaps = np.diff(times)
-    speeds = mean_of_planted(-np.diff(feet.real, axis=0) / gaps[:, None], planted)
-    return np.append(0, np.cumsum(gaussian_filter1d(speeds, SPEED_SMOOTHING / gaps.mean()) * gaps))
+def body_path(feet: Complex, times: Floats, planted: Mask) -> Complex:
+    """Return the way (k,) of the body that holds planted feet stillest, and on their floors.
+
+    In flight it keeps its pace.
+    """
+    gaps, moves = np.diff(times), -np.diff(feet, axis=0)
+    speeds = _mean_of_planted(moves.real / gaps[:, None], planted)
+    steps = gaussian_filter1d(
+        speeds
+        + 1j * (moves.imag * planted).sum(axis=1) / np.maximum(planted.sum(axis=1), 1) / gaps,
+        SPEED_SMOOTHING / gaps.mean(),
+    )
+    path = np.append(0, np.cumsum(steps * gaps))
+    down = at_samples(planted)
+    usual = np.ma.median(np.ma.masked_array(feet.imag, ~down), axis=0).filled(0)
+    drift = _mean_of_planted(feet.imag - usual, down) + path.imag
+    return path - 1j * gaussian_filter1d(drift, DRIFT_SMOOTHING / gaps.mean())
 
 
-def mean_of_planted(values: Floats, planted: Mask) -> Floats:
+def without_toe_ups(heights: Floats, planted: Mask) -> Mask:
+    """Return contacts (k - 1, legs) less those ends of each in which the toe is off the ground."""
+    kept = np.zeros_like(planted)
+    for own, runs, column in zip(heights.T, map(stances, planted.T), kept.T, strict=True):
+        for run in runs:
+            height = own[run.start : run.stop + 1]
+            down = run.start + np.flatnonzero(height <= np.median(height) + TOE_UP)
+            column[down[0] : down[-1]] = True
+    return kept
+
+
+def at_samples(planted: Mask) -> Mask:
+    """Return contacts (k, legs) at both ends of those through intervals (k - 1, legs)."""
+    return np.pad(planted, [(1, 0), (0, 0)]) | np.pad(planted, [(0, 1), (0, 0)])
+
+
+def _mean_of_planted(values: Floats, planted: Mask) -> Floats:
     """Return each row's mean over its planted feet, interpolated through rows that have none."""
     down = np.flatnonzero(planted.any(axis=1))
     return np.interp(np.arange(len(values)), down, values[down].mean(axis=1, where=planted[down]))

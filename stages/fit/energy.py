@@ -1,8 +1,10 @@
 """How badly a pose explains one frame, and the Gauss-Newton steps that improve it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
 from ..geometry.arrays import Floats, Indices
@@ -13,12 +15,12 @@ from .priors import LIMIT_WEIGHT, joint_springs
 from .samples import Complex, as_xy
 
 # An outline point one working pixel out of place costs 1. The rest are weighed against that.
-OUTLINE_SOFTNESS = 1.5  # working pixels, past which a miss costs in proportion, not squared
+OUTLINE_SOFTNESS = 2.5  # working pixels, past which a miss costs in proportion, not squared
 NORMAL_REACH = 5.0  # working pixels that a match may go further, to find an edge facing its way
 COLOUR_WEIGHT, COLOUR_SOFTNESS = 0.004, 14.0  # Lab levels
 FLOW_WEIGHT, FLOW_SOFTNESS = 0.25, 1.5
 LANDMARK_WEIGHT = 2.0
-SETTLED = 0.15  # working pixels that a step moves the fastest point
+SETTLED = 5.0  # the gain in cost below which a step is the last
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,10 @@ class Terms:
         self.cost += softness**2 * float((weight * np.log1p(squares / softness**2)).sum())
         return weight / (1 + squares / softness**2)
 
-    def normal_equations(self, jacobian: Complex) -> tuple[Floats, Floats]:
-        xx, xy, yy, xr, yr = self._sums.astype(np.float32)
-        x, y = jacobian.real.T.astype(np.float32), jacobian.imag.T.astype(np.float32)
+    def normal_equations(self, jacobian: Callable[[Indices], NDArray]) -> tuple[Floats, Floats]:
+        used = np.flatnonzero(self._sums[0] + self._sums[2])
+        xx, xy, yy, xr, yr = self._sums[:, used].astype(np.float32)
+        x, y = jacobian(used).transpose(0, 2, 1)
         hessian = (x * xx + y * xy) @ x.T + (x * xy + y * yy) @ y.T
         return hessian.astype(float), (x @ xr + y @ yr).astype(float)
 
@@ -78,7 +81,7 @@ class Fitter:
         self.neutral, self.stiffness, self.limits = joint_springs(body)
         # Damping keeps a step small where the frame says nothing, as about a hidden leg.
         self.damping = np.full(body.size, 0.5)
-        self.damping[[SCALE, *body.turns, *body.stretches]] = 60
+        self.damping[[SCALE, *body.turns, *body.stretches.flat]] = 60
 
     def refine(
         self,
@@ -89,26 +92,24 @@ class Fitter:
         expected: Prior | None = None,
     ) -> Floats:
         for _ in range(steps):
-            points, jacobian = self.body.linearise(pose)
-            hessian, gradient = self.system(pose, points, jacobian, evidence, tracks)
+            hessian, gradient = self.system(pose, evidence, tracks)
             if expected:
                 hessian += np.diag(expected.weights)
                 gradient += expected.weights * (pose - expected.pose)
             step = np.linalg.solve(hessian + np.diag(self.damping), gradient)
             pose = pose - step
-            if np.abs(jacobian @ step).max() < SETTLED:
+            if step @ gradient < SETTLED:
                 break
         return pose
 
     def system(
         self,
         pose: Floats,
-        points: Complex,
-        jacobian: Complex,
         evidence: Evidence | None,
         tracks: Tracks | None,
     ) -> tuple[Floats, Floats]:
         """Half the Hessian and half the gradient of the cost."""
+        points, jacobian = self.body.linearise(pose)
         hessian, gradient = self._terms(points, evidence, tracks).normal_equations(jacobian)
         excess = self._excess(pose)
         hessian += np.diag(self.stiffness + LIMIT_WEIGHT * (excess != 0))

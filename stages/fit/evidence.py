@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats, Mask, Picture
 from ..geometry.distance import distance_to
+from ..geometry.easing import lerp
 from ..model.anatomy import Anatomy
 from .body import SIZE, nearest_pixels
 from .samples import Complex, shrink, soft_colours, trace_outlines
@@ -40,6 +41,10 @@ class FrameWindow:
         real = nearest_pixels(self.filmed, points + 2 * normals)
         return points[real], normals[real]
 
+    @cached_property
+    def evidence(self) -> "Evidence":
+        return Evidence(self)
+
     def to_frame(self, points: Complex) -> Complex:
         return ((points + self.corner) / self.zoom).conj()
 
@@ -59,19 +64,18 @@ class Evidence:
         allowed = self.mask | ~window.filmed
         distance = distance_to(allowed) - distance_to(~allowed)
         distance = np.where(np.abs(distance) <= 1, 0.5 - alpha, distance - np.sign(distance) / 2)
-        self._distance = _with_gradient(cv2.GaussianBlur(distance, None, 0.6))
-        self._colours = _with_gradient(soft_colours(window.picture, alpha))
+        self._distance = cv2.GaussianBlur(distance, None, 0.6)[..., None].astype(np.float16)
+        self._colours = soft_colours(window.picture, alpha).round().astype(np.uint8)
         self.outline, self.normals = window.outline
 
     def distance(self, points: Complex) -> tuple[Floats, Complex]:
         """How far outside the mask points are, and the direction in which that grows."""
-        distance, dx, dy = _bilinear(self._distance, points).T
-        return distance, dx + 1j * dy
+        distance, slopes = _bilinear(self._distance, points)
+        return distance[:, 0], slopes[:, 0]
 
     def colours(self, points: Complex) -> tuple[Floats, Complex]:
         """Colours (k, 3) and their gradients (k, 3)."""
-        colours, dx, dy = np.hsplit(_bilinear(self._colours, points), 3)
-        return colours, dx + 1j * dy
+        return _bilinear(self._colours, points)
 
 
 def outward(before: Complex, after: Complex) -> Complex:
@@ -102,16 +106,13 @@ def cut_window(
     )
 
 
-def _with_gradient(image: NDArray[np.float32]) -> NDArray[np.float32]:
-    slopes = [cv2.Sobel(image, -1, *order, scale=1 / 8) for order in ((1, 0), (0, 1))]
-    return np.dstack([image, *slopes])
-
-
-def _bilinear(image: NDArray[np.float32], points: Complex) -> Floats:
-    x = np.clip(points.real, 0, image.shape[1] - 1.001)
-    y = np.clip(points.imag, 0, image.shape[0] - 1.001)
+def _bilinear(image: NDArray, points: Complex) -> tuple[Floats, Complex]:
+    """The channels (k, c) at points, and their gradients."""
+    height, width, _ = image.shape
+    x, y = np.clip(points.real, 0, width - 1.001), np.clip(points.imag, 0, height - 1.001)
     column, row = x.astype(np.intp), y.astype(np.intp)
     right, up = (x - column)[:, None], (y - row)[:, None]
-    low = image[row, column] * (1 - right) + image[row, column + 1] * right
-    high = image[row + 1, column] * (1 - right) + image[row + 1, column + 1] * right
-    return low * (1 - up) + high * up
+    corners = row * width + column + np.array([[0], [1], [width], [width + 1]])
+    a, b, c, d = image.reshape(height * width, -1).take(corners, axis=0).astype(float)
+    low, high = lerp(a, b, right), lerp(c, d, right)
+    return lerp(low, high, up), lerp(b - a, d - c, up) + 1j * (high - low)

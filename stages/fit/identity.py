@@ -12,7 +12,6 @@ from ..geometry.viterbi import cheapest_readings
 from ..model.skeleton import BoneChain
 from .body import Body
 from .energy import Fitter
-from .evidence import Evidence
 from .marks import side_cost
 from .samples import Complex
 from .take import TICK, Take
@@ -41,7 +40,7 @@ def untangle(fitter: Fitter, take: Take, poses: Floats, explained: Mask, start: 
     for pair in pairs_of(body):
         others, looks = np.zeros_like(poses), np.zeros((len(poses), 2))
         for index in kept:
-            pose, evidence = poses[index], Evidence(take.windows[index])
+            pose, evidence = poses[index], take.windows[index].evidence
             others[index] = fitter.refine(exchanged(body, pose, pair), evidence, STEPS)
             # Not the outline: each leg's shape would vote for the side it was pictured on.
             looks[index] = [

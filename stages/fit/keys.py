@@ -22,7 +22,7 @@ from .slip import foot_slip
 
 MAX_ERROR = 0.5  # frame pixels, at any vertex
 # Errors add up along a limb, so each track is held closer, and closer again if that is not enough.
-_TOLERANCES = MAX_ERROR * 0.3 * 0.7 ** np.arange(8)
+_TOLERANCES = MAX_ERROR * 0.2 * 0.7 ** np.arange(8)
 MAX_SURGE = 0.5  # body heights that a clip which plays in place may stray, to keep its feet still
 NAME = "fit"
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from ..geometry.arrays import Floats, Mask
 from ..geometry.easing import smoothstep
@@ -13,14 +12,13 @@ from ..model.ik import hinges_of, reach, span
 from ..model.kinematics import Posture, articulate, local_rotations, local_shifts, posed_tails
 from ..model.motion import FOOTSTEP, Event, Motion
 from ..model.skeleton import BoneChain
-from .contacts import find_contacts, ground_covered, mean_of_planted, stances
+from .contacts import at_samples, body_path, find_contacts, stances, without_toe_ups
 from .samples import Complex, as_complex, as_xy
 
 # In body heights.
 SLIDE = 0.015  # of a leg's top, before its hinges bend: a straight knee snaps at the least change
 CLEARANCE = 0.025  # under a foot in the middle of a full step
 FULL_STEP, LEAST_STEP = 0.2, 0.06
-BOB_SMOOTHING = 0.04  # seconds
 
 
 def feet_of(character: Character, postures: Posture) -> Complex:
@@ -45,13 +43,16 @@ def lock_feet(character: Character, motion: Motion) -> Motion:
         feet = feet[np.arange(5 * count - 4) % (count - 1)]
         times = np.append(0, np.cumsum(np.tile(np.diff(times), 5)))
     through = find_contacts(feet, times)
+    if through.any():
+        through = without_toe_ups((feet + body_path(feet, times, through)[:, None]).imag, through)
     if not through.any():
         return motion
-    planted = np.pad(through, [(1, 0), (0, 0)]) | np.pad(through, [(0, 1), (0, 0)])
-    travel = ground_covered(feet, times, through)
-    if motion.loop and planted[own].all(axis=0).any():  # it goes nowhere if a foot never leaves
-        travel -= times * (travel[own][-1] - travel[own][0]) / motion.duration
-    path = travel + 1j * _settling(feet.imag, times, planted)
+    planted, path = at_samples(through), body_path(feet, times, through)
+    if motion.loop:
+        drift = (path[own][-1] - path[own][0]) / motion.duration
+        # It ends at the height that it began at, and goes nowhere if a foot never lifts.
+        path -= times * (drift if planted[own].all(axis=0).any() else 1j * drift.imag)
+    travel = path.real
     held = np.transpose([_held(*leg) for leg in zip(feet.T + path, planted.T, strict=True)])
     targets = character.height * (held - travel[:, None])[own].astype(complex)
     postures = moved(motion.postures, 1j * character.height * path.imag[own])
@@ -112,13 +113,6 @@ def with_footsteps(character: Character, motion: Motion) -> Motion:
                 events.append(Event(time, FOOTSTEP, leg.name, round(speed, 3)))
             left = foot[run.start]
     return replace(motion, speed=speed, events=tuple(sorted(events, key=lambda e: e.time)))
-
-
-def _settling(heights: Floats, times: Floats, planted: Mask) -> Floats:
-    """The rise (k,) that brings planted feet nearest to their own usual heights."""
-    usual = np.ma.median(np.ma.masked_array(heights, ~planted), axis=0).filled(0)
-    sigma = BOB_SMOOTHING / np.diff(times).mean()
-    return gaussian_filter1d(mean_of_planted(usual - heights, planted), sigma)
 
 
 def _held(foot: Complex, planted: Mask) -> Complex:

@@ -9,10 +9,10 @@ from .body import Body
 
 # Against an outline point that is one working pixel out of place. Turns are per radian squared.
 TURN_WEIGHT, LEG_WEIGHT, LIMIT_WEIGHT = 40.0, 90.0, 3000.0
-STRETCH_WEIGHT = 1200.0
-SLIDE_WEIGHT = 1.0
+STRETCH_WEIGHT = 300.0
+SLIDE_WEIGHT = 0.5
 MAX_SWING, MAX_CURL = np.radians(70), np.radians(75)  # of a leg from straight down; of a paw
-MAX_STRETCH = 0.2  # of the log of a bone's length
+MAX_STRETCH = 0.3  # of the log of the length or width of a bone outside the limbs
 LIMIT_SLACK = np.radians(10)  # the picture's joints are estimates, so its angles are too
 
 

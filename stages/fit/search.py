@@ -66,7 +66,7 @@ def _best_angles(
     # A lost limb is usually contorted too, so the search starts from a relaxed one.
     guess, chain = pose.copy(), body.skeleton.lineage[:, upper]
     stretches, slides = body.stretches[chain[body.elastic]], body.slides[chain[body.sliding]]
-    relaxed = [*body.turns[chain], *stretches, *slides.flat]
+    relaxed = [*body.turns[chain], *stretches.flat, *slides.flat]
     guess[relaxed] = fitter.neutral[relaxed]
     folded = np.unique(np.clip(guess + _folds(body, limb), *fitter.limits.T), axis=0)
     turn = body.turns[upper]

@@ -7,7 +7,6 @@ from scipy.linalg import cho_factor, cho_solve
 from ..geometry.arrays import Floats, Indices, Mask
 from .body import SCALE
 from .energy import Fitter, Prior, Tracks
-from .evidence import Evidence
 from .take import TICK, Take
 
 PASSES, MENDING_PASSES = 5, 2
@@ -33,9 +32,9 @@ def smooth(fitter: Fitter, take: Take, poses: Floats, explained: Mask) -> Floats
         gradients = (roughness @ poses[kept]) * weights
         for row, index in enumerate(kept.tolist()):
             tracks = _tracks_into(fitter, take, poses, index, explained)
-            evidence = Evidence(take.windows[index])
+            evidence = take.windows[index].evidence
             pose = poses[index]
-            hessian, gradient = fitter.system(pose, *body.linearise(pose), evidence, tracks)
+            hessian, gradient = fitter.system(pose, evidence, tracks)
             hessians[row] += hessian
             gradients[row] += gradient
         poses[kept] -= _solve_banded(hessians, roughness, weights, gradients)
@@ -55,7 +54,7 @@ def _mend_jerks(fitter: Fitter, take: Take, poses: Floats, kept: Indices) -> Non
         between[:SCALE] = poses[index, :SCALE]
         weights = np.zeros(len(between))
         weights[turns] = TURN_SMOOTHNESS / max(early * late, 1) ** 2
-        evidence = Evidence(take.windows[index])
+        evidence = take.windows[index].evidence
         fresh = fitter.refine(between, evidence, STEPS, expected=Prior(between, weights))
         old, new = (
             fitter.cost(pose, evidence) + weights @ (pose - between) ** 2

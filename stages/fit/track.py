@@ -5,7 +5,7 @@ import numpy as np
 from ..geometry.arrays import Floats
 from .body import SCALE, Body, place
 from .energy import Fitter, Prior, Tracks
-from .evidence import Evidence, FrameWindow
+from .evidence import FrameWindow
 from .measure import iou
 from .search import search_limbs
 from .take import TICK, Take
@@ -46,7 +46,7 @@ def track(fitter: Fitter, take: Take, start: int, min_iou: float) -> tuple[Float
 
 def _doubts(body: Body, pose: Floats, window: FrameWindow, min_iou: float) -> list[str]:
     girdles = {leg.plan.girdle for leg in body.skeleton.legs}
-    trunk = pose[body.stretches[body.skeleton.trunk.bones]].mean()
+    trunk = pose[body.stretches[body.skeleton.trunk.bones, 0]].mean()
     turned = len(girdles) > 1 and abs(trunk) > MAX_FORESHORTENING
     return [TURNED] * int(turned) + [POOR_MATCH] * int(overlap(body, pose, window) < min_iou)
 
@@ -76,7 +76,7 @@ def centred(body: Body, pose: Floats, window: FrameWindow, resize: bool = True) 
 
 
 def _from_nothing(fitter: Fitter, window: FrameWindow, pose: Floats) -> Floats:
-    evidence = Evidence(window)
+    evidence = window.evidence
     pose = centred(fitter.body, pose, window)
     for stiffness in (100, 1):
         expected = Prior(pose, stiffness * _inertia(fitter.body))
@@ -88,7 +88,7 @@ def _from_nothing(fitter: Fitter, window: FrameWindow, pose: Floats) -> Floats:
 def _follow(
     fitter: Fitter, window: FrameWindow, guess: Floats, tracks: Tracks, gap: float
 ) -> Floats:
-    evidence = Evidence(window)
+    evidence = window.evidence
     expected = Prior(guess, _inertia(fitter.body) * min(TICK / gap, 1) ** 2)
     pose = guess.copy()
     if len(tracks.samples):
@@ -102,6 +102,6 @@ def _follow(
 def _inertia(body: Body) -> Floats:
     weights = np.zeros(body.size)
     weights[body.turns] = INERTIA
-    weights[[SCALE, *body.stretches]] = 10 * INERTIA
+    weights[[SCALE, *body.stretches.flat]] = 10 * INERTIA
     weights[body.slides] = INERTIA / 200
     return weights

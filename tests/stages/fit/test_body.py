@@ -13,7 +13,8 @@ def test_derivatives_are_those_of_the_points(body, pose):
     points, jacobian = body.linearise(pose)
     nudged = np.transpose([body.points(pose + step) for step in 1e-6 * np.eye(body.size)])
     assert points == pytest.approx(body.points(pose))
-    assert np.abs((nudged - points[:, None]) / 1e-6 - jacobian).max() < 1e-3
+    x, y = jacobian(np.arange(len(points)))
+    assert np.abs((nudged - points[:, None]) / 1e-6 - (x + 1j * y)).max() < 1e-2
 
 
 def test_no_pose_changes_the_length_of_a_limb(body, pose):

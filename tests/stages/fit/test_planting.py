@@ -28,7 +28,7 @@ def stride(character, duty, phases, period, noise=0.008, count=24):
     swing = np.clip((phase - duty) / (1 - duty), 0, 1)
     feet = SWEEP * (0.5 - np.minimum(phase / duty, 1) + swing) + 0.12j * np.sin(np.pi * swing)
     errors = np.random.default_rng(0).normal(0, noise, (count, len(phases), 2)) @ (1, 1j)
-    feet = feet_of(character, standing) + character.height * (feet + [*errors, errors[0]])
+    feet = feet_of(character, standing) + character.height * (feet + np.vstack([errors, errors[0]]))
     postures = with_feet_at(character, Posture.stack([standing] * (count + 1)), feet, 0)
     times = np.linspace(0, period, count + 1)
     motion = Motion(times, postures, loop=True, travel=np.zeros((count + 1, 2)))

@@ -15,10 +15,9 @@ from ..model.chains import MAX_SEGMENTS
 from ..model.data import Misplaced, Word
 from ..model.plan import MAX_CHAINS
 from ..settings.model import Model
-from .settings import MAX_FIT_FRAMES
+from .settings import MAX_FIT_FRAMES, MAX_FIT_SECONDS
 
 VERSION = 1
-MAX_SECONDS = 100_000
 LEAST_GAP = 1e-4  # seconds
 
 Lengths = tuple[Annotated[float, Field(ge=-20, le=20)], ...]
@@ -48,7 +47,7 @@ class CapturedGait(Model):
     version: int
     body: Word
     loop: bool
-    times: tuple[Annotated[float, Field(ge=0, le=MAX_SECONDS)], ...] = Field(
+    times: tuple[Annotated[float, Field(ge=0, le=1.1 * MAX_FIT_SECONDS)], ...] = Field(
         min_length=2, max_length=MAX_FIT_FRAMES + 1
     )
     travel: tuple[Annotated[float, Field(ge=-1e6, le=1e6)], ...]

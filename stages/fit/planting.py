@@ -57,6 +57,8 @@ def lock_feet(character: Character, motion: Motion) -> Motion:
     targets = character.height * (held - travel[:, None])[own].astype(complex)
     postures = moved(motion.postures, 1j * character.height * path.imag[own])
     postures = with_feet_at(character, postures, targets, SLIDE * character.height)
+    if motion.loop:
+        postures = postures[np.arange(count) % (count - 1)]
     travel = as_xy(character.height * (travel[own] - travel[own][0]) + 0j)
     return replace(motion, postures=postures, contacts=planted[own], travel=travel)
 

@@ -1,5 +1,7 @@
 """A first pose for every frame, followed outwards from the frame that the view best matches."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..geometry.arrays import Floats
@@ -36,6 +38,8 @@ def track(fitter: Fitter, take: Take, start: int, min_iou: float) -> tuple[Float
             else:
                 poses[index] = _from_nothing(fitter, window, poses[good])
             doubts[index] = _doubts(body, poses[index], window, least)
+            if least > min_iou and not doubts[index] and _faces_back(body, poses[start], window):
+                doubts[index] = [TURNED]
             if TURNED in doubts[index]:
                 least = min_iou + RETURN_MARGIN * (1 - min_iou)
             if not doubts[index]:
@@ -49,6 +53,13 @@ def _doubts(body: Body, pose: Floats, window: FrameWindow, min_iou: float) -> li
     trunk = pose[body.stretches[body.skeleton.trunk.bones, 0]].mean()
     turned = len(girdles) > 1 and abs(trunk) > MAX_FORESHORTENING
     return [TURNED] * int(turned) + [POOR_MATCH] * int(overlap(body, pose, window) < min_iou)
+
+
+def _faces_back(body: Body, pose: Floats, window: FrameWindow) -> bool:
+    """Whether a pose is more like the mirror image of a window's mask than like the mask."""
+    mirror = replace(window, alpha=window.alpha[:, ::-1], filmed=window.filmed[:, ::-1])
+    own, mirrored = (overlap(body, centred(body, pose, each), each) for each in (window, mirror))
+    return mirrored > own
 
 
 def best_match(body: Body, windows: list[FrameWindow]) -> int:

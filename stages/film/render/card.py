@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from ...handles.anatomy import Anatomy
 from ...heat.draw import heat_tiles
 from ...mesh.stored import read_sheets
+from ...model.anatomy import Anatomy
 from ...plumbing.files import read_arrays, read_json, read_png
 from ...plumbing.paths import View
 from ...plumbing.step import Job

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from foundrig.film.cue import DRAWS, actor_folder, read_moments
 from foundrig.plumbing.video import VideoWriter, read_frames
-from foundrig.puppet.model import read_puppet
+from foundrig.puppet.stored import read_character
 from PIL import Image
 
 from rigc.runtime import load_draws, load_skeleton
@@ -126,7 +126,7 @@ def test_lying_is_clipped_at_the_floor_with_the_legs_behind(built):
 
 def test_a_regrade_is_local_and_declared(built):
     def body(path):
-        return next(p for p in read_puppet(built.root / path).pieces if p.name == "body").image
+        return next(p for p in read_character(built.root / path).pieces if p.name == "body").image
 
     before, after = body("build/dog/f000/puppet.npz"), body("build/film/cast/dog/f000.npz")
     middle = before.shape[1] // 2

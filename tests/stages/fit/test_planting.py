@@ -17,17 +17,19 @@ from foundrig.model.kinematics import Posture, posed_tails
 from foundrig.model.motion import Motion
 from foundrig.poses.pose import Pose
 from foundrig.poses.solve import solve
+from scipy.ndimage import gaussian_filter1d
 
 SWEEP = 0.35  # body heights that a planted foot goes back
 
 
-def stride(character, duty, phases, period, noise=0.008, count=24):
+def stride(character, duty, phases, period, noise=0.01, count=24):
     """One loop, and its true speed."""
     standing = solve(character, Pose(stand=1, crouch=0.4))
     phase = (np.arange(count + 1)[:, None] / count - phases) % 1
     swing = np.clip((phase - duty) / (1 - duty), 0, 1)
     feet = SWEEP * (0.5 - np.minimum(phase / duty, 1) + swing) + 0.12j * np.sin(np.pi * swing)
     errors = np.random.default_rng(0).normal(0, noise, (count, len(phases), 2)) @ (1, 1j)
+    errors = gaussian_filter1d(errors, 1, axis=0, mode="wrap")
     feet = feet_of(character, standing) + character.height * (feet + np.vstack([errors, errors[0]]))
     postures = with_feet_at(character, Posture.stack([standing] * (count + 1)), feet, 0)
     times = np.linspace(0, period, count + 1)

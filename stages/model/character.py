@@ -32,6 +32,7 @@ class Piece:
     uvs: Points  # 0 to 1 over `image`, v down
     image: Picture  # straight RGBA
     copied: bool = False
+    prop: bool = False  # the user's own picture, carried by one bone
 
 
 @dataclass(frozen=True, eq=False)

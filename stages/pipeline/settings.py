@@ -23,6 +23,7 @@ from ..settings.model import (
     distinct_frames,
     distinct_names,
 )
+from ..spine.settings import MAX_PROPS, MAX_SKINS, Prop, Skin
 
 VERSION = 1
 
@@ -41,10 +42,12 @@ class SubjectSettings(Manner):
     fit: dict[Name, FitSettings] = Field(default_factory=dict)
     export: ExportSettings = ExportSettings()
     clips: dict[Name, ClipSettings] = Field(default_factory=dict)
+    props: dict[Name, Prop] = Field(default_factory=dict, max_length=MAX_PROPS)
+    skins: dict[Name, Skin] = Field(default_factory=dict, max_length=MAX_SKINS)
     outputs: ClipOutputs = ClipOutputs()
 
     _frames = field_validator("overrides", mode="before")(distinct_frames)
-    _names = field_validator("fit", "clips", mode="before")(distinct_names)
+    _names = field_validator("fit", "clips", "props", "skins", mode="before")(distinct_names)
 
 
 class Pipeline(Model):

@@ -46,7 +46,8 @@ def keyed_clip(settings: Keyed, start: Pose = STANDING) -> Clip:
         stated = key.channels()
         for name, value in stated.items():
             if isinstance(value, dict):
-                stated[name] = {**getattr(pose, name), **value}
+                merged = getattr(pose, name) | value
+                stated[name] = {limb: amount for limb, amount in merged.items() if amount}
         pose, tint = replace(pose, **stated), key.tint or tint
         keys.append(_Key(key.at, pose, tint, key.ease))
     if not keys or keys[0].at >= MIN_KEY_GAP:

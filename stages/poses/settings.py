@@ -19,11 +19,13 @@ class Manner(Model):
 
 
 class ClipSettings(Keyed):
-    """With no keys, motion or base, it tunes the built-in clip of its name."""
+    """With no keys, motion, bvh or base, it tunes the built-in clip of its name."""
 
     view: Frame | None = None
     motion: UserPath | None = None
     animation: str | None = None
+    bvh: UserPath | None = None
+    start: float = Field(0, ge=0, le=100_000)  # seconds into the BVH file
     base: Word | None = Field(None, alias="from")
     speed: float = Field(1, ge=0.1, le=10)
     stride: float = Field(1, ge=0.2, le=1.5)
@@ -37,7 +39,7 @@ class ClipSettings(Keyed):
 
     def built_on(self, name: str) -> str | None:
         """Return the built-in clip that a clip of this name starts from, if any."""
-        return self.base or (None if self.keys or self.motion else name.lower())
+        return self.base or (None if self.keys or self.motion or self.bvh else name.lower())
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -46,6 +48,12 @@ class ClipSettings(Keyed):
                 "a clip needs either keys or a built-in clip to start from, or else motion, "
                 "the path of a rigc motion spec. Remove one"
             )
+        if self.bvh and (self.keys or self.base or self.motion or {*self.tuning} - {"speed"}):
+            raise ValueError(
+                "bvh takes only start, duration, speed, loop and view. Remove the rest"
+            )
+        if self.start and not self.bvh:
+            raise ValueError("start picks a moment of a BVH file, and this has none. Remove it")
         if self.animation is not None and not self.motion:
             raise ValueError("animation picks from a motion spec, and this has none. Remove it")
         if self.motion and (self.duration or self.loop):

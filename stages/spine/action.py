@@ -14,13 +14,16 @@ from ..plumbing.paths import frame_label
 from ..plumbing.step import Job
 from ..poses.idle_channels import idle_channels
 from ..poses.library import user_clip
+from ..poses.mocap.clip import bvh_motion
 from ..poses.play import play
 from .animations import Repertoire
 from .casting import choose_cast, rank_views
 from .emit import compile_motion, write_loose_images, write_rig, write_skeleton
 from .paths import INDEX
+from .props import with_props
 from .rig import Cast
 from .settings import SetSettings, SpineSettings
+from .skins import with_skins
 from .user_motion import events_named, take_animation
 
 
@@ -35,7 +38,9 @@ def write_spine(job: Job[SpineSettings]) -> None:
         [*views.values(), *(fit["view"] for fit in fits.values())],
         settings.max_views,
     )
-    cast = replace(cast, physics=True)
+    layers = dict(zip(map(frame_label, settings.frames), job.input_list("layers"), strict=False))
+    cast = with_props(replace(cast, physics=True), settings.props)
+    cast = with_skins(cast, settings.skins, layers.get(cast.main))
     repertoire = Repertoire(cast)
     repertoire.add_built_in({*fits, *settings.clips}, settings.manner)
     for name, fit in fits.items():
@@ -73,6 +78,8 @@ def write_view_set(job: Job[SetSettings]) -> None:
 
 def _own_motion(job: Job[SpineSettings], name: str, character: Character) -> Motion:
     clip = job.settings.clips[name]
+    if clip.bvh:
+        return bvh_motion(character, clip.bvh, clip)
     if idle := idle_channels(character, clip):
         job.warn(
             f'The clip "{name}" keys {", ".join(idle)}, which move{"s" * (len(idle) == 1)} nothing '

@@ -34,8 +34,7 @@ def write_rig(
 ) -> Path:
     """Write the atlas in `folder` and rig.json in `specs`, and return the latter's path."""
     folder.mkdir(parents=True, exist_ok=True)
-    images = {f"{label}/{piece.name}": piece.image for label, piece in cast.pieces()}
-    write_atlas(folder / ATLAS, images, premultiplied=premultiplied)
+    write_atlas(folder / ATLAS, cast.images(), premultiplied=premultiplied)
     atlas = (folder / ATLAS).relative_to(specs).as_posix()
     return _write_spec(specs / "rig.json", rig_spec(cast, atlas=atlas, events=events))
 
@@ -48,10 +47,10 @@ def compile_motion(rig: Path, folder: Path, cast: Cast, motion: Spec) -> None:
 
 def write_loose_images(folder: Path, cast: Cast) -> None:
     """Write each mesh's picture where the Spine editor's import looks for it."""
-    for label, piece in cast.pieces():
-        path = folder / IMAGES / label / f"{piece.name}.png"
+    for region, image in cast.images().items():
+        path = folder / IMAGES / f"{region}.png"
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_png(path, piece.image)
+        write_png(path, image)
 
 
 def _write_spec(path: Path, spec: Spec) -> Path:

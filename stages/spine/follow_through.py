@@ -32,7 +32,7 @@ def physics_constraints(label: str, character: Character) -> Iterator[Spec]:
 
 
 def physics_off(label: str, character: Character) -> list[Spec]:
-    """Return the tracks that turn one view's physics off, for an animation that is keyed in full."""
+    """Return the tracks that turn one view's physics off."""
     return [
         {"physics": f"{label}/{bone}/trail", "property": "mix", "keys": [{"t": 0, "v": [0]}]}
         for bone in trailing_bones(character)

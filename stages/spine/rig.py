@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, Picture
 from ..model.character import Character, Piece
 from ..model.kinematics import Posture, rest, rotation_matrices
 from ..model.motion import FOOTSTEP
@@ -32,6 +32,8 @@ class Cast:
     main: str
     scales: Mapping[str, float] | None = None  # by default, every view gets the size of `main`
     physics: bool = False  # tails and ears trail behind the keys
+    # Each skin's own pictures, by attachment. For the rest it wears the default skin's.
+    skins: Mapping[str, Mapping[str, Picture]] = field(default_factory=dict)
 
     def scale(self, label: str) -> float:
         if self.scales is not None:
@@ -48,6 +50,12 @@ class Cast:
 
     def pieces(self) -> Iterator[tuple[str, Piece]]:
         return ((label, p) for label, each in self.characters.items() for p in each.pieces)
+
+    def images(self) -> dict[str, Picture]:
+        """Return every picture, by the name of its region in the atlas."""
+        images = {f"{label}/{piece.name}": piece.image for label, piece in self.pieces()}
+        worn = ((skin, *item) for skin, own in self.skins.items() for item in own.items())
+        return images | {_region(skin, name): image for skin, name, image in worn}
 
     def show(self, label: str) -> dict[str, str | None]:
         """Return the attachment of each slot while one view is on show."""
@@ -86,7 +94,7 @@ def rig_spec(cast: Cast, *, atlas: str = ATLAS, events: Iterable[str] = ()) -> S
             {"name": FLOOR, "bone": "ground", "attachment": None},
             *({"name": slot, "bone": "flip", "attachment": shown[slot]} for slot in cast.slots),
         ],
-        "skins": {"default": skin},
+        "skins": {"default": skin} | {name: _other_skin(cast, name, skin) for name in cast.skins},
         "constraints": [each for label in cast.characters for each in _constraints(cast, label)],
         "events": {name: {} for name in (FOOTSTEP, *events)},
     }
@@ -149,6 +157,22 @@ def _mesh(label: str, skeleton: Skeleton, piece: Piece) -> Spec:
         "width": piece.image.shape[1],
         "height": piece.image.shape[0],
     }
+
+
+def _region(skin: str, attachment: str) -> str:
+    return f"skins/{skin}/{attachment}"
+
+
+def _other_skin(cast: Cast, skin: str, default: Spec) -> Spec:
+    slots = {
+        slot: {
+            name: mesh | {"path": _region(skin, name)}
+            for name, mesh in meshes.items()
+            if name in cast.skins[skin]
+        }
+        for slot, meshes in default.items()
+    }
+    return {slot: meshes for slot, meshes in slots.items() if meshes}
 
 
 def _floor_clip(height: float) -> Spec:

@@ -32,18 +32,18 @@ def _complaints(name: str, clip: ClipSettings, plan: BodyPlan) -> Iterator[tuple
     for index, key in enumerate(clip.keys):
         for place, complaint in limb_complaints(key, plan):
             yield ("keys", index, *place), complaint
+    if clip.bvh and not (plan.upright and plan.with_role("leg", "arm")):
+        yield ("bvh",), f"BVH holds a person's motion, and this is a {plan.name}. Use it on a biped"
     if (base := clip.built_on(name)) is None:
         return
     if base not in plan.clips and clip.base:
         yield ("from",), f'a {plan.name} has no clip "{base}". {suggest(base, plan.clips)}'
     elif base not in plan.clips:
-        yield (
-            (),
-            (
-                "a clip needs either keys, such as [{at: 0}, {at: 1, neck: 20}], or from, motion or "
-                f"the name of a built-in clip to tune. {suggest(base, plan.clips)}"
-            ),
+        complaint = (
+            "a clip needs either keys, such as [{at: 0}, {at: 1, neck: 20}], or one of from, bvh "
+            "and motion, or the name of a built-in clip to tune. "
         )
+        yield (), complaint + suggest(base, plan.clips)
     elif "stride" in clip.tuning and base not in plan.gaits:
         yield ("stride",), f"{base} takes no steps. Remove stride, or tune a gait: {_list(plan)}"
     elif clip.pace and not (base in plan.gaits and plan.gaits[base].paced):

@@ -17,6 +17,7 @@ def steps(project: Project) -> Iterator[Step]:
         _check_views(project, subject)
         _check_clip_names(project, subject)
         check_clips(project, subject)
+        _check_skin_names(project, subject)
         skeleton = {"skeleton": skeleton_folder(subject.name)}
         yield _spine_step(subject)
         yield from _view_set_steps(subject)
@@ -37,6 +38,7 @@ def steps(project: Project) -> Iterator[Step]:
 
 def _spine_step(subject: Subject) -> Step:
     settings = subject.settings
+    repainted = [path for skin in settings.skins.values() for path in skin.layers.values()]
     return Step(
         name=f"spine:{subject.name}",
         action="spine.action:write_spine",
@@ -44,6 +46,9 @@ def _spine_step(subject: Subject) -> Step:
             "puppets": [view.puppet_path for view in subject.views],
             "fits": [motion_path(subject.name, name) for name in settings.fit],
             "motions": [clip.motion for clip in settings.clips.values() if clip.motion],
+            "captures": [clip.bvh for clip in settings.clips.values() if clip.bvh],
+            "pictures": [*(prop.image for prop in settings.props.values()), *repainted],
+            "layers": [view.layers_path for view in subject.views if repainted],
         },
         settings=SpineSettings(
             subject=subject.name,
@@ -53,6 +58,8 @@ def _spine_step(subject: Subject) -> Step:
             max_views=settings.export.max_views,
             manner=Manner(height=settings.height, hoofed=settings.hoofed),
             clips=settings.clips,
+            props=settings.props,
+            skins=settings.skins,
             fits=tuple(settings.fit),
         ),
         outputs={
@@ -110,3 +117,12 @@ def _check_clip_names(project: Project, subject: Subject) -> None:
                     f'"{name}" and "{other}" would be the same animation file. Rename one.',
                 )
             taken[folded] = name
+
+
+def _check_skin_names(project: Project, subject: Subject) -> None:
+    for name in subject.settings.skins:
+        if name.casefold() == "default":
+            raise project.document.error(
+                ("subjects", subject.name, "skins", name),
+                "the default skin is the picture itself. Rename this one",
+            )

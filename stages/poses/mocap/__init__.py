@@ -1,0 +1,1 @@
+"""Human motion capture from BVH files, on any upright body."""

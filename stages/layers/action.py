@@ -25,6 +25,7 @@ def write_frame_layers(job: Job[FrameLayerSettings]) -> None:
         _anatomy_if_found(job.input("handles")),
         cuts=job.settings.cuts,
         choke=job.settings.choke,
+        neighbours=[read_png(path, "RGBA") for path in job.input_list("neighbours")],
     )
     write_layers(job.output("layers"), layers)
 

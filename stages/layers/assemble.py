@@ -12,7 +12,7 @@ from ..geometry.rasters import crop
 from ..model.layer import Layer
 from ..model.plan import TRUNK_LAYER
 from .easel import Easel, window
-from .regions import NOBODY, Box, Field, box_round, nearest
+from .regions import NOBODY, Box, Field, box_round, main_island, nearest
 from .split import Stack
 
 _MARGIN = 3  # px of the easel round each layer
@@ -46,7 +46,7 @@ def assemble_layers(
         paint = easel.give(cv2.cvtColor(_bytes(colours[index]), cv2.COLOR_RGB2RGBA), corner, size)
         image = cv2.copyTo(paint, (bare < _FAINTEST).view(np.uint8), window(cutout, corner, size))
         alpha = cv2.multiply(own, _under(outline, bare), scale=1 / 255)
-        image[..., 3] = alpha * (alpha >= _FAINTEST)
+        image[..., 3] = _without_specks(alpha * (alpha >= _FAINTEST), bare)
         layers.append(
             Layer(
                 name=stack.names[index],
@@ -68,6 +68,13 @@ def _box(easel: Easel, stack: Stack, mattes: Sequence[Field], index: int) -> Box
     shared = any(limb and limb.chain.made for limb in (stack.limbs[each] for each in pair))
     drawn = np.any([mattes[each] > 0 for each in (pair if shared else pair[:1])], axis=0)
     return box_round(drawn & (easel.image[..., 3] > 0), _MARGIN)
+
+
+def _without_specks(alpha: NDArray[np.uint8], bare: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Return the alpha less the hidden crumbs that a ragged outline cuts off a layer."""
+    solid = alpha >= 128
+    crumbs = solid & ~main_island(solid) & (bare < _FAINTEST)
+    return alpha * ~crumbs
 
 
 def _under(outline: NDArray[np.uint8], bare: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -34,4 +34,6 @@ def find_barrel(easel: Easel, skeleton: Skeleton, limbs: Sequence[Limb]) -> Barr
     girth = sample(room, spine).astype(float)
     radius = max(float(np.median(girth)), 2.0)
     region = discs(easel.shape, spine, np.minimum(girth, _WIDEST * radius)) & easel.solid
+    if not region.any():  # the spine was placed outside the subject
+        region = easel.inside > easel.inside.max() / 2
     return Barrel(spine, radius, region, room)

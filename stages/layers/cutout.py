@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ..geometry.arrays import Mask, Picture
 from ..geometry.distance import distance_to
-from .regions import Field, box_round
+from .regions import Field, box_round, grown, joined_to, opened
 
 _SOFTNESS = 0.7  # px, the blur of a hard mask's edge
 _FAINTEST = 12  # of 255; less than this is left out, so that outlines stay tight
@@ -58,10 +58,12 @@ def _cleaned(picture: Picture, mask: NDArray[np.uint8], backdrop: Mask, fringe: 
 
 def _choked(mask: NDArray[np.uint8], choke: float) -> NDArray[np.uint8]:
     """Return the mask eroded by a distance, or by half its thickness where that is less."""
-    inside = distance_to(mask < 128)
-    reach = 2 * int(np.ceil(2 * choke)) + 3
-    thickness = cv2.dilate(inside, np.ones((reach, reach), np.uint8))
-    kept = (inside - np.minimum(choke, thickness / 2)).clip(0, 1)
+    solid = mask >= 128
+    inside, thick = distance_to(~solid), opened(solid, 2 * choke)
+    thin = joined_to(solid & ~thick, ~grown(thick, choke))
+    reach = np.ones((2 * int(2 * choke) + 3,) * 2, np.uint8)
+    thickness = cv2.dilate(inside * thin, reach)
+    kept = (inside - np.where(thickness > 0, np.minimum(choke, thickness / 2), choke)).clip(0, 1)
     return np.rint(mask * kept).astype(np.uint8)
 
 

@@ -14,22 +14,43 @@ from .ribbon import ALONG
 
 _BETWEEN = 0.25  # of depth: how far before or behind another layer one is put
 _PLAIN_EDGE = 0.5  # of a ribbon's edge strength: an edge that a viewer would see
-_HEAD_OVER_TRUNK = 0.5  # of the head's area
+_HEM_CONTRAST = 3.0  # in the easel's tones
+_HEAD_OVER_TRUNK = 0.4  # of the head's edges
 
 
 def with_seen_depths(
     easel: Easel, anatomy: Anatomy, barrel: Barrel, limbs: Sequence[Limb], *, clothed: bool
 ) -> list[Limb]:
     """Return the limbs at the depths that the picture shows. `clothed` legs are under a skirt."""
+    front = anatomy.facing == "front"
+    legs = [limb for limb in limbs if limb.chain.role == "leg"]
+    under_hem = anatomy.plan.upright and (
+        clothed or front or any(_hemmed(easel, leg) for leg in legs)
+    )
     depths = {limb.name: limb.depth for limb in limbs}
     for limb in limbs:
         role, twin = limb.chain.role, depths.get(limb.chain.plan.twin or "", limb.depth)
-        if role == "leg" and clothed:
+        if role == "leg" and under_hem and not _crosses(barrel, limb):
             depths[limb.name] = min(limb.depth, -_BETWEEN - (limb.chain.plan.side == "far"))
-        elif anatomy.facing == "front" and anatomy.plan.upright and limb.depth < 0 < twin:
+        elif front and anatomy.plan.upright and limb.depth < 0 < twin:
             depths[limb.name] = twin - _BETWEEN  # head on, neither side is far
     limbs = [replace(limb, depth=depths[limb.name]) for limb in limbs]
     return [_raised(easel, barrel, limb, limbs) for limb in limbs]
+
+
+def _hemmed(easel: Easel, leg: Limb) -> bool:
+    """Whether an edge, such as a jacket's, runs across a leg near its top."""
+    ribbon, rows = leg.ribbon, ALONG < 0.3
+    across = np.linspace(-0.7, 0.7, 9)[:, None] * (ribbon.radii[:, None] * ribbon.normals)[:, None]
+    tones = sample(easel.tones, (ribbon.centres[:, None] + across)[rows])
+    steps = np.linalg.norm(tones[4:] - tones[:-4], axis=-1)
+    return bool(np.median(steps, axis=1).max() > _HEM_CONTRAST)
+
+
+def _crosses(barrel: Barrel, leg: Limb) -> bool:
+    """Whether a leg is drawn up over the trunk."""
+    over = sample(barrel.region.astype(np.float32), leg.ribbon.centres) > 0.5
+    return bool(over.mean() > 0.45)
 
 
 def _raised(easel: Easel, barrel: Barrel, limb: Limb, limbs: Sequence[Limb]) -> Limb:
@@ -53,6 +74,7 @@ def head_depth(easel: Easel, barrel: Barrel, head: Limb, limbs: Sequence[Limb]) 
     legs = [limb for limb in limbs if limb.chain.role == "leg"]
     shins = union(easel.shape, (leg.ribbon.region(easel.shape, 0.4) for leg in legs))
     touches = (grown(head.region, 1.5) & shins & easel.solid).any()
-    if touches or (head.region & barrel.region).sum() > _HEAD_OVER_TRUNK * head.region.sum():
-        return max([0.0, *(leg.depth for leg in legs)]) + 2 * _BETWEEN
-    return None
+    within = sample(barrel.region.astype(np.float32), head.ribbon.edges) > 0.5
+    within &= sample(easel.inside, head.ribbon.edges) > 0.5 * head.ribbon.radii[:, None]
+    over = within.mean() > _HEAD_OVER_TRUNK and head.ribbon.strengths[within].mean() > _PLAIN_EDGE
+    return max([0.0, *(leg.depth for leg in legs)]) + 2 * _BETWEEN if touches or over else None

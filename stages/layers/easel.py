@@ -13,7 +13,7 @@ from ..geometry.rasters import crop
 from ..model.data import Point
 from .regions import Box, Field, blurred, signed_distance, strokes
 
-_SMALLEST, _LARGEST = 240, 600  # px, the subject's long side
+_SMALLEST, _LARGEST = 200, 400  # px, the subject's long side
 _MARGIN = 8  # px
 _FAINTEST_EDGE = 5.0  # CIELAB units over two pixels
 

@@ -20,10 +20,12 @@ def _push_pull(weighted: Field, weight: Field) -> Field:
     if max(weight.shape) <= 2:
         mean = weighted.sum(axis=(0, 1)) / max(float(weight.sum()), 1e-12)
         return np.broadcast_to(mean, weighted.shape).astype(np.float32)
-    coarse = _push_pull(cv2.pyrDown(weighted), cv2.pyrDown(weight)[..., None])
+    coarse = _push_pull(*(np.atleast_3d(cv2.pyrDown(each)) for each in (weighted, weight)))
     trust = (3 * weight).clip(0, 1)
     here = weighted / np.maximum(weight, 1e-12)
-    return trust * here + (1 - trust) * cv2.pyrUp(coarse, dstsize=weight.shape[1::-1])
+    return trust * here + (1 - trust) * np.atleast_3d(
+        cv2.pyrUp(coarse, dstsize=weight.shape[1::-1])
+    )
 
 
 def graft(colour: Field, known: Mask, donor: Field, shared: Mask) -> Field:

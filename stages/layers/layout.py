@@ -1,6 +1,6 @@
 """Which chains get a layer, at what depth and with what shape."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,9 +13,10 @@ from .barrel import Barrel, find_barrel
 from .depths import head_depth, with_seen_depths
 from .easel import Easel
 from .garment import find_garment
-from .limbs import Limb, trace_limb
+from .limbs import Limb, trace_limbs
 from .regions import strokes, union
 from .split import Stack, split_subject
+from .tails import with_loose_end
 from .trunk import trunk_shape
 from .twins import made_twin
 
@@ -33,30 +34,31 @@ def lay_out(
     withheld = {name for name, region in regions.items() if not region.any()}
     regions = {name: region for name, region in regions.items() if name not in withheld}
     chains = [chain for chain in skeleton.chains[1:] if chain.name not in withheld]
-    limbs = [
-        trace_limb(easel, anatomy, chain, _first_depth(chain))
-        for chain in chains
-        if chain.plan.depth is not None or chain.name in regions or chain.name in depths
-    ]
+    asked = [c for c in chains if c.plan.depth is not None or c.name in {*regions, *depths}]
+    limbs = trace_limbs(easel, anatomy, {chain.name: _first_depth(chain) for chain in asked})
     barrel = find_barrel(easel, skeleton, limbs)
     garment = find_garment(easel, barrel, limbs) if anatomy.plan.upright else none
     limbs = with_seen_depths(easel, anatomy, barrel, limbs, clothed=bool(garment.any()))
+    limbs = [
+        with_loose_end(easel, limb, limbs, barrel.region) if limb.chain.role == "tail" else limb
+        for limb in limbs
+    ]
     limbs += _overlapping_heads(easel, anatomy, barrel, chains, limbs)
     limbs = [_as_given(limb, regions, depths) for limb in limbs]
     if not limbs:
         return None
+    limbs += [
+        _as_given(made, regions, depths)
+        for made in _made_twins(easel, anatomy, limbs, barrel.region | garment)
+        if made.name not in withheld
+    ]
 
     given = union(easel.shape, (r for name, r in regions.items() if name != TRUNK_LAYER))
     bones = _trunk_bones(easel, anatomy, {limb.name for limb in limbs} | withheld) & ~given
     trunk = trunk_shape(easel, barrel, limbs, bones, garment | regions.get(TRUNK_LAYER, none))
-    for near in limbs[:]:
-        twin = anatomy.plan.chains.get(near.chain.plan.twin or "")
-        if twin and anatomy.roles.get(twin.name) == "merged" and twin.name not in withheld:
-            chain = skeleton.with_copy(near.chain, twin).chains[-1]
-            depth = min(_first_depth(chain), near.depth - 0.5)
-            made = made_twin(easel, near, chain, depth, limbs, trunk)
-            limbs.append(_as_given(made, regions, depths))
-    return split_subject(easel, trunk, limbs, regions)
+    stack = split_subject(easel, trunk, limbs, regions)
+    # Joints that leave no trunk at all say nothing of the picture.
+    return stack if stack.wholes[stack.limbs.index(None)].any() else None
 
 
 def _first_depth(chain: BoneChain) -> float:
@@ -75,10 +77,21 @@ def _overlapping_heads(
     for chain in chains:
         parent = anatomy.skeleton.owners[anatomy.skeleton.parents[chain.bones[0]]]
         if chain.role == "head" and not {chain.name, parent.name} & layered:
-            head = trace_limb(easel, anatomy, chain, 0)
+            (head,) = trace_limbs(easel, anatomy, {chain.name: 0})
             if (depth := head_depth(easel, barrel, head, limbs)) is not None:
                 heads.append(replace(head, depth=depth))
     return heads
+
+
+def _made_twins(
+    easel: Easel, anatomy: Anatomy, limbs: Sequence[Limb], trunk: Mask
+) -> Iterator[Limb]:
+    for near in limbs:
+        twin = anatomy.plan.chains.get(near.chain.plan.twin or "")
+        if twin and anatomy.roles.get(twin.name) == "merged":
+            chain = anatomy.skeleton.with_copy(near.chain, twin).chains[-1]
+            depth = min(_first_depth(chain), near.depth - 0.5)
+            yield made_twin(easel, near, chain, depth, limbs, trunk)
 
 
 def _as_given(limb: Limb, regions: Mapping[str, Mask], depths: Mapping[str, float]) -> Limb:

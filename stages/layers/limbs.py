@@ -1,16 +1,19 @@
 """The chains that get a layer, each with the ribbon that it covers in the picture."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from ..geometry.arrays import Floats, Mask, Points
+from ..geometry.distance import distance_to
 from ..geometry.easing import lerp, smoothstep
 from ..model.anatomy import Anatomy
 from ..model.skeleton import BoneChain
 from .easel import Easel
-from .regions import sample
-from .ribbon import ALONG, Ribbon, girths, length_of, trace_ribbon
+from .regions import sample, strokes
+from .ribbon import ALONG, Ribbon, girths, length_of, tapered, trace_ribbon
 
 
 @dataclass(frozen=True)
@@ -23,13 +26,17 @@ class Build:
 
 
 _BUILDS = {
-    "leg": Build(0.1, 0.22, 6),
-    "arm": Build(0.08, 0.13, 1.45),
-    "tail": Build(0.06, 0.3, 1),
+    "leg": Build(0.1, 0.3, 6),
+    "arm": Build(0.08, 0.3, 1.45),
+    "tail": Build(0.06, 0.5, 1),
     "head": Build(0.42, 0.6, 1),
 }
 _BLADE = Build(0.2, 0.35, 1.2)  # wings, fins and the rest
 _UPRIGHT_FLARE = 1.7  # a person's thigh, over the calf
+_TAPER = 0.27  # px of radius to a px of length
+# A top's radius, at most: of the distance to the outline, and of the limb's length.
+_ROOM = {"front": 0.65, "hind": 0.9}
+_WIDEST_TOP = {"front": 0.15, "hind": 0.24}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,45 +64,73 @@ class Limb:
         return float(np.median(self.ribbon.radii[ALONG > 0.5]))
 
 
-def trace_limb(easel: Easel, anatomy: Anatomy, chain: BoneChain, depth: float) -> Limb:
-    joints = easel.place(anatomy.skeleton.joints(chain))
-    ribbon = trace_ribbon(easel, joints, _expected_radii(easel, anatomy, chain))
-    return Limb(chain, joints, depth, ribbon, ribbon.region(easel.shape) & easel.solid)
+def trace_limbs(easel: Easel, anatomy: Anatomy, depths: Mapping[str, float]) -> list[Limb]:
+    """Return the limbs of the chains that are named, at these depths."""
+    skeleton = anatomy.skeleton
+    joints = {chain.name: easel.place(skeleton.joints(chain)) for chain in skeleton.chains}
+    body = distance_to(strokes(easel.shape, [joints[skeleton.trunk.name]]))
+    chains = [chain for chain in skeleton.chains if chain.name in depths]
+    measured = {chain: girths(easel, joints[chain.name], body) for chain in chains}
+    limbs = []
+    for chain in chains:
+        own = joints[chain.name]
+        if chain.plan.twin:
+            peers = [c for c in chains if length_of(joints[c.name]) > 0.6 * length_of(own)]
+            slender = _slender_radius(anatomy, chain, own, {c: measured[c] for c in peers})
+            expected = _taper(easel, anatomy, chain, own, slender)
+            # Where it stands clear, its own girth bounds what is above.
+            expected = np.minimum(expected, 1.15 * measured[chain].clip(slender))
+            expected = gaussian_filter1d(
+                tapered(expected, length_of(own), _TAPER), 2, mode="nearest"
+            )
+        else:
+            expected = _untwinned_radii(chain, own, measured[chain])
+        rivals = [joints[other.name] for other in chains if other is not chain]
+        ribbon = trace_ribbon(easel, own, expected, snug=_is_merged(anatomy, chain), rivals=rivals)
+        region = ribbon.region(easel.shape) & easel.solid
+        limbs.append(Limb(chain, own, depths[chain.name], ribbon, region))
+    return limbs
 
 
-def _expected_radii(easel: Easel, anatomy: Anatomy, chain: BoneChain) -> Floats:
-    """Return a taper from the top to the girth that the limb, or its twin, has where it is clear."""
-    skeleton, build = anatomy.skeleton, _BUILDS.get(chain.role, _BLADE)
-    joints = easel.place(skeleton.joints(chain))
-    length = length_of(joints)
-    own = girths(easel, joints)
-    if not chain.plan.twin:
-        clear = own < build.most * length
-        if clear.sum() < len(own) / 4:
-            return np.full(len(own), max(build.usual * length, 1))
-        return _untwinned_radii(own, clear)
-
-    def slender_of(other: BoneChain) -> float:
-        outer = girths(easel, easel.place(skeleton.joints(other)))[(ALONG > 0.55) & (ALONG < 0.92)]
-        return float(np.quantile(outer.clip(max=1e6), 0.35))
-
-    # Twins are alike, and a body's other legs are not much thinner.
-    slender = min(
-        slender_of(other)
-        * (1 if other is chain else 1.1 if other.plan.pair == chain.plan.pair else 1.35)
-        for other in skeleton.with_role(chain.role)
-        if other is chain or length_of(easel.place(skeleton.joints(other))) > 0.6 * length
-    )
-    slender = max(slender if slender < build.most * length else build.usual * length, 1.0)
-    room = float(sample(easel.inside, joints[:1])[0])
-    flare = min(build.flare, _UPRIGHT_FLARE) if anatomy.plan.upright else build.flare
-    share = 0.6 if chain.plan.girdle == "front" else 0.9
-    top = max(min(share * room, flare * slender, 0.24 * length), slender)
-    return lerp(top, slender, smoothstep(ALONG, -0.1, 0.66))
+def _is_merged(anatomy: Anatomy, chain: BoneChain) -> bool:
+    return anatomy.roles.get(chain.plan.twin or "") == "merged"
 
 
-def _untwinned_radii(own: Floats, clear: Mask) -> Floats:
+def _slender_radius(
+    anatomy: Anatomy, chain: BoneChain, joints: Points, peers: Mapping[BoneChain, Floats]
+) -> float:
+    """Return the girth that a limb's outer half has where it stands clear, or that its peers have.
+
+    Where two limbs overlap the outline is too wide, so the least girth is believed.
+    """
+    build, length = _BUILDS.get(chain.role, _BLADE), length_of(joints)
+    other_pair = 1.1 if _is_merged(anatomy, chain) else 1.35
+    radii = [
+        np.quantile(girth[(ALONG > 0.55) & (ALONG < 0.92)], 0.35, method="nearest")
+        * (1 if peer is chain else 1.1 if peer.plan.pair == chain.plan.pair else other_pair)
+        for peer, girth in peers.items()
+        if peer.role == chain.role
+    ]
+    return max(min(radii) if min(radii) < build.most * length else build.usual * length, 1.0)
+
+
+def _taper(
+    easel: Easel, anatomy: Anatomy, chain: BoneChain, joints: Points, slender: float
+) -> Floats:
+    """Return radii that fall from what the body has room for at the top to a slender radius."""
+    flare = _BUILDS.get(chain.role, _BLADE).flare
+    flare = min(flare, _UPRIGHT_FLARE) if anatomy.plan.upright else flare
+    room = _ROOM[chain.plan.girdle] * float(sample(easel.inside, joints[:1])[0])
+    widest = min(flare * slender, _WIDEST_TOP[chain.plan.girdle] * length_of(joints))
+    return lerp(max(min(room, widest), slender), slender, smoothstep(ALONG, -0.1, 0.66))
+
+
+def _untwinned_radii(chain: BoneChain, joints: Points, own: Floats) -> Floats:
     """A tail may be any shape, but where it meets something it is no thicker than it was."""
+    build, length = _BUILDS.get(chain.role, _BLADE), length_of(joints)
+    clear = own < build.most * length
+    if clear.mean() < 0.25:
+        return np.full(len(own), max(build.usual * length, 1))
     usual = np.median(own[clear])
     radii = np.interp(ALONG, ALONG[clear], own[clear]).clip(0.5 * usual, 1.5 * usual)
     return np.maximum(np.polyval(np.polyfit(ALONG, radii, 2), ALONG), max(0.4 * usual, 1))

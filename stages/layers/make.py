@@ -18,6 +18,7 @@ from .cutout import cut_out
 from .easel import Easel
 from .layout import lay_out
 from .mattes import layer_mattes
+from .neighbours import Neighbour, mended
 from .paint import paint_layers
 
 
@@ -30,17 +31,21 @@ def make_layers(
     choke: float = 0,
     regions: Mapping[str, Mask] = MappingProxyType({}),
     depths: Mapping[str, float] = MappingProxyType({}),
+    neighbours: Sequence[Picture] = (),
 ) -> list[Layer]:
     """Return a frame's layers from back to front. With no anatomy there is one.
 
     `picture` is RGB or RGBA, and `mask` is its 8-bit mask. No layer grows across a cut.
     `regions` and `depths` go by layers' names. A region is what is seen of that layer, over the
-    frame; it gives any chain a layer, and an empty one gives it none.
+    frame; it gives any chain a layer, and an empty one gives it none. `neighbours` are
+    the pictures of nearby frames, nearest first.
     """
-    if picture.shape[2] == 3:
-        picture = cv2.cvtColor(picture, cv2.COLOR_RGB2RGBA)
+    picture = _with_alpha(picture)
     cutout = cut_out(picture, mask, choke)
     easel = Easel.of(cutout, cuts)
+    others = [Neighbour.of(easel, picture, _with_alpha(other)) for other in neighbours]
+    if (whole := mended(cutout, picture, easel, others)) is not None:
+        cutout, easel = whole, replace(easel, image=easel.take(whole))
     trunk_depth = depths.get(TRUNK_LAYER, 0)
     placed = {name: easel.take(region * np.uint8(255)) >= 128 for name, region in regions.items()}
     stack = lay_out(easel, anatomy, placed, depths) if anatomy else None
@@ -49,6 +54,10 @@ def make_layers(
         layers = [one_layer(cutout, easel, trunk_chain)]
     else:
         mattes = layer_mattes(easel, stack)
-        colours = paint_layers(easel, stack, mattes)
+        colours = paint_layers(easel, stack, mattes, others)
         layers = assemble_layers(cutout, easel, stack, mattes, colours, trunk_chain)
     return [replace(layer, depth=layer.depth + trunk_depth) for layer in layers]
+
+
+def _with_alpha(picture: Picture) -> Picture:
+    return cv2.cvtColor(picture, cv2.COLOR_RGB2RGBA) if picture.shape[2] == 3 else picture

@@ -7,7 +7,8 @@ from ..geometry.distance import distance_to
 from ..geometry.easing import lerp, smoothstep
 from .easel import Easel
 from .limbs import Limb
-from .regions import NOBODY, Field, blurred, discs, grown, nearest, pixel_centres
+from .regions import NOBODY, Field, blurred, discs, grown, nearest, pixel_centres, sample
+from .ribbon import ALONG
 from .split import Stack
 
 _CRISP = 0.7  # px, the blur of a cut edge
@@ -45,9 +46,10 @@ def _with_soft_top(easel: Easel, limb: Limb, matte: Field, shape: Mask, trunk: M
     shape = shape | (discs(easel.shape, limb.joints[:1], np.array([0.7 * limb.top])) & trunk)
     away = np.linalg.norm(pixel_centres(easel.shape) - limb.joints[0], axis=-1) / limb.top
     width = lerp(_FADE * limb.top, 0, smoothstep(away, *_FADE_ENDS))
-    if limb.chain.role != "leg":  # where the picture outlines an arm or a head, so does its layer
-        edges = limb.ribbon.strengths[: len(limb.ribbon.radii) // 2]
-        width *= 1 - 0.8 * smoothstep(float(edges.mean()), 0.3, 0.8)
+    # Where the picture outlines a limb against the trunk, so does its layer.
+    on_trunk = (sample(easel.inside, limb.ribbon.edges) > 2) & (ALONG < 0.5)[:, None]
+    if on_trunk.any():
+        width *= 1 - 0.8 * smoothstep(float(limb.ribbon.strengths[on_trunk].mean()), 0.45, 0.85)
     # The fade narrows to nothing where the trunk ends, since nothing there would show through.
     width = np.minimum(width, 2 * distance_to(easel.solid & ~trunk) - 3)
     inwards = np.where(shape, distance_to(easel.solid & ~shape) - 0.5, 0.5 - distance_to(shape))

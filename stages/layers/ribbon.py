@@ -4,18 +4,22 @@ The picture is sampled in rows across the limb. A state is a pair of edges in on
 drawn to the outline and to the picture's edges, and their width changes slowly.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
+from scipy.spatial import KDTree
 
 from ..geometry.arrays import Floats, Indices, Mask, Points
+from ..geometry.easing import smoothstep
 from .easel import Easel
-from .regions import discs, sample
+from .regions import Field, discs, sample
 
 ROWS = 64
 ALONG = np.linspace(0, 1, ROWS)  # each row's share of the way from the top to the tip
 _ACROSS = np.linspace(-3, 3, 49)  # in expected radii
+_SIDE = 33  # of those offsets, from its own end, are open to each edge
 _STEP = _ACROSS[1] - _ACROSS[0]
 # Costs in a row. An edge on the outline earns 1.
 _PICTURE_EDGE = 0.7
@@ -23,6 +27,7 @@ _TOO_WIDE, _TOO_NARROW = 2.4, 1.6  # of the squared log ratio to the expected wi
 _OFF_CENTRE = 0.45  # of the squared offset in radii
 _GAP = 2.5  # for each sample of background between the edges
 _BENDING = 3.0  # of an edge's squared slope
+_STEEPEST = 0.36  # px of radius to a px of length
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,17 +65,41 @@ def length_of(joints: Points) -> float:
     return max(float(np.hypot(*np.diff(joints, axis=0).T).sum()), 1.0)
 
 
-def girths(easel: Easel, joints: Points) -> Floats:
-    """Return the radius of the greatest disc inside the outline that holds each row's middle."""
+def tapered(radii: Floats, length: float, slope: float) -> Floats:
+    """Return radii that grow no faster than a slope on the way from mid-limb up to the top."""
+    rise = slope * length * ALONG
+    upper = np.where(ALONG < 0.7, radii + rise, np.inf)
+    return np.minimum(np.minimum.accumulate(upper[::-1])[::-1] - rise, radii)
+
+
+def girths(easel: Easel, joints: Points, body: Field) -> Floats:
+    """Return the radius of the greatest disc inside the outline that holds each row's middle.
+
+    It is infinite where that disc is the body's. `body` is the distance to the body's bones.
+    """
     points, normals = midline(joints)
-    offsets = np.linspace(-0.25, 0.25, 81) * length_of(joints)
-    inside = sample(easel.inside, points[:, None] + offsets[:, None] * normals[:, None])
-    holds = inside + 0.02 * length_of(joints) >= np.abs(offsets)
-    return np.where(holds.any(axis=1), np.where(holds, inside, 0).max(axis=1), np.inf)
+    offsets = np.linspace(-0.4, 0.4, 101) * length_of(joints)
+    places = points[:, None] + offsets[:, None] * normals[:, None]
+    inside = sample(easel.inside, places)
+    radii = np.where(inside + 0.02 * length_of(joints) >= np.abs(offsets), inside, 0)
+    best = np.arange(ROWS), radii.argmax(axis=1)
+    own = (radii[best] > 0) & (sample(body, places[best]) > 1.3 * radii[best])
+    return np.where(own, radii[best], np.inf)
 
 
-def trace_ribbon(easel: Easel, joints: Points, expected: Floats) -> Ribbon:
-    """Return the cheapest ribbon round the bones. `expected` is each row's radius: (k,), px."""
+def trace_ribbon(
+    easel: Easel,
+    joints: Points,
+    expected: Floats,
+    *,
+    snug: bool = False,
+    rivals: Sequence[Points] = (),
+) -> Ribbon:
+    """Return the cheapest ribbon round the bones. `expected` is each row's radius: (k,), px.
+
+    A `snug` ribbon will not widen much to reach the outline, where a second limb may lie.
+    `rivals` are other limbs' joints: the outline that is nearer to their bones is theirs.
+    """
     points, normals = midline(joints)
     places = points[:, None] + (expected[:, None] * _ACROSS)[..., None] * normals[:, None]
     step = np.maximum(_STEP * expected, 0.6)[:, None]
@@ -79,31 +108,40 @@ def trace_ribbon(easel: Easel, joints: Points, expected: Floats) -> Ribbon:
     change = sample(easel.tones, places + reach) - sample(easel.tones, places - reach)
     contrast = np.square(change).sum(axis=-1)
     strengths = contrast / (contrast + 2.5)
-    earned = np.maximum(np.exp(-np.square(inside)), _PICTURE_EDGE * strengths)
+    outline = np.exp(-np.square(inside))
+    if rivals:
+        others = KDTree(np.vstack([midline(each)[0] for each in rivals])).query(places)[0]
+        lead = KDTree(points).query(places)[0] - others
+        outline *= 1 - 0.85 * smoothstep(lead / expected[:, None], 0.1, 0.6)
+    earned = np.maximum(outline, _PICTURE_EDGE * strengths)
     earned *= inside > -1.5
     gaps = np.cumsum((0.6 - inside).clip(0, 1), axis=1)
 
-    left, right = _ACROSS[:, None], _ACROSS[None, :]
+    lefts, rights = np.s_[:_SIDE], np.s_[-_SIDE:]
+    left, right = _ACROSS[lefts, None], _ACROSS[None, rights]
     ratio = np.log(np.maximum(right - left, 1e-3) / 2)
     rooted = 1 + 8 * (1 - ALONG / 0.15).clip(0)  # the top is round, and centred on its joint
-    shape = np.where(ratio > 0, _TOO_WIDE, _TOO_NARROW) * ratio**2
+    shape = np.where(ratio > 0, _TOO_WIDE * (2.5 if snug else 1), _TOO_NARROW) * ratio**2
     shape = shape + _OFF_CENTRE * ((left + right) / 2) ** 2
-    between = (np.roll(gaps, 1, axis=1)[:, None, :] - gaps[:, :, None]).clip(0, 3)
-    costs = rooted[:, None, None] * shape + _GAP * between - earned[:, :, None] - earned[:, None, :]
+    between = (np.roll(gaps, 1, axis=1)[:, None, rights] - gaps[:, lefts, None]).clip(0, 3)
+    costs = rooted[:, None, None] * shape + _GAP * between
+    costs -= earned[:, lefts, None] + earned[:, None, rights]
     slopes = expected / (length_of(joints) / ROWS)
     pairs = _cheapest_pairs(costs, _BENDING * slopes.clip(1, 6) ** 2 / 4)
+    pairs[:, 1] += len(_ACROSS) - _SIDE
 
     sides = gaussian_filter1d(_ACROSS[pairs], 1.2, axis=0, mode="nearest") * expected[:, None]
     centres = points + sides.mean(axis=1)[:, None] * normals
     radii = np.diff(sides, axis=1)[:, 0] / 2
     # A row that crosses the limb aslant is wider than the limb.
     radii = np.minimum(radii, np.maximum(sample(easel.inside, centres) + 1, 0.6 * radii))
+    radii = tapered(radii, length_of(joints), _STEEPEST)
     return Ribbon(centres, np.maximum(radii, 1), normals, np.take_along_axis(strengths, pairs, 1))
 
 
 def _cheapest_pairs(costs: Floats, stiffness: Floats) -> Indices:
     """Return the Viterbi path through (k, m, m) costs: (k, 2). Each edge pays for its own moves."""
-    moves = np.square(_ACROSS[:, None] - _ACROSS).astype(np.float32)
+    moves = np.square(_ACROSS[:_SIDE, None] - _ACROSS[:_SIDE]).astype(np.float32)
     totals = [costs[0].astype(np.float32)]
     for cost, stiff in zip(costs[1:], stiffness[1:].tolist(), strict=True):
         move = stiff * moves

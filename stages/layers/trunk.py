@@ -42,17 +42,21 @@ def trunk_shape(
     covered = grown(union(easel.shape, (limb.region for limb in limbs)), 1) & solid
     tops = np.array([limb.joints[0] for limb in limbs])
     sockets = np.minimum(0.9 * sample(barrel.room, tops), [limb.top for limb in limbs])
+    sockets *= [limb.chain.role != "tail" for limb in limbs]
     core = (barrel.region | discs(easel.shape, tops, sockets) | certain) & solid
     anchor = core | bones
 
     rest = joined_to((solid & ~covered) | core, anchor)
     rest &= ~_round_unpaired(easel, barrel, limbs, rest & ~anchor & ~covered, anchor)
+    # A tail that goes behind the trunk starts at its outline, and hides none of it.
+    crossing = (limb.region for limb in limbs if limb.chain.role != "tail" or limb.depth > 0)
+    crossed = grown(union(easel.shape, crossing), 1) & solid
     near_spine = distance_to(strokes(easel.shape, [barrel.spine])) < _REACH * radius
     thick = joined_to(opened(rest, 0.2 * radius) & near_spine, core)
-    whole = rest | (closed(thick | core, _BRIDGE * radius) & covered)
+    whole = rest | (closed(thick | core, _BRIDGE * radius) & crossed)
     whole = _without_stumps(whole, covered, radius, bones | certain)
     whole = _along_edges(easel, whole, limbs, radius, certain)
-    whole |= closed(whole & near_spine, 0.6 * radius) & covered
+    whole |= closed(whole & near_spine, 0.6 * radius) & crossed
     whole = _without_stumps(whole, covered, radius, bones | certain)
     # The outline is left as it is, and only the new line is smoothed.
     sigma = _SMOOTHING * radius

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from ..geometry.arrays import Mask
 from ..geometry.easing import smoothstep
@@ -11,27 +12,41 @@ from ..model.skeleton import BoneChain
 from .easel import Easel
 from .limbs import Limb
 from .regions import grown, joined_to, opened, sample, union
-from .ribbon import ALONG, trace_ribbon
+from .ribbon import ALONG, ROWS, trace_ribbon
 
-_SECOND_LEG = 0.2  # of a limb's width, on average: more than this beside it is its twin
+_SECOND_LEG = 0.3  # of a limb's width: this much beside it, for some way, is its twin
 
 
 def made_twin(
     easel: Easel, near: Limb, chain: BoneChain, depth: float, limbs: Sequence[Limb], trunk: Mask
 ) -> Limb:
-    """Return the hidden twin of a limb. It keeps whatever of a second leg shows beside the first."""
+    """Return the hidden twin of a limb. It keeps whatever shows of a second leg beside the first.
+
+    `trunk` is what cannot be that leg.
+    """
     ribbon = near.ribbon
     taken = grown(union(easel.shape, (limb.region for limb in limbs)), 1) | trunk
-    spare = joined_to(opened(easel.solid & ~taken, 0.2 * near.slender), grown(near.region, 2.5))
+    spare = opened(easel.solid & ~taken, 0.25 * near.slender)
+    # A belly or a jaw beside the limb goes on further than a leg would.
+    reach = ribbon.region(easel.shape, 0.4, 2.6) | ribbon.region(easel.shape, 0, 1.2)
+    beyond = grown(opened(spare & ~reach, 0.5 * near.slender), 3 * near.slender)
+    spare = joined_to(spare & ~beyond, grown(near.region, 2.5))
     # How much is spare on each side of each row, in the limb's widths: (2, k).
     offsets = np.outer((-1, 1), np.linspace(1, 3, 16))[:, None] * ribbon.radii[:, None]
     places = ribbon.centres[:, None] + offsets[..., None] * ribbon.normals[:, None]
-    beside = sample(spare.astype(np.float32), places).mean(axis=-1)
-    shin = (ALONG > 0.5) & (ALONG < 0.97)
-    side = int(beside[:, shin].sum(axis=1).argmax())
-    if beside[side, shin].mean() < _SECOND_LEG:
+    left, right = sample(spare.astype(np.float32), places).mean(axis=-1)
+    shift = gaussian_filter1d((right - left) * (ALONG > 0.3), ROWS / 24, mode="nearest")
+    if np.abs(shift[ALONG > 0.5]).max() < _SECOND_LEG:
         return replace(near, chain=chain, depth=depth)
-    shift = np.polyval(np.polyfit(ALONG[shin], beside[side, shin], 1), ALONG).clip(0, 1)
-    shift *= smoothstep(ALONG, 0, 0.5) * 2 * ribbon.radii * (2 * side - 1)
-    far = trace_ribbon(easel, ribbon.centres + shift[:, None] * ribbon.normals, ribbon.radii)
+    # Rows that show nothing of it follow those that do.
+    weight = np.abs(shift) + 0.05
+    shift = np.divide(*gaussian_filter1d([shift * weight, weight], ROWS / 10, mode="nearest"))
+    shift *= smoothstep(ALONG, 0, 0.45) * 2 * ribbon.radii
+    far = trace_ribbon(
+        easel,
+        ribbon.centres + shift[:, None] * ribbon.normals,
+        ribbon.radii,
+        snug=True,
+        rivals=[ribbon.centres],
+    )
     return Limb(chain, near.joints, depth, far, far.region(easel.shape) & easel.solid)

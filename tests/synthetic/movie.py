@@ -43,7 +43,7 @@ class Movie:
         }
 
     def pivots(self, frame):
-        """Every joint of the body plan where the figure turns: a leg's top is its hip or shoulder."""
+        """Every joint of the body plan, with each leg's top at its true hip or shoulder."""
         figure = self.pose(frame)
         true = {name: self._project(figure, point) for name, point in figure.pivots.items()}
         return self.joints(frame) | {name: tuple(at[:2].tolist()) for name, at in true.items()}

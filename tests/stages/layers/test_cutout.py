@@ -30,3 +30,14 @@ def test_a_cut_out_keeps_its_own_alpha_and_opaque_pixels():
     cut = cut_out(picture, soft)
     assert (cut[soft == 255] == picture[soft == 255]).all()
     assert (cut[soft > 12, 3] == soft[soft > 12]).all()
+
+
+def test_a_choke_takes_a_loose_masks_rim_and_spares_what_is_thin():
+    picture, _ = disc_on_grass()
+    loose = cv2.circle(np.zeros((240, 240), np.uint8), (120, 120), 104, 255, -1)
+    loose[:20, 119:122] = 255
+    green = lambda cut: np.sum((cut[20:, :, 1] > 100) & (cut[20:, :, 3] > 128))  # noqa: E731
+    assert green(cut_out(picture, loose)) > 1000
+    choked = cut_out(picture, loose, choke=5)
+    assert green(choked) < 20
+    assert choked[5:20, 120, 3].min() > 128

@@ -31,6 +31,7 @@ DESCRIPTIONS = {
     "validate": "Check the emitted skeletons",
     "preview": "Write a page that plays a subject in the Spine web player",
     "clips": "Draw each animation",
+    "review": "Play each subject's clips, and ring what a viewer would notice",
     "scenery": "Make the film's surfaces",
     "card": "Draw the film's end card",
     "perform": "Turn the score into skeletons",

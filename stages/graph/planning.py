@@ -28,6 +28,7 @@ STAGES = (
     "fit",
     "spine",
     "clips",
+    "review",
     "film",
     "proof",
 )

@@ -9,6 +9,7 @@ from ..plumbing.paths import View
 from ..plumbing.step import Step
 from ..proof.paths import PAGE_PATH, TESTS_PATH, measure_path, plate_paths
 from ..proof.settings import FitName, MeasureSettings, PageSettings
+from ..review.settings import review_path
 from .heat import rig_files
 
 
@@ -39,7 +40,8 @@ def steps(project: Project) -> Iterable[Step]:
             "fits": [report_path(fit.subject, fit.name) for fit in fits],
             "overlays": [overlay_path(fit.subject, fit.name) for fit in fits if fit.overlaid],
         },
-        optional={"trace": TRACE_PATH} if project.settings.film else {},
+        optional={f"review:{name}": review_path(name) for name in project.subjects}
+        | ({"trace": TRACE_PATH} if project.settings.film else {}),
         outputs={"page": PAGE_PATH},
         settings=PageSettings(fits=tuple(fits), film=project.settings.film is not None),
     )

@@ -11,6 +11,7 @@ from ...fit.paths import overlay_path
 from ...plumbing.files import read_json
 from ...plumbing.paths import PROOF, View
 from ...plumbing.step import Job
+from ...review.settings import review_sheet_path
 from ..paths import plate_paths
 from ..settings import FitName, PageSettings
 from ..summary import summarise
@@ -31,8 +32,10 @@ def write_page(job: Job[PageSettings]) -> None:
         lstrip_blocks=True,
     )
     templates.filters.update(figure=_figure, seconds=_seconds)
+    subjects = summarise(read_json(path)["figures"] for path in measures)
     page = templates.get_template("index.html").generate(
-        subjects=summarise(read_json(path)["figures"] for path in measures),
+        reviews={name: _review(job, name) for name in subjects},
+        subjects=subjects,
         frames=map(_frame, worst_first),
         fits=[_fit(fit, path) for fit, path in fits],
         trace=read_json(job.input("trace")) if "trace" in job.inputs else None,
@@ -40,6 +43,12 @@ def write_page(job: Job[PageSettings]) -> None:
     )
     with job.output("page").open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(page)
+
+
+def _review(job: Job[PageSettings], subject: str) -> dict[str, Any] | None:
+    if (key := f"review:{subject}") not in job.inputs:
+        return None
+    return {**read_json(job.input(key)), "sheet": _link(review_sheet_path(subject))}
 
 
 def _frame(path: Path) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from .source import describe, read_pictures
 
 def write_source(job: Job[ProbeSettings]) -> None:
     source = job.input("source")
-    info = describe(source)
+    info = describe(source, layered=job.settings.layered)
     if job.settings.fps:
         info = info.retimed(job.settings.fps)
     if info.high_dynamic_range:
@@ -23,7 +23,7 @@ def write_pictures(job: Job[DecodeSettings]) -> None:
     source, subject = job.input("source"), job.settings.subject
     paths = dict(zip(job.settings.frames, job.output_list("pictures"), strict=True))
     has_alpha = False
-    for frame, picture in read_pictures(source, paths):
+    for frame, picture in read_pictures(source, paths, layered=job.settings.layered):
         transparent = picture.shape[2] == 4
         has_alpha |= transparent
         write_png(paths[frame], bleed_colours(picture) if transparent else picture)

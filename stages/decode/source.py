@@ -1,17 +1,25 @@
-"""Any footage: a video, an animation, a folder of pictures or one picture."""
+"""Any footage: a video, an animation, a folder of pictures, one picture or layered art."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..geometry.arrays import Picture
 from ..plumbing.errors import InputError
+from .art.reading import read_flattened
 from .info import DEFAULT_FPS, SourceInfo, even_times
 from .listing import PICTURE_SUFFIXES, list_files
+from .settings import is_art_file
 from .stills import NotAPicture, describe_picture, open_image, read_animation, read_still
 from .video import describe_video, read_video
 
+_OTHER_PROGRAMS = (".afphoto", ".ai", ".ase", ".aseprite", ".clip", ".procreate", ".svg", ".xcf")
 
-def describe(path: Path) -> SourceInfo:
+
+def describe(path: Path, *, layered: bool = False) -> SourceInfo:
+    """A folder's pictures are frames, unless it is `layered`."""
+    if _is_art(path, layered):
+        height, width, channels = read_flattened(path).shape
+        return SourceInfo(width, height, channels == 4, DEFAULT_FPS, (0.0,))
     if path.is_dir():
         paths = list_files(path)
         height, width, channels = read_still(paths[0]).shape
@@ -20,12 +28,16 @@ def describe(path: Path) -> SourceInfo:
     return describe_picture(path) if _is_picture(path) else describe_video(path)
 
 
-def read_pictures(path: Path, frames: Iterable[int] | None = None) -> Iterator[tuple[int, Picture]]:
+def read_pictures(
+    path: Path, frames: Iterable[int] | None = None, *, layered: bool = False
+) -> Iterator[tuple[int, Picture]]:
     """Yield these frames, or all, in ascending order and one at a time.
 
     A picture is RGB, or RGBA if any of it is transparent.
     """
     wanted = None if frames is None else sorted(frames)
+    if _is_art(path, layered):
+        return ((frame, read_flattened(path)) for frame in ([0] if wanted is None else wanted))
     if path.is_dir():
         return _read_folder(path, wanted)
     if _is_picture(path):
@@ -33,11 +45,20 @@ def read_pictures(path: Path, frames: Iterable[int] | None = None) -> Iterator[t
     return read_video(path, wanted)
 
 
+def _is_art(path: Path, layered: bool) -> bool:
+    return layered if path.is_dir() else is_art_file(path)
+
+
 def _is_picture(path: Path) -> bool:
     if not path.is_file():
         raise InputError(
             f"{path.as_posix()} does not exist.\n"
             "  Name a video, a GIF, a picture or a folder of pictures."
+        )
+    if path.suffix.lower() in _OTHER_PROGRAMS:
+        raise InputError(
+            f"{path.as_posix()} is a drawing program's own file, which Foundrig does not read.\n"
+            "  Export a PNG with a transparent background, or a PSD to keep its layers."
         )
     try:
         with open_image(path):

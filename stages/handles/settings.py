@@ -1,8 +1,16 @@
 """A person's corrections to one frame."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from ..model.plan import BodyPlan
 from ..settings.model import AnyCase, Facing, Model, Name, Point, UserPath, distinct_names
@@ -47,6 +55,33 @@ class HeldRegion(Model):
         return self
 
 
+_CORNERS = TypeAdapter(Annotated[tuple[Point, ...], Field(min_length=3, max_length=MAX_POINTS)])
+_FILE = TypeAdapter(UserPath)
+
+
+def _polygon_or_file(value: object) -> object:
+    try:
+        return (_FILE if isinstance(value, str | Path) else _CORNERS).validate_python(value)
+    except ValidationError:
+        raise ValueError(
+            f"a region is a polygon of 3 to {MAX_POINTS} corners, or a painted file. "
+            "Write [[10, 20], [40, 20], [25, 90]] or archive/leg.png"
+        ) from None
+
+
+class LayerOverride(Model):
+    """What a person says of one layer."""
+
+    region: Annotated[tuple[Point, ...] | Path, BeforeValidator(_polygon_or_file)] | None = None
+    depth: float | None = Field(None, ge=-100, le=100)
+    image: UserPath | None = None
+
+    @property
+    def files(self) -> dict[str, Path]:
+        given = {"region": self.region, "image": self.image}
+        return {key: value for key, value in given.items() if isinstance(value, Path)}
+
+
 class Override(Model):
     facing: Facing | None = None
     joints: dict[Label, Point] = Field(default_factory=dict, max_length=MAX_POINTS)
@@ -56,8 +91,10 @@ class Override(Model):
     cuts: tuple[Line, ...] = Field((), max_length=MAX_POINTS)
     handles: dict[Name, AddedHandle] = Field(default_factory=dict, max_length=MAX_ADDED_HANDLES)
     hold: tuple[HeldRegion, ...] = Field((), max_length=MAX_POINTS)
+    layers: dict[Label, LayerOverride] = Field(default_factory=dict, max_length=MAX_POINTS)
+    art: UserPath | None = None
 
-    _names = field_validator("joints", "handles", mode="before")(distinct_names)
+    _names = field_validator("joints", "handles", "layers", mode="before")(distinct_names)
 
     @field_validator("near", "far", mode="before")
     @classmethod

@@ -1,5 +1,6 @@
 """Write one frame's layers."""
 
+from functools import partial
 from pathlib import Path
 
 from ..mask.stored import read_mask
@@ -10,6 +11,8 @@ from ..plumbing.step import Job
 from .make import make_layers
 from .settings import FrameLayerSettings
 from .stored import write_layers, write_refused_layers
+from .user.corrections import CorrectedFrame
+from .user.psd import psd_bytes
 
 
 def write_frame_layers(job: Job[FrameLayerSettings]) -> None:
@@ -19,15 +22,22 @@ def write_frame_layers(job: Job[FrameLayerSettings]) -> None:
         write_refused_layers(job.output("layers"), refusal)
         job.refusal = refusal
         return
-    layers = make_layers(
-        read_png(job.input("picture"), "RGBA"),
-        mask,
-        _anatomy_if_found(job.input("handles")),
-        cuts=job.settings.cuts,
-        choke=job.settings.choke,
-        neighbours=[read_png(path, "RGBA") for path in job.input_list("neighbours")],
+    settings, anatomy = job.settings, _anatomy_if_found(job.input("handles"))
+    frame = CorrectedFrame(
+        read_png(job.input("picture"), "RGBA"), mask, anatomy, settings, job.warn
+    )
+    neighbours = [read_png(path, "RGBA") for path in job.input_list("neighbours")]
+    layers = frame.layers(
+        partial(
+            make_layers,
+            anatomy=anatomy,
+            cuts=settings.cuts,
+            choke=settings.choke,
+            neighbours=neighbours,
+        )
     )
     write_layers(job.output("layers"), layers)
+    (job.output("layers") / "layers.psd").write_bytes(psd_bytes(layers, *mask.shape[::-1]))
 
 
 def _anatomy_if_found(path: Path) -> Anatomy | None:

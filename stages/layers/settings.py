@@ -1,7 +1,10 @@
 """How a subject is cut into layers."""
 
+from pathlib import Path
+
 from pydantic import Field
 
+from ..handles.settings import LayerOverride
 from ..settings.model import Model, Point
 
 
@@ -13,3 +16,8 @@ class FrameLayerSettings(LayerSettings):
     """One frame's slice of the settings."""
 
     cuts: tuple[tuple[Point, ...], ...] = ()
+    layers: dict[str, LayerOverride] = Field(default_factory=dict)
+    art: Path | None = None
+    art_is_source: bool = False
+    place: str = ""  # of the frame's overrides in pipeline.yaml, for messages
+    folder: str = ""  # where its layers are written, for messages

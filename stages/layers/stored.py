@@ -28,6 +28,10 @@ def write_refused_layers(folder: Path, refusal: Refusal) -> None:
     write_refusal(folder / _INDEX, refusal)
 
 
+def is_layers_folder(path: Path) -> bool:
+    return (path / _INDEX).is_file()
+
+
 def read_layers(folder: Path) -> list[Layer]:
     """Return the layers from back to front. Raises the Refusal that the folder holds instead."""
     return [

@@ -30,6 +30,7 @@ VERSION = 1
 
 class SubjectSettings(Manner):
     source: UserPath
+    layered: bool | None = None  # by default a PSD, ORA or KRA is, and a folder is not
     frames: Frames | None = None
     fps: float | None = Field(None, gt=0, le=1000)
     credit: str = ""

@@ -14,7 +14,7 @@ def probe_step(name: str, settings: SubjectSettings) -> Step:
         name=f"probe:{name}",
         action="decode.action:write_source",
         inputs={"source": settings.source},
-        settings=ProbeSettings(fps=settings.fps),
+        settings=ProbeSettings(fps=settings.fps, layered=bool(settings.layered)),
         outputs={"source": source_path(name)},
     )
 
@@ -28,7 +28,10 @@ def steps(project: Project) -> Iterator[Step]:
             action="decode.action:write_pictures",
             inputs={"source": subject.settings.source},
             settings=DecodeSettings(
-                subject=subject.name, frames=subject.masked, needs_alpha=needs_alpha
+                subject=subject.name,
+                frames=subject.masked,
+                needs_alpha=needs_alpha,
+                layered=bool(subject.settings.layered),
             ),
             outputs={"pictures": [view.picture_path for view in subject.masked_views.values()]},
         )

@@ -40,10 +40,12 @@ def with_seen_depths(
 
 def _hemmed(easel: Easel, leg: Limb) -> bool:
     """Whether an edge, such as a jacket's, runs across a leg near its top."""
-    ribbon, rows = leg.ribbon, ALONG < 0.3
-    across = np.linspace(-0.7, 0.7, 9)[:, None] * (ribbon.radii[:, None] * ribbon.normals)[:, None]
-    tones = sample(easel.tones, (ribbon.centres[:, None] + across)[rows])
-    steps = np.linalg.norm(tones[4:] - tones[:-4], axis=-1)
+    ribbon = leg.ribbon
+    normal = ribbon.normals[0]
+    along = np.linspace(-0.8, 1.5, 24)[:, None, None] * normal[::-1] * (1, -1)
+    across = np.linspace(-0.6, 0.6, 9)[:, None] * normal
+    tones = sample(easel.tones, ribbon.centres[0] + leg.top * (along + across))
+    steps = np.linalg.norm(tones[3:] - tones[:-3], axis=-1)
     return bool(np.median(steps, axis=1).max() > _HEM_CONTRAST)
 
 

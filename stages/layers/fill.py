@@ -7,7 +7,7 @@ from ..geometry.arrays import Mask
 from ..geometry.distance import distance_to
 from .regions import Field, blurred
 
-_SEARCH = 5  # patches: how far away a source may lie
+_SEARCH = 3  # patches: how far away a source may lie
 
 
 def membrane(values: Field, known: Mask) -> Field:
@@ -78,4 +78,7 @@ def patch_fill(colour: Field, known: Mask, hole: Mask, size: int) -> Field:
     inner = np.s_[size:-size, size:-size]
     painted = cover[inner][..., 0] > 0
     donor = np.where(painted[..., None], (total / np.maximum(cover, 1e-9))[inner], smooth)
-    return graft(colour, known, donor, known & painted)
+    broad = size / 2
+    return np.where(
+        known[..., None], colour, blurred(smooth, broad) + donor - blurred(donor, broad)
+    )

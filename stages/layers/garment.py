@@ -14,6 +14,7 @@ from .ribbon import length_of
 _HEMS = (0.25, 0.95)  # of the legs' length below their tops
 _STEP = 0.06  # of the legs' length: the outline narrows within this
 _NARROWING = 0.74  # of the width above the hem, at most, below it
+_SHEER = 0.66  # the same, where the legs could fill all that is above
 
 
 def find_garment(easel: Easel, barrel: Barrel, limbs: Sequence[Limb]) -> Mask:
@@ -46,9 +47,12 @@ def find_garment(easel: Easel, barrel: Barrel, limbs: Sequence[Limb]) -> Mask:
     spanned = widths(joined_to(broad, barrel.region) & below) > 0.7 * width
     spare = widths(below & ~grown(ribbons, 1))
     hems = np.arange(max(round(_HEMS[0] * length), step), round(_HEMS[1] * length))
-    hems = hems[spanned[hems - step] & (spare[hems - step] > 0.2 * width[hems - step])]
+    hems = hems[(np.cumsum(spanned) > 0.9 * np.arange(1, len(spanned) + 1))[hems - step]]
     narrowing = width[hems + step] / np.maximum(width[hems - step], 1)
-    if not (narrowing < _NARROWING).any():
+    flares = spare[hems - step] > 0.2 * width[hems - step]
+    plain = narrowing < np.where(flares, _NARROWING, _SHEER * (hems < 0.8 * length))
+    if not plain.any():
         return none
+    hems, narrowing = hems[plain], narrowing[plain]
     hem = hems[narrowing.argmin()]
     return joined_to(easel.solid & ~arms & (levels >= 0) & (levels < hem - step / 2), ribbons)

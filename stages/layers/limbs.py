@@ -70,7 +70,9 @@ def trace_limbs(easel: Easel, anatomy: Anatomy, depths: Mapping[str, float]) -> 
     joints = {chain.name: easel.place(skeleton.joints(chain)) for chain in skeleton.chains}
     body = distance_to(strokes(easel.shape, [joints[skeleton.trunk.name]]))
     chains = [chain for chain in skeleton.chains if chain.name in depths]
-    measured = {chain: girths(easel, joints[chain.name], body) for chain in chains}
+    measured = {
+        c: girths(easel, joints[c.name], body, joints.get(c.plan.twin or "")) for c in chains
+    }
     limbs = []
     for chain in chains:
         own = joints[chain.name]

@@ -72,10 +72,11 @@ def tapered(radii: Floats, length: float, slope: float) -> Floats:
     return np.minimum(np.minimum.accumulate(upper[::-1])[::-1] - rise, radii)
 
 
-def girths(easel: Easel, joints: Points, body: Field) -> Floats:
+def girths(easel: Easel, joints: Points, body: Field, twin: Points | None) -> Floats:
     """Return the radius of the greatest disc inside the outline that holds each row's middle.
 
     It is infinite where that disc is the body's. `body` is the distance to the body's bones.
+    A disc that also holds the `twin`'s bones is shared with it.
     """
     points, normals = midline(joints)
     offsets = np.linspace(-0.4, 0.4, 101) * length_of(joints)
@@ -84,7 +85,12 @@ def girths(easel: Easel, joints: Points, body: Field) -> Floats:
     radii = np.where(inside + 0.02 * length_of(joints) >= np.abs(offsets), inside, 0)
     best = np.arange(ROWS), radii.argmax(axis=1)
     own = (radii[best] > 0) & (sample(body, places[best]) > 1.3 * radii[best])
-    return np.where(own, radii[best], np.inf)
+    girth = radii[best]
+    if twin is not None:
+        bones = KDTree(midline(twin)[0])
+        shared = bones.query(places[best])[0] < girth
+        girth = girth - shared * np.minimum(bones.query(points)[0] / 2, girth / 2)
+    return np.where(own, girth, np.inf)
 
 
 def trace_ribbon(

@@ -61,6 +61,9 @@ def split_subject(
     band = max(_BAND * float(np.median([limb.slender for limb in limbs])), 1.5)
     fixed = union(easel.shape, given.values())
     seeds = _seeds(easel, {i: s & ~fixed for i, s in enumerate(shapes) if i not in given}, band)
+    for index, limb in enumerate(order):
+        if limb and limb.chain.role == "arm" and limb.depth > 0:
+            seeds[_round_hand(easel, limb) & (seeds < index)] = NOBODY
     labels = _smoothed(walk_labels(easel, seeds, easel.solid & ~fixed), band)
     if ink := find_ink(easel):
         labels = ink.with_lines_in_front(labels, [_top(easel, limb) for limb in order])
@@ -104,6 +107,13 @@ def _smoothed(labels: Labels, sigma: float) -> Labels:
     """Return each pixel's commonest label nearby."""
     votes = [blurred(labels == index, sigma) for index in range(max(labels.max(), 0) + 1)]
     return np.where(labels == NOBODY, NOBODY, np.argmax(votes, axis=0)).astype(np.int8)
+
+
+def _round_hand(easel: Easel, arm: Limb) -> Mask:
+    """Fingers spread past a ribbon's end, so only the picture's edges can say where they stop."""
+    centres = arm.ribbon.centres
+    ahead = (centres[-1] - centres[-8]) / max(np.hypot(*(centres[-1] - centres[-8])), 1e-6)
+    return discs(easel.shape, centres[-1:] + arm.slender * ahead, np.array([2.4 * arm.slender]))
 
 
 def _top(easel: Easel, limb: Limb | None) -> Mask:

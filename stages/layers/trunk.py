@@ -96,7 +96,7 @@ def _along_edges(
     before = union(easel.shape, (limb.region for limb in limbs if limb.depth >= 0))
     open_, reach = easel.solid & ~grown(before, 2), _SEARCH * radius
     shown = behind & ~whole & open_
-    band = open_ & grown(behind, 0.3 * reach) & grown(shown, reach) & grown(whole, 0.7 * reach)
+    band = open_ & grown(behind, 0.3 * reach) & grown(shown, reach) & grown(whole, 0.5 * reach)
     band &= ~certain
     return np.where(
         band, walk_between(easel, whole & open_ & ~band, shown & ~band, band, whole), whole

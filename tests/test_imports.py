@@ -2,9 +2,14 @@
 
 import ast
 import importlib.util
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
+from foundrig.bodies import BUILT_IN
+from foundrig.model.plan import TRUNK_LAYER
+from foundrig.settings.plans import read_plan
 
 ROOT = Path(__file__).parent.parent
 NUMERICS = {"av", "cv2", "numba", "numpy", "PIL", "PythonCDT", "scipy", "skimage", "torch"}
@@ -83,3 +88,48 @@ def test_only_tracking_imports_torch():
 )
 def test_the_product_imports_no_oracle_and_nothing_posix_only(forbidden):
     assert not offenders(STAGES | RIGC, forbidden)
+
+
+def folder_order():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    rows = page.partition("## Folders")[2].partition("\n## ")[0].splitlines()
+    return re.findall(
+        r"`(\w+)(?:/|\.py)`", "".join(row.split("|")[1] for row in rows if "|" in row)
+    )
+
+
+def test_folders_import_only_from_those_above_them_in_the_manual():
+    order = folder_order()
+    folders = {module: module.split(".")[1] for module in STAGES if module != "foundrig"}
+    assert sorted(order) == sorted(set(folders.values()))
+    for index, folder in enumerate(order):
+        below = {f"foundrig.{each}" for each in order[index + 1 :]}
+        assert not offenders(stages_where(lambda m, own=folder: folders.get(m) == own), below)
+
+
+def trees():
+    return {path: ast.parse(path.read_bytes()) for path in (ROOT / "stages").rglob("*.py")}
+
+
+def test_one_class_name_means_one_thing():
+    nodes = (node for tree in trees().values() for node in tree.body)
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert not [name for name, count in names.items() if count > 1 and name[0] != "_"]
+
+
+def test_only_the_detectors_compare_the_name_of_a_joint_bone_or_body():
+    plans = [read_plan(body) for body in BUILT_IN]
+    chains = [chain for plan in plans for chain in plan.chains.values()]
+    names = {*BUILT_IN, *(name for chain in chains for name in (chain.name, *chain.joints))}
+    names |= {segment.bone for chain in chains for segment in chain.segments}
+    names -= {chain.role for chain in chains} | {TRUNK_LAYER}
+    found = [
+        f"{path.relative_to(ROOT)}:{node.lineno} compares {each.value}"
+        for path, tree in trees().items()
+        if path.parent.name not in ("bodies", "landmarks")
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Compare)
+        for each in ast.walk(node)
+        if isinstance(each, ast.Constant) and each.value in names - {"back"}  # a direction too
+    ]
+    assert not found

@@ -6,8 +6,10 @@ import re
 import numpy as np
 import pytest
 import yaml
+from foundrig.settings.plans import read_plan
 from PIL import Image
 
+from rigc.raster import Textures, draw
 from rigc.runtime import load_skeleton
 from tests.conftest import ROOT
 from tests.kennel import copy_project, kennel_settings, make_kennel
@@ -34,12 +36,15 @@ SHAKE = {
 CLIPS = {
     "shake": {"motion": "archive/shake.json"},
     "héllo wag": {"view": 2, "loop": True, "keys": [{"at": 0.3, "tail": 40}]},
-    "look": {"keys": [{"at": 0.2, "neck": 10}]},
+    "look": {"keys": [{"at": 0.2, "neck": 10, "reach": 1, "tint": "#ff0000", "event": "bark"}]},
 }
+PROPS = {"hat": {"image": "archive/hat.png", "bone": "head", "at": [150, 30], "scale": 2}}
+SKINS = {"grey": {"saturation": 0}, "green": {"layers": {"body": "archive/green.png"}}}
 
 
 def settings(**changes):
-    dog = {"export": {"view": 0, "max_views": 2}, "clips": CLIPS, "outputs": {"size": 64}}
+    dog = {"export": {"view": 0, "max_views": 2}, "clips": CLIPS, "props": PROPS}
+    dog |= {"outputs": {"size": 32, "fps": 2}, "skins": SKINS}
     return {"subjects": kennel_settings(**dog | changes)["subjects"]}
 
 
@@ -52,7 +57,12 @@ def built(tmp_path_factory):
     project = make_kennel(tmp_path_factory.mktemp("kennel"))
     project.configure(settings())
     (project.root / "archive/shake.json").write_text(json.dumps(SHAKE), encoding="utf-8-sig")
-    project.doit("clips", "views", "preview:dog")
+    Image.new("RGB", (10, 4), "blue").save(project.root / "archive/hat.png")
+    (project.root / "archive/green.png").touch()
+    project.doit("layers:dog:f000")
+    with Image.open(project.root / "build/dog/f000/layers/body.png") as body:
+        Image.new("RGB", body.size, (0, 255, 0)).save(project.root / "archive/green.png")
+    project.first_output = project.doit("clips", "views", "preview:dog").output
     return project
 
 
@@ -63,7 +73,7 @@ def project(built, tmp_path):
 
 def test_every_animation_has_a_gif_and_every_mesh_a_loose_image(built):
     skeleton, folder = read(built, "spine/skeleton.json"), built.root / "build/dog"
-    names = {"idle", "walk", "trot", "lie_down", "get_up", "views", *CLIPS}
+    names = {*read_plan("quadruped").clips, "views", *CLIPS}
     assert (
         {gif.stem for gif in (folder / "clips").iterdir()} == set(skeleton["animations"]) == names
     )
@@ -86,6 +96,50 @@ def test_users_clips_play_on_their_views(built):
     assert np.degrees(np.angle(end / start)) == pytest.approx(30, abs=0.01)
 
 
+def test_a_clip_tints_fires_events_and_warns_of_a_channel_that_moves_nothing(built):
+    skeleton = load_skeleton(built.root / "build/dog/spine")
+    assert skeleton.events("look") == [(pytest.approx(0.2), "bark")]
+    assert {tuple(each.color) for each in skeleton.pose("look", 0.2).draws()} == {(1, 0, 0, 1)}
+    assert '"look" keys reach, which moves nothing' in built.first_output
+
+
+def test_a_prop_is_upright_where_it_was_put_and_rides_its_bone(built):
+    skeleton = load_skeleton(built.root / "build/dog/spine")
+    to_frame = np.array(read(built, "spine/clips.json")["views"]["f000"]["to_frame"])
+    setup, turned = (
+        next(each.vertices for each in pose.draws() if each.slot == "hat")
+        for pose in (skeleton.pose(), skeleton.pose("shake", 0.5))
+    )
+    corners = setup @ to_frame[:, :2].T + to_frame[:, 2]
+    assert corners == pytest.approx(
+        np.array([[140, 34], [160, 34], [160, 26], [140, 26]]), abs=0.01
+    )
+    assert np.degrees(np.angle((turned[1] - turned[0]) @ (1, 1j))) == pytest.approx(30, abs=0.01)
+
+
+def test_skins_recolour_and_repaint(built):
+    folder = built.root / "build/dog/spine"
+
+    def colours(skin, slot):
+        canvas, draws = (
+            np.zeros((200, 300, 4), np.float32),
+            load_skeleton(folder, skin=skin).pose().draws(),
+        )
+        shown = [each for each in draws if each.slot == slot]
+        draw(
+            canvas,
+            shown,
+            Textures(folder / "skeleton.atlas"),
+            np.array([[1, 0, 150], [0, -1, 190.0]]),
+        )
+        return np.median(canvas[canvas[..., 3] > 0.99][:, :3], axis=0)
+
+    assert np.ptp(colours(None, "body")) > 0.2 > 0.01 > np.ptp(colours("grey", "body"))
+    assert colours("green", "body") == pytest.approx((0, 1, 0), abs=0.01)
+    assert colours("green", "hind_near") == pytest.approx(colours(None, "hind_near"))
+    assert colours("grey", "hat") == pytest.approx((0, 0, 1), abs=0.01)
+
+
 def test_views_past_the_limit_are_written_in_sets(built, spine_packages):
     assert list(read(built, "spine/clips.json")["views"]) == ["f000", "f002"]
     sets = [f"views/{first}" for first in ("f000", "f002")]
@@ -95,7 +149,7 @@ def test_views_past_the_limit_are_written_in_sets(built, spine_packages):
 
 
 def test_a_changed_clip_or_output_redoes_no_puppet(project):
-    project.configure(settings(outputs={"size": 48}))
+    project.configure(settings(outputs={"size": 48, "fps": 1}))
     assert project.doit("clips").built == {"clips:dog"}
     project.configure(settings(clips={}))
     assert project.doit("spine").built == {"spine:dog"}
@@ -119,6 +173,10 @@ def test_a_mistake_in_a_motion_spec_is_named_and_nothing_is_lost(project, typed,
     [
         ({"export": {"view": 7}}, "f007 is not among the frames"),
         ({"clips": {"Walk": CLIPS["look"]}}, "the same animation file"),
+        ({"clips": {"wlak": {"speed": 2}}}, 'Did you mean "walk"'),
+        ({"clips": {"walk": {"pace": True}}}, "walk has no pace"),
+        ({"clips": {"a": {"keys": [{"at": 1, "lift": {"left": 1}}]}}}, "front_near"),
+        ({"clips": {"a": {"bvh": "archive/a.bvh"}}}, "Use it on a biped"),
     ],
 )
 def test_mistakes_in_the_settings_are_named_with_their_line(project, changes, message):
@@ -135,7 +193,7 @@ def test_refused_frames_are_left_out_until_none_is_left(project):
 
     spoil(2)
     assert "f002 is named as a view" in project.doit("spine", check=False).output
-    project.configure(settings(export={}, clips={}))
+    project.configure(settings(export={}, clips={}, skins={}))
     project.doit("spine")
     assert list(read(project, "spine/clips.json")["views"]) == ["f000", "f001"]
     spoil(0), spoil(1)
@@ -146,12 +204,13 @@ def test_refused_frames_are_left_out_until_none_is_left(project):
 def test_the_manuals_examples_build(project):
     page = (ROOT / "docs/clips.md").read_text(encoding="utf-8")
     examples = [yaml.safe_load(text) for text in re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)]
-    keyed, outputs = (example["subjects"]["dog"] for example in examples)
+    tuned, keyed, outputs = (example["subjects"]["dog"] for example in examples)
     (spec,) = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
     (project.root / "archive/shake.json").write_text(spec, encoding="utf-8")
-    small = outputs["outputs"] | {"size": 32, "fps": 4, "png": True, "prores": True}
-    project.configure(settings(clips=keyed["clips"] | {"shake": CLIPS["shake"]}, outputs=small))
+    small = outputs["outputs"] | {"size": 32, "fps": 1, "png": True, "prores": True}
+    clips = tuned["clips"] | keyed["clips"] | {"shake": CLIPS["shake"]}
+    project.configure(settings(clips=clips, outputs=small, height=tuned["height"]))
     project.doit("clips")
-    for clip in ("bow", "wag", "shake"):
+    for clip in clips:
         files = ("{}.gif", "{}.webm", "{}.mov", "sheets/{}/sheet.json", "frames/{}/0000.png")
         assert all((project.root / "build/dog/clips" / f.format(clip)).is_file() for f in files)

@@ -8,7 +8,7 @@ import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
 
 from ..geometry.arrays import Picture
-from ..layers.cutout import nearest
+from ..layers.regions import nearest
 from .shot import Shot
 
 # By file suffix: the encoder, its pixel format and its options.

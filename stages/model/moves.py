@@ -103,7 +103,7 @@ class Gait(Data):
     high_at: Phase = 0
 
 
-class Keyed(Data):
+class KeyList(Data):
     """A clip's keys. A channel keeps its value until a key changes it."""
 
     keys: tuple[PoseKey, ...] = Field((), max_length=MAX_CLIP_KEYS)
@@ -129,13 +129,13 @@ class Keyed(Data):
         return bool(self.duration or (self.keys and self.keys[-1].at >= MIN_KEY_GAP))
 
 
-class Move(Keyed):
+class Move(KeyList):
     """A plan's clip: the sum of a gait or keys, a pose that it holds, and waves."""
 
     gait: Gait | None = None
     hold: PoseSettings = PoseSettings()
     waves: tuple[Wave, ...] = Field((), max_length=MAX_WAVES)
-    hoofed: Keyed | None = None  # in place of its own keys, for an animal with hooves
+    hoofed: KeyList | None = None  # in place of its own keys, for an animal with hooves
     glide: float = Field(0, ge=0, le=100)  # its speed in trunk lengths a second, with no feet
     needs: Role | None = None  # it is left out unless a limb of this role stands clear
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from ..settings.model import Model
+from ..model.data import Data
 from .errors import Refusal
 
 Settings = TypeVar("Settings")
@@ -26,7 +26,7 @@ class Step:
     action: str
     inputs: Files
     outputs: Files
-    settings: Model | None = None
+    settings: Data | None = None
     # Read if present, and waited for if this run builds them, but never built for this step.
     optional: Mapping[str, Path] = field(default_factory=dict)
     by_default: bool = True

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.character import Character
-from ..model.moves import Keyed
+from ..model.moves import KeyList
 from .keyed import STANDING
 from .pose import Pose
 from .solve import solve
@@ -13,7 +13,7 @@ from .solve import solve
 _UNSEEN = 1e-6
 
 
-def idle_channels(character: Character, clip: Keyed) -> list[str]:
+def idle_channels(character: Character, clip: KeyList) -> list[str]:
     """Return the channels, such as `reach` or `lift.arm_far`, that change no bone."""
     largest: dict[str, Pose] = {}
     sizes: dict[str, float] = {}

@@ -10,7 +10,7 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..geometry.easing import EASES, lerp
 from ..model.motion import Event
-from ..model.moves import MIN_KEY_GAP, Keyed
+from ..model.moves import MIN_KEY_GAP, KeyList
 from .pose import Pose, blend
 
 STANDING = Pose(stand=1)
@@ -39,7 +39,7 @@ class _Key:
     ease: str = "smooth"
 
 
-def keyed_clip(settings: Keyed, start: Pose = STANDING) -> Clip:
+def keyed_clip(settings: KeyList, start: Pose = STANDING) -> Clip:
     """Return the clip of some keys. A loop ends as it began, and any other holds its last key."""
     keys, pose, tint = [], start, _WHITE
     for key in settings.keys:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..geometry.mesh import segment_distances
 from ..model.character import Character
-from ..model.moves import Gait, Keyed, Move
+from ..model.moves import Gait, KeyList, Move
 from .gaits import gait_period, gait_pose, stride_length
 from .keyed import STANDING, Clip, keyed_clip, retimed
 from .pose import Pose
@@ -89,7 +89,7 @@ def _with_keys(base: Clip, settings: ClipSettings) -> Clip:
     duration = repeats * base.duration if base.loop else wanted
     loop = settings.loop if "loop" in settings.model_fields_set else base.loop
     own = keyed_clip(
-        Keyed.model_construct(keys=settings.keys, duration=duration, loop=loop), Pose()
+        KeyList.model_construct(keys=settings.keys, duration=duration, loop=loop), Pose()
     )
     own = retimed(own, duration / own.duration)
     starts = [repeat * base.duration for repeat in range(repeats)]

@@ -16,7 +16,7 @@ from .figure import Figure, clamp
 from .stance import leg_length, place_trunk, stance_of
 
 _SLOPES = (0, math.radians(8))  # of the spine of a body that lies on two pairs of legs
-_THICKEST = 0.04  # body heights; a leg's radius past this is fur, or flesh that gives
+_THICKEST = 0.06  # body heights; a leg's radius past this is fur, or flesh that gives
 _FAR_AHEAD = 0.06  # leg lengths, so that a far foot shows past the near one
 _MAX_SLIDE = 0.15  # leg lengths that a leg's top moves on the trunk to lay the leg on the floor
 

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from ..model.data import Word
-from ..model.moves import Keyed
+from ..model.moves import KeyList
 from ..settings.model import Frame, Model, UserPath
 
 _TUNING = ("speed", "stride", "carriage", "pace")
@@ -18,7 +18,7 @@ class Manner(Model):
     hoofed: bool | None = None  # by default, judged from the proportions of its forelegs
 
 
-class ClipSettings(Keyed):
+class ClipSettings(KeyList):
     """With no keys, motion, bvh or base, it tunes the built-in clip of its name."""
 
     view: Frame | None = None

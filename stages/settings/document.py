@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..plumbing.errors import InputError
 from .wording import describe_problem, describe_syntax, suggest
-from .yaml_tree import Node, YamlError, read_tree
+from .yaml_tree import YamlNode, YamlError, read_tree
 
 __all__ = ["Document", "read_document", "suggest"]
 
@@ -26,7 +26,7 @@ Parsed = TypeVar("Parsed", bound=BaseModel)
 @dataclass(frozen=True)
 class Document:
     path: Path
-    root: Node
+    root: YamlNode
 
     @property
     def data(self) -> Any:
@@ -57,7 +57,7 @@ class Document:
         """Every scalar as it was typed, with its location."""
         return _texts(self.root, ())
 
-    def _follow(self, location: Location) -> tuple[list[str | int], Node]:
+    def _follow(self, location: Location) -> tuple[list[str | int], YamlNode]:
         """Walk as far as the file goes, skipping the labels that pydantic gives to unions."""
         steps: list[str | int] = []
         node = self.root
@@ -118,7 +118,7 @@ def read_document(path: Path) -> Document:
         raise InputError(f"{name}, line {line}: {message}") from None
 
 
-def _key_in(node: Node, step: str | int) -> str | int | None:
+def _key_in(node: YamlNode, step: str | int) -> str | int | None:
     if isinstance(node.value, list):
         return step if isinstance(step, int) and step < len(node.value) else None
     if not isinstance(node.value, dict):
@@ -130,7 +130,7 @@ def _key_in(node: Node, step: str | int) -> str | int | None:
     return next((key for key in node.value if key.lstrip("fF0") == wanted), None)
 
 
-def _texts(node: Node, location: tuple[str | int, ...]) -> Iterator[tuple[Location, str]]:
+def _texts(node: YamlNode, location: tuple[str | int, ...]) -> Iterator[tuple[Location, str]]:
     if isinstance(node.value, dict | list):
         children = node.value.items() if isinstance(node.value, dict) else enumerate(node.value)
         for key, child in children:

@@ -25,7 +25,7 @@ class YamlError(Exception):
 
 
 @dataclass(frozen=True)
-class Node:
+class YamlNode:
     value: Any  # a scalar, a list of nodes or a dict of nodes
     line: int
     text: str = ""  # a scalar as it was typed
@@ -40,27 +40,27 @@ class Node:
         return self.value
 
 
-def read_tree(source: bytes) -> Node:
+def read_tree(source: bytes) -> YamlNode:
     """Raises YamlError, or PyYAML's own errors for text that is not YAML."""
     reader = _Reader(yaml.parse(source, Loader=yaml.CSafeLoader))
     documents = [node for node in reader.documents() if node.value is not None]
     if len(documents) > 1:
         raise YamlError(documents[1].line, "a second document starts here. Remove the --- above")
-    return documents[0] if documents else Node({}, 1)
+    return documents[0] if documents else YamlNode({}, 1)
 
 
 class _Reader:
     def __init__(self, events: Iterator[Any]) -> None:
         self._events = events
-        self._anchors: dict[str, Node] = {}
+        self._anchors: dict[str, YamlNode] = {}
         self._count = 0
 
-    def documents(self) -> Iterator[Node]:
+    def documents(self) -> Iterator[YamlNode]:
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 yield self._node(next(self._events), 0)
 
-    def _node(self, event: Any, depth: int) -> Node:
+    def _node(self, event: Any, depth: int) -> YamlNode:
         line = event.start_mark.line + 1
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
@@ -72,10 +72,10 @@ class _Reader:
         if event.tag not in (None, "!", "tag:yaml.org,2002:str"):
             raise YamlError(line, "a value that starts with ! is a YAML tag. Quote it as text")
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(_scalar(event), line, event.value)
+            node = YamlNode(_scalar(event), line, event.value)
         else:
             children = self._children(depth + 1)
-            node = Node(
+            node = YamlNode(
                 children if isinstance(event, yaml.SequenceStartEvent) else _mapping(children),
                 line,
                 size=1 + sum(child.size for child in children),
@@ -85,7 +85,7 @@ class _Reader:
             self._anchors[event.anchor] = node
         return node
 
-    def _children(self, depth: int) -> list[Node]:
+    def _children(self, depth: int) -> list[YamlNode]:
         children = []
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             children.append(self._node(event, depth))
@@ -112,9 +112,9 @@ def _scalar(event: Any) -> Any:
     return _WORDS.get(text.lower(), text)
 
 
-def _mapping(children: list[Node]) -> dict[str, Node]:
-    merged: dict[str, Node] = {}
-    own: dict[str, Node] = {}
+def _mapping(children: list[YamlNode]) -> dict[str, YamlNode]:
+    merged: dict[str, YamlNode] = {}
+    own: dict[str, YamlNode] = {}
     for key, node in zip(children[::2], children[1::2], strict=True):
         if isinstance(key.value, dict | list):
             raise YamlError(key.line, "a key must be a single word or phrase, followed by a colon")
@@ -127,11 +127,11 @@ def _mapping(children: list[Node]) -> dict[str, Node]:
         if key.text == "<<":
             merged = _inherited(node) | merged
         else:
-            own[key.text] = Node(node.value, key.line, node.text, node.size, node.depth)
+            own[key.text] = YamlNode(node.value, key.line, node.text, node.size, node.depth)
     return merged | own
 
 
-def _inherited(node: Node) -> dict[str, Node]:
+def _inherited(node: YamlNode) -> dict[str, YamlNode]:
     sources = node.value if isinstance(node.value, list) else [node]
     if not all(isinstance(source.value, dict) for source in sources):
         raise YamlError(node.line, "<< merges mappings. Give it an alias of one, such as *dog")

@@ -18,7 +18,7 @@ PROMPT_MARGIN = 0.6
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Glance:
     mask: Mask
     window: Window
     memory: Memory
@@ -35,14 +35,14 @@ class Follower:
         self.age = 0  # of the prompted frame, when the next is segmented
         self.recent: deque[Memory] = deque(maxlen=RECENT_POINTERS)
 
-    def find(self, segmenter: Segmenter, picture: Picture, clicks: Clicks | None) -> Sighting:
+    def find(self, segmenter: Segmenter, picture: Picture, clicks: Clicks | None) -> Glance:
         """Segment the next frame. The state is unchanged until the sighting is accepted."""
         if clicks:
             return self._find_prompted(segmenter, picture, clicks)
         mask, window, features, glimpse = self._track(segmenter, picture)
-        return Sighting(mask, window, segmenter.remember(features, glimpse, prompted=False))
+        return Glance(mask, window, segmenter.remember(features, glimpse, prompted=False))
 
-    def accept(self, sighting: Sighting, prompted: bool) -> None:
+    def accept(self, sighting: Glance, prompted: bool) -> None:
         if prompted:
             # What came before a correction holds the mistake, and would bring it back.
             self.prompted, self.age = sighting.memory, 0
@@ -67,7 +67,7 @@ class Follower:
                 break
         return mask, window, features, glimpse
 
-    def _find_prompted(self, segmenter: Segmenter, picture: Picture, clicks: Clicks) -> Sighting:
+    def _find_prompted(self, segmenter: Segmenter, picture: Picture, clicks: Clicks) -> Glance:
         """Work at SAM's native size whatever the effort: later frames copy this mask's faults."""
         shape, wide = self.framing.shape, self.framing.whole
         box = None
@@ -93,4 +93,4 @@ class Follower:
             features = segmenter.look(window.crop(picture, self.side))
         levels = window.crop(mask * np.uint8(255), self.side)
         glimpse = replace(glimpse, logits=levels - np.float32(127.5))
-        return Sighting(mask, window, segmenter.remember(features, glimpse, prompted=True))
+        return Glance(mask, window, segmenter.remember(features, glimpse, prompted=True))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .follow import Sighting
+from .follow import Glance
 from .glimpse import Memory
 from .window import Window
 
@@ -31,20 +31,20 @@ class Store:
         self.folder = folder
         self.used: set[Path] = set()
 
-    def load(self, key: bytes, shape: tuple[int, int]) -> Sighting | None:
+    def load(self, key: bytes, shape: tuple[int, int]) -> Glance | None:
         path = self._path(key)
         try:
             with path.open("rb") as file, np.load(file) as stored:
                 mask = np.unpackbits(stored["mask"], count=shape[0] * shape[1]).reshape(shape) > 0
                 memory = Memory(stored["features"], stored["pointer"])
-                sighting = Sighting(mask, Window(*stored["window"].tolist()), memory)
+                sighting = Glance(mask, Window(*stored["window"].tolist()), memory)
         except (OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile, zlib.error):
             # Missing, or cut short by an interruption: the archive's checksums tell.
             return None
         os.utime(path)
         return sighting
 
-    def save(self, key: bytes, sighting: Sighting) -> None:
+    def save(self, key: bytes, sighting: Glance) -> None:
         np.savez_compressed(
             self._path(key),
             mask=np.packbits(sighting.mask),

@@ -25,8 +25,10 @@ def marching():
     values[:, 1, 1], values[:, 4, 1] = 25 * np.cos(phase), -25 * np.cos(phase)
     values[:, 2, 1], values[:, 5, 1] = (50 * np.maximum(s * np.sin(phase), 0) for s in (1, -1))
     values[:, 7, 0] = np.linspace(0, 170, 61)
-    rows = "\n".join(" ".join(f"{v:.3f}" for v in row) for row in values.reshape(61, -1))
+    values = np.column_stack([8 * np.cos(np.radians(values[:, 1, 1])), values.reshape(61, -1)])
+    rows = "\n".join(" ".join(f"{v:.3f}" for v in row) for row in values)
     root = joint("hips", "0 9 0", *limbs, joint("head", "0 7 0")).replace("JOINT", "ROOT", 1)
+    root = root.replace("CHANNELS 3", "CHANNELS 4 Yposition", 1)
     return f"HIERARCHY\n{root}MOTION\nFrames: 61\nFrame Time: 0.0333333\n{rows}\n"
 
 
@@ -75,7 +77,7 @@ def test_start_duration_and_speed_pick_a_part(tmp_path):
         ("HIERARCHY", "Kaydara FBX", "line 1: is not BVH"),
         ("OFFSET 0 9 0", "OFFSET 0 9", "line 4: has 2 numbers where 3"),
         ("170.000", "nan", "not a number"),
-        ("170.000", "", "has 41 numbers where 42"),
+        ("170.000", "", "has 42 numbers where 43"),
         ("0.0333333", "5", "limit is 120"),
         ("MOTION", "", "cannot be read"),
     ],

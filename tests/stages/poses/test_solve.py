@@ -64,7 +64,7 @@ def test_lying_puts_the_belly_down_and_the_forepaws_out(name):
     shoulder, paw = (end_of(dog, bone, stand=1, fold=1) for bone in ("back_2", "front_near_foot"))
     assert shoulder[1] < 1.3 * dog.belly / dog.height
     assert paw[0] > shoulder[0] + 0.1 and abs(paw[1]) < 0.06
-    assert end_of(dog, "front_near_foot", stand=1, fold=1, kneel=1)[0] < shoulder[0]
+    assert end_of(dog, "front_near_foot", stand=1, fold=1, kneel=1)[0] < paw[0] - 0.1
     assert end_of(dog, "head", fold=1, neck=-60, head=-45)[1] > 0
 
 

@@ -47,6 +47,7 @@ class Character:
     radii: Floats  # (b,) half the thickness of each bone's own layer, across the bone's middle
     pieces: tuple[Piece, ...] = ()  # back to front
     error: float = 0.0  # how far the pieces stray from the solved mesh, as a share of `height`
+    confidence: float = 1.0  # the mean chance that a joint is right
 
     @property
     def forward(self) -> int:

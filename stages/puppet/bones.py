@@ -39,6 +39,7 @@ def bare_character(
         area=float(mask.sum()),
         belly=0,
         radii=np.array([*map(_radius, homes, found.heads, found.tails)]),
+        confidence=float(np.mean([*anatomy.confidence.values()] or [1])),
     )
     character = replace(
         character,

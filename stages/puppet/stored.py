@@ -11,7 +11,7 @@ from ..model.plan import BodyPlan
 from ..model.skeleton import Skeleton
 from ..plumbing.files import read_arrays, write_arrays
 
-_FACTS = ("facing", "height", "area", "belly", "error")
+_FACTS = ("facing", "height", "area", "belly", "error", "confidence")
 _PIECE_FACTS = ("name", "depth", "hull", "copied")
 _PIECE_ARRAYS = ("vertices", "triangles", "weights", "uvs", "image")
 

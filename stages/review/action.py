@@ -9,7 +9,7 @@ from ..plumbing.paths import frame_label
 from ..plumbing.step import Job
 from .advice import describe_problem
 from .doubts import doubtful_joints, missing_limbs
-from .findings import GOOD
+from .findings import GOOD, Finding
 from .judge import clips_to_play, findings_of, problems_among, views_to_judge
 from .playback import Moment, Playback
 from .rest import Rest
@@ -23,7 +23,7 @@ _SAMPLES = 7
 def write_review(job: Job[ReviewSettings]) -> None:
     settings, playback = job.settings, Playback(job.input("skeleton"))
     handles = dict(zip(map(frame_label, settings.frames), job.input_list("handles"), strict=True))
-    rests, doubts = {}, []
+    rests, doubts = {}, list[Finding]()
     for view in views_to_judge(playback):
         anatomy = Anatomy.from_json(read_json(handles[view]))
         rest = rests[view] = Rest(playback, view, anatomy.plan)

@@ -89,7 +89,7 @@ class Playback:
 
 
 def _moment(view: str, clip: str | None, pose: Pose) -> Moment:
-    to_view = np.linalg.inv(_square(pose.bone(f"{view}/view")))
+    to_view = np.linalg.inv(_square(pose.bone(f"{view}/view"))).astype(float)
     own = (each for each in pose.draws() if each.attachment.startswith(f"{view}/"))
     draws = [each.transformed(to_view[:2]) for each in own]
     return Moment(view, clip, pose.time, draws, pose, to_view)

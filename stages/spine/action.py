@@ -17,7 +17,7 @@ from ..poses.library import user_clip
 from ..poses.mocap.clip import bvh_motion
 from ..poses.play import play
 from .animations import Repertoire
-from .casting import choose_cast, rank_views
+from .casting import choose_cast, whole_cast
 from .emit import compile_motion, write_loose_images, write_rig, write_skeleton
 from .paths import INDEX
 from .props import with_props
@@ -35,8 +35,9 @@ def write_spine(job: Job[SpineSettings]) -> None:
         settings.subject,
         _puppet_paths(job),
         None if settings.view is None else frame_label(settings.view),
-        [*views.values(), *(fit["view"] for fit in fits.values())],
+        views.values(),
         settings.max_views,
+        [fit["view"] for fit in fits.values()],
     )
     layers = dict(zip(map(frame_label, settings.frames), job.input_list("layers"), strict=False))
     cast = with_props(replace(cast, physics=True), settings.props)
@@ -63,12 +64,11 @@ def write_spine(job: Job[SpineSettings]) -> None:
 
 
 def write_view_set(job: Job[SetSettings]) -> None:
-    folder, paths = job.output("skeleton"), _puppet_paths(job)
-    if not rank_views(paths)[0]:
+    folder, cast = job.output("skeleton"), whole_cast(job.settings.subject, _puppet_paths(job))
+    if cast is None:
         folder.mkdir()
         write_json(folder / INDEX, {"view": None, "views": {}, "clips": {}})
         return
-    cast = choose_cast(job.settings.subject, paths, None, (), len(paths))
     repertoire = Repertoire(cast)
     repertoire.add_flip_book()
     animations = repertoire.motion["animations"]

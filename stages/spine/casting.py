@@ -1,45 +1,39 @@
-"""Choose which of a subject's views go in its skeleton, holding only one in memory at a time."""
+"""Choose which of a subject's views go in its skeleton."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from statistics import fmean
 
-from ..model.character import Character
-from ..plumbing.errors import InputError, Refusal
-from ..poses.figure import Figure
-from ..poses.stance import stance_of
+from ..plumbing.errors import InputError
 from ..puppet.stored import read_character
 from .rig import Cast
+from .trial import Trial, try_views
 
-
-def rank_views(paths: Mapping[str, Path]) -> tuple[dict[str, float], dict[str, Refusal]]:
-    """Return how well each rigged view would walk, and why each of the others was refused."""
-    merits, refusals = {}, {}
-    for label, path in paths.items():
-        try:
-            merits[label] = _merit(read_character(path))
-        except Refusal as refusal:
-            refusals[label] = refusal
-    return merits, refusals
+# A fit's view is the main one too unless it costs this much more than the best: half a made leg.
+_NEARLY_AS_GOOD = 0.15
 
 
 def choose_cast(
-    subject: str, paths: Mapping[str, Path], main: str | None, needed: Iterable[str], most: int
+    subject: str,
+    paths: Mapping[str, Path],
+    main: str | None,
+    needed: Iterable[str],
+    most: int,
+    fitted: Collection[str] = (),
 ) -> Cast:
-    """Take the main view and those `needed`, then an even spread of the rest, up to `most`."""
-    merits, refusals = rank_views(paths)
-    if not merits:
-        label, refusal = next(iter(refusals.items()))
-        others = f" The other {len(refusals) - 1} were refused too." if len(refusals) > 1 else ""
+    """Take the main view, those `needed` or `fitted`, then an even spread, up to `most`."""
+    trial = try_views(paths, fitted)
+    if not trial.rigged:
+        label, refusal = next(iter(trial.refusals.items()))
+        others = f" The other {len(paths) - 1} were refused too." if len(paths) > 1 else ""
         raise InputError(f"{subject} has no rigged frame.\n  {label}: {refusal}{others}")
-    main = main or max(merits, key=merits.__getitem__)
-    chosen = {main, *needed}
-    if label := min(chosen & refusals.keys(), default=""):
+    main = main or _main_view(trial, fitted)
+    chosen = {main, *needed, *fitted}
+    if label := min(chosen & trial.refusals.keys(), default=""):
         raise InputError(
-            f"{subject} {label} is named as a view, but could not be rigged.\n  {refusals[label]}\n"
-            f"  Mend it, or name a rigged frame such as {max(merits, key=merits.__getitem__)}."
+            f"{subject} {label} is named as a view, but could not be rigged.\n"
+            f"  {trial.refusals[label]}\n  Mend it, or name a rigged frame such as {trial.best}."
         )
-    rest = [label for label in merits if label not in chosen]
+    rest = [label for label in trial.rigged if label not in chosen]
     room = min(most - len(chosen), len(rest))
     chosen |= {rest[(2 * i + 1) * len(rest) // (2 * room)] for i in range(room)}
     return Cast(
@@ -47,10 +41,14 @@ def choose_cast(
     )
 
 
-def _merit(character: Character) -> float:
-    """Separate legs count most, then a true profile, then standing square."""
-    figure, feet = Figure(character), stance_of(character).feet
-    legs = [leg for leg in character.skeleton.legs if not leg.made]
-    moves = [abs(feet[leg.name].ankle - figure.heads[leg.bones[-1]]) for leg in legs] or [0]
-    profile = abs(figure.chord(figure.skeleton.trunk.bones).real) / character.height
-    return 0.3 * len(legs) + profile - 2 * character.head_on - 2 * fmean(moves) / character.height
+def whole_cast(subject: str, paths: Mapping[str, Path]) -> Cast | None:
+    """Take every view that was rigged, for a set that plays no clips. None if there is none."""
+    trial = try_views(paths, most_bent=1)
+    characters = {label: read_character(paths[label]) for label in trial.rigged}
+    return Cast(subject, characters, trial.best) if characters else None
+
+
+def _main_view(trial: Trial[str], fitted: Collection[str]) -> str:
+    """One view for clips and fits lets a game blend between them."""
+    bar = trial.costs[trial.best] + _NEARLY_AS_GOOD
+    return next((v for v, cost in trial.costs.items() if v in fitted and cost <= bar), trial.best)

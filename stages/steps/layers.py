@@ -48,7 +48,11 @@ def _corrected(plain: FrameLayerSettings, subject: Subject, view: View) -> Frame
     if not (override or source):
         return plain
     override = override or Override()
-    update = {"cuts": override.cuts, "layers": override.layers, "art": override.art or source}
+    update: dict[str, object] = {
+        "cuts": override.cuts,
+        "layers": override.layers,
+        "art": override.art or source,
+    }
     if override.layers or update["art"]:
         update |= {
             "art_is_source": override.art is None,

@@ -16,7 +16,7 @@ from ...plumbing.errors import InputError
 MAX_LAYERS = 500
 MAX_LAYER_PIXELS = 250_000_000  # in all layers together, once each is trimmed
 
-Colours = NDArray[np.float32]
+Colours = NDArray[np.floating]
 BLENDS: dict[str, Callable[[Colours, Colours], Colours]] = {
     "normal": lambda _, top: top,
     "multiply": lambda under, top: under * top,

@@ -53,5 +53,5 @@ def _stack(
 
 def _layer(path: Path, archive: zipfile.ZipFile, node: Element, names: tuple[str, ...]) -> ArtLayer:
     image = member_picture(path, archive, node.attrib["src"])
-    pixels = np.dstack([to_picture(image)[..., :3], image.convert("RGBA").getchannel("A")])
+    pixels = np.dstack([to_picture(image)[..., :3], np.array(image.convert("RGBA"))[..., 3]])
     return ArtLayer(names, pixels, (round(float(node.get("x", 0))), round(float(node.get("y", 0)))))

@@ -27,8 +27,8 @@ def read_layers(path: Path) -> Artwork:
     document = _open(path)
     if not len(document):
         stack = [ArtLayer((path.stem,), with_alpha(to_picture(document.composite())), (0, 0))]
-        return artwork_of(path, *document.size, stack)
-    return artwork_of(path, *document.size, _stack(path, document, ()))
+        return artwork_of(path, document.width, document.height, stack)
+    return artwork_of(path, document.width, document.height, _stack(path, document, ()))
 
 
 def read_merged(path: Path) -> Picture | None:

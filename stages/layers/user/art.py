@@ -103,7 +103,7 @@ def _misnamed(patches: Sequence[Patch]) -> Iterator[str]:
     for patch in patches:
         chain, named = patch.chain, patch.named
         if chain and named and chain not in named and chain.role != "trunk":
-            fix = "near or far" if chain.twin in (each.name for each in named) else "joints"
+            fix = "near or far" if chain.twin in [each.name for each in named] else "joints"
             yield (
                 f'The layer "{patch.art.names[-1][:60]}" lies on the bones of {chain.name}, and '
                 f"moves with them. If the bones are wrong, correct them with {fix}"

@@ -11,9 +11,9 @@ from ...geometry.arrays import Mask
 from ...geometry.rasters import crop
 from ...model.anatomy import Anatomy
 from ...model.layer import Layer
-from ..paint import FAR_SHADE
 
 _BORDER = 4  # px of transparency round a layer
+_SHADE = (0.72, 0.72, 0.72, 1)  # of a far limb against its twin
 
 Box = tuple[int, int, int, int]  # left, top, width, height
 
@@ -26,7 +26,7 @@ def layer_of(name: str, chain: str | None, parts: Sequence[ArtLayer], depth: flo
 
 
 def shaded_copy(layer: Layer, name: str, depth: float) -> Layer:
-    image = np.rint(layer.image * (FAR_SHADE, FAR_SHADE, FAR_SHADE, 1)).astype(np.uint8)
+    image = np.rint(layer.image * _SHADE).astype(np.uint8)
     return replace(layer, name=name, chain=name, image=image, depth=depth, copy_of=layer.name)
 
 

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from foundrig.fit.choose import separation
 from foundrig.fit.smooth import _roughness, _solve_banded
 
 
@@ -36,8 +35,3 @@ def test_banded_solve_equals_the_dense_one(count):
         dense[4 * index : 4 * index + 4, 4 * index : 4 * index + 4] += block
     solution = _solve_banded(blocks, coupling, weights, right)
     assert dense @ solution.ravel() == pytest.approx(right.ravel())
-
-
-def test_a_view_with_its_legs_apart_beats_crossed_legs_and_a_head_on_one(character_at):
-    apart, crossed, head_on = (separation(character_at(frame)) for frame in (33, 25, 78))
-    assert apart > crossed > head_on

@@ -24,3 +24,9 @@ def test_a_refused_frame_is_passed_over(tmp_path, body):
 def test_a_fit_that_needs_a_refused_frame_fails_with_the_reason(tmp_path):
     with pytest.raises(InputError, match=r"(?s)subjects.dog.fit.trot needs f003.*Found 0 legs"):
         choose(tmp_path, (3,))
+
+
+def test_legs_apart_beat_crossed_legs_and_those_a_head_on_view(tmp_path, character_at):
+    for frame in (25, 33, 78):
+        write_character(tmp_path / f"{frame}.npz", character_at(frame))
+    assert (choose(tmp_path, (25, 33, 78)), choose(tmp_path, (25, 78))) == (33, 25)

@@ -7,8 +7,8 @@ __all__ = ["load"]
 
 
 def load(namespace: dict[str, Any]) -> None:
-    """Add the project's tasks to a dodo.py: call `load(globals())` on its last line."""
-    gc.disable()  # planning makes many objects and no garbage; the task creator ends the pause
-    from .tasks import definitions  # here, so that a worker does not import the planner
+    """Add the project's tasks to a dodo.py: call `load(globals())` in it."""
+    gc.disable()  # planning makes many objects and no garbage; the command ends the pause
+    from .loader import MARK  # here, so that a worker does not import the planner
 
-    namespace.update(definitions(namespace))
+    namespace[MARK] = True

@@ -5,16 +5,17 @@ import os
 import secrets
 import shutil
 import threading
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..plumbing.errors import InputError
 from ..plumbing.step import Listener, Step, ignore
-from ..settings.document import suggest
-from . import outputs
 from .digests import fingerprint
 from .execute import Order, Outcome, system_failure
+from .libraries import library_versions
+from .outputs import Outputs
 from .plan import Node, Plan
-from .planning import declare_steps, read_pipeline, read_project
+from .planning import make_plan
 from .receipts import Receipt, Receipts
 from .staleness import PROVISIONAL, Inspector, record_code, settings_of
 from .state import STAGING, cache_folder, lock_project
@@ -24,27 +25,38 @@ SCHEDULER_VARIABLE = "FOUNDRIG_SCHEDULER"
 CHANGED_MEANWHILE = "changed while the step ran"  # equals no digest
 
 
+@dataclass(frozen=True)
+class Attempt:
+    """A step that has run, with its outputs still in staging."""
+
+    order: Order
+    outcome: Outcome
+    inputs: dict[str, str]  # path: digest
+    fingerprints: dict[str, str]
+
+
 class Build:
     def __init__(self, workers: int, always: bool = False) -> None:
         self._lock = lock_project()
         shutil.rmtree(STAGING, ignore_errors=True)
-        STAGING.mkdir(exist_ok=True)
-        self.plan = Plan()
         self.receipts = Receipts()
-        self.inspector = Inspector(self.plan, self.receipts)
-        self.built: list[str] = []
-        self.strict = False
+        self.outputs = Outputs(self.receipts)
+        self.inspector = Inspector(Plan(), self.receipts)
+        self.built: dict[str, None] = {}
+        # Planning needs their results, but a run that is then refused must change nothing.
+        self.probes: dict[str, Attempt] = {}
         self._always = always
         self._worker_count = workers
         self._executor: Executor | None = None
         self._recording = threading.RLock()
 
-    def make_plan(self, requested: tuple[str, ...]) -> None:
-        self._document, pipeline = read_pipeline()
-        self.strict = pipeline.strict
-        project = read_project(self._document, pipeline, requested, self._probe)
-        for step in declare_steps(project):
-            self.plan.add(step)
+    @property
+    def plan(self) -> Plan:
+        return self.inspector.plan
+
+    def make_plan(self, requested: tuple[str, ...] = ()) -> Plan:
+        self.inspector.plan = make_plan(requested, self._probe)
+        return self.plan
 
     def pending(self, needed: dict[Node, list[Node]]) -> dict[Node, list[Node]]:
         """The steps that are stale or follow one that is, each with those that it waits for."""
@@ -55,26 +67,30 @@ class Build:
                 pending[node] = waits_for
         return pending
 
-    def prepare(self, nodes: list[Node]) -> None:
-        """Find what would stop these steps before any of them runs."""
-        for path in dict.fromkeys(path for node in nodes for path in node.required):
-            if not self.plan.producer(path) and not Path(path).exists():
-                raise self._missing_input(Path(path))
-        if nodes:
+    def prepare(self, steps: list[Step]) -> None:
+        """Get workers ready for these steps, or raise InputError."""
+        if steps:
+            STAGING.mkdir(exist_ok=True)
             self._executor = self._executor or self._connect()
-            self._executor.expect([node.step for node in nodes])
+            self._executor.expect([step for step in steps if step.name not in self.probes])
 
-    def run(self, node: Node, listener: Listener) -> Outcome | None:
-        """Bring one step up to date. None means that it was."""
+    def run(self, node: Node, listener: Listener) -> Outcome:
+        """Bring one step up to date."""
         try:
-            cause = self._cause(node)
-            return self._execute(node, cause, listener) if cause else None
+            if not (cause := self._cause(node)):
+                return Outcome()
+            attempt = self.probes.pop(node.name, None) or self._attempt(node, listener)
+            if not attempt.outcome.failure:
+                with self._recording:
+                    self._record(node, attempt, cause)
+            shutil.rmtree(attempt.order.staging, ignore_errors=True)
         except OSError as error:
             return Outcome(failure=system_failure(error))
+        return attempt.outcome
 
     def strict_failure(self, node: Node) -> str | None:
         receipt = self.receipts.get(node.name)
-        if self.strict and receipt and receipt.refusal:
+        if self.plan.strict and receipt and receipt.refusal:
             return f"refused, and pipeline.yaml has strict: true. {receipt.refusal}"
         return None
 
@@ -94,12 +110,20 @@ class Build:
             return "--always-execute was given"
         return next(self.inspector.reasons(node), None)
 
-    def _probe(self, step: Step) -> None:
-        node = self.plan.add(step)
-        if cause := self._cause(node):
-            self.prepare([node])
-            if failure := self._execute(node, cause).failure:
-                raise InputError(failure)
+    def _probe(self, step: Step) -> Path | InputError:
+        """The folder from which to read the step's outputs, or why it failed."""
+        node = Node(step)
+        attempt = self.probes.pop(node.name, None)
+        if not self._cause(node):
+            return Path()
+        now = _fingerprints(node)
+        if not (attempt and attempt.order.step == step and attempt.fingerprints == now):
+            self.prepare([step])
+            attempt = self._attempt(node, ignore)
+        if attempt.outcome.failure:
+            return InputError(attempt.outcome.failure)
+        self.probes[node.name] = attempt
+        return attempt.order.staging
 
     def _connect(self) -> Executor:
         if address := os.environ.get(SCHEDULER_VARIABLE):
@@ -108,60 +132,49 @@ class Build:
             return ClusterWorkers(address)
         return LocalWorkers(self._worker_count, Path.cwd())
 
-    def _execute(self, node: Node, cause: str, listener: Listener = ignore) -> Outcome:
+    def _attempt(self, node: Node, listener: Listener) -> Attempt:
         assert self._executor
-        before = {path: fingerprint(path) for path in node.inputs}
+        before = _fingerprints(node)
         inputs = {path: self.inspector.input_digest(path) for path in node.inputs}
         order = Order(node.step, STAGING / secrets.token_hex(8), cache_folder(node.name))
         outcome = self._executor.run(order, listener)
-        if not outcome.failure:
-            # Even an edit that is undone later may have been read.
-            inputs |= {p: CHANGED_MEANWHILE for p in before if fingerprint(p) != before[p]}
-            with self._recording:
-                self._record(node, inputs, outcome, order.staging, cause)
-        shutil.rmtree(order.staging, ignore_errors=True)
-        return outcome
+        # Even an edit that is undone later may have been read.
+        inputs |= {p: CHANGED_MEANWHILE for p in before if fingerprint(p) != before[p]}
+        return Attempt(order, outcome, inputs, before)
 
-    def _record(
-        self, node: Node, inputs: dict[str, str], outcome: Outcome, staging: Path, cause: str
-    ) -> None:
-        if earlier := self.receipts.get(node.name):
-            dropped = earlier.outputs.keys() - outcome.outputs.keys()
-            outputs.remove(file for file in dropped if self.plan.producer(file) in (None, node))
+    def _record(self, node: Node, attempt: Attempt, cause: str) -> None:
+        outcome, earlier = attempt.outcome, self.receipts.get(node.name)
+        if earlier:
+            self.outputs.remove(sorted(earlier.files.keys() - outcome.outputs.keys()), [node.name])
+        replaced = self.outputs.make_way(outcome.outputs)
         # The receipt comes first: if it outlives a kill alone, its digests show the step stale,
-        # whereas a file without a receipt could never be cleaned.
+        # whereas a file without a receipt would be taken for the user's.
         self.receipts.record(
             Receipt(
                 name=node.name,
                 wiring=node.wiring,
                 code=record_code(node),
                 settings=settings_of(node),
-                inputs=inputs,
+                inputs=attempt.inputs,
                 outputs=outcome.outputs,
                 warnings=outcome.warnings,
                 refusal=outcome.refusal,
                 by_default=node.step.by_default,
                 cause=cause,
                 facts=dict(node.step.facts),
+                libraries=library_versions(node.step.action),
                 conclusions=outcome.conclusions,
                 provisional=outcome.provisional,
+                replaced=replaced,
             )
         )
-        outputs.place(staging, outcome.outputs)
+        self.outputs.place(attempt.order.staging, outcome.outputs)
         for file, digest in outcome.outputs.items():
             self.inspector.digests.remember(file, digest)
         tried_in_vain = cause == PROVISIONAL and earlier and earlier.outputs == outcome.outputs
         if not tried_in_vain:
-            self.built.append(node.name)
+            self.built[node.name] = None
 
-    def _missing_input(self, path: Path) -> InputError:
-        folder = next(parent for parent in path.parents if parent.is_dir())
-        beside = sorted(p.name for p in folder.iterdir() if not p.name.startswith("."))
-        message = (
-            f"{path.as_posix()} does not exist. Paths start from the project's folder. "
-            f"In {folder.as_posix()}/: {suggest(path.relative_to(folder).parts[0], beside)}"
-        )
-        for location, text in self._document.texts():
-            if text and Path(text.replace("\\", "/")) == path:
-                return self._document.error(location, message)
-        return InputError(message)
+
+def _fingerprints(node: Node) -> dict[str, str]:
+    return {path: fingerprint(path) for path in node.inputs}

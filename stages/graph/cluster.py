@@ -1,7 +1,10 @@
 """The same steps on Dask workers that share the project's folder."""
 
+import contextlib
 import secrets
+import sys
 import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,10 +12,13 @@ from ..plumbing.errors import InputError
 from ..plumbing.step import Listener, Step, ignore
 from .code import whole_code_digest
 from .execute import Order, Outcome
+from .libraries import library_versions
 from .state import STAGING
 from .workers import LocalWorkers
 
 CONNECT_SECONDS = 10
+WORKERLESS_SECONDS = 60  # long enough for a lost worker to be restarted
+POLL_SECONDS = 1
 
 _CODE_AT_START = whole_code_digest()
 _thread = threading.local()
@@ -44,6 +50,10 @@ class ClusterWorkers:
                 "FOUNDRIG_SCHEDULER is set, but Dask is not installed. In Foundrig's folder, "
                 'run: pip install ".[cluster]"'
             ) from None
+        self._address = address
+        self._watching = threading.Lock()
+        self._looked = 0.0
+        self._workerless_since: float | None = None
         token = STAGING / secrets.token_hex(8)
         token.touch()
         self._expected = Expectation(Path.cwd(), token, _CODE_AT_START)
@@ -71,18 +81,43 @@ class ClusterWorkers:
         """Which worker will get a step is not known, so nothing is imported ahead."""
 
     def run(self, order: Order, listener: Listener) -> Outcome:
+        libraries = library_versions(order.step.action)
         try:
-            future = self._client.submit(_execute_there, self._expected, order, pure=False)
-            outcome: Outcome = future.result()
+            future = self._client.submit(
+                _execute_there, self._expected, libraries, order, pure=False
+            )
+            while not self._abandoned():
+                with contextlib.suppress(TimeoutError):
+                    outcome: Outcome = future.result(timeout=POLL_SECONDS)
+                    return outcome
         except Exception as error:
             return Outcome(failure=f"the cluster could not run it: {error!r}", crashed=True)
-        return outcome
+        return Outcome(
+            failure=f"the Dask scheduler at {self._address} has had no worker for "
+            f"{WORKERLESS_SECONDS} s. Start one and run doit again; finished steps are kept",
+            crashed=True,
+        )
 
     def close(self) -> None:
         self._client.close()
 
+    def _abandoned(self) -> bool:
+        """Whether every worker has been gone for too long. Dask itself would wait for ever."""
+        with self._watching:
+            now = time.monotonic()
+            if now - self._looked >= POLL_SECONDS:
+                self._looked = now
+                if self._client.nthreads():
+                    self._workerless_since = None
+                elif self._workerless_since is None:
+                    self._workerless_since = now
+                    message = f"Every Dask worker is lost. Waiting {WORKERLESS_SECONDS} s for one."
+                    print(message, file=sys.stderr, flush=True)
+            since = self._workerless_since
+            return since is not None and now - since >= WORKERLESS_SECONDS
 
-def _execute_there(expected: Expectation, order: Order) -> Outcome:
+
+def _execute_there(expected: Expectation, libraries: dict[str, str], order: Order) -> Outcome:
     """Each of a Dask worker's threads hands steps to a process like a local worker's.
 
     Dask's own process has NumPy loaded with all its threads, which would change the sums.
@@ -93,5 +128,12 @@ def _execute_there(expected: Expectation, order: Order) -> Outcome:
         if hasattr(_thread, "workers"):
             _thread.workers.close()
         _thread.expected, _thread.workers = expected, LocalWorkers(1, expected.root)
+    installed = library_versions(order.step.action)
+    for name, version in libraries.items():  # which the receipt will state
+        if (found := installed.get(name, "none")) != version:
+            return Outcome(
+                failure=f"a Dask worker has {name} {found}, and this machine has {version}. "
+                "Install the same, and restart it"
+            )
     outcome: Outcome = _thread.workers.run(order, ignore)
     return outcome

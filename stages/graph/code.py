@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -22,14 +23,13 @@ def action_module(action: str) -> str:
 @cache
 def code_files(action: str) -> dict[str, str]:
     """The digest of each module that the action reaches, and of the assets beside them."""
-    reached: set[str] = set()
-    waiting = [action_module(action)]
-    while waiting:
-        module = waiting.pop()
-        if module not in reached and _source(module):
-            reached.add(module)
-            waiting += _imports(module)
-    return {name: digest for module in sorted(reached) for name, digest in _files(module)}
+    return {name: digest for module in _reached(action) for name, digest in _files(module)}
+
+
+def imported_packages(action: str) -> set[str]:
+    """The packages that those modules import, other than ours and the standard library's."""
+    imported = {name.partition(".")[0] for module in _reached(action) for name in _imports(module)}
+    return imported - _roots().keys() - sys.stdlib_module_names
 
 
 @cache
@@ -46,6 +46,18 @@ def whole_code_digest() -> str:
         if path.suffix in {".py", *_ASSET_SUFFIXES} and "demo" not in path.relative_to(root).parts
     ]
     return digest_text(str(sorted(files)))
+
+
+@cache
+def _reached(action: str) -> list[str]:
+    reached: set[str] = set()
+    waiting = [action_module(action)]
+    while waiting:
+        module = waiting.pop()
+        if module not in reached and _source(module):
+            reached.add(module)
+            waiting += _imports(module)
+    return sorted(reached)
 
 
 @cache

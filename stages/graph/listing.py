@@ -1,10 +1,15 @@
 """`doit list`, `info` and `help`: every step, under its stage."""
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
-from .build import Build
-from .selection import EVERYTHING
+from doit.loader import generate_tasks
+from doit.task import Task
+
+from .command import Command
+from .selection import EVERYTHING, Demand, choose
+from .why import explain
 
 DESCRIPTIONS = {
     "probe": "Count and measure each source's frames",
@@ -50,9 +55,53 @@ OTHER_TASKS = {
 }
 
 
-def listed_tasks(build: Build, with_status: bool) -> Iterator[dict[str, Any]]:
-    nodes = build.plan.nodes.values()
-    pending = build.pending(build.plan.needed(nodes)) if with_status else {}
+def list_tasks(command: Command) -> int:
+    status = command.delegate(all_tasks(command), None)
+    for message in dict.fromkeys(str(problem.error) for problem in command.build.plan.problems):
+        print(f"Warning: {message}", file=sys.stderr)
+    return status
+
+
+def help_on_task(command: Command) -> int:
+    own = command.own.claims(command.words[0])
+    return command.delegate(command.own.tasks.values() if own else all_tasks(command), None)
+
+
+def info(command: Command) -> int:
+    """For steps, what doit shows for a task, with the receipts' reasons. 1 if any is stale."""
+    words, own = command.options["pos_args"], command.own
+    if len(words) != 1 or words[0] in own.tasks:
+        return command.delegate(own.with_references(), None)
+    word, build = words[0], command.build
+    plan = build.make_plan((word,))
+    choice = choose(plan, Demand((word,)))
+    needed = plan.needed(choice.goals)
+    stale = not command.options["hide_status"] and bool(choice.problems or build.pending(needed))
+    print(f"\n{word}\n\n{(DESCRIPTIONS | OTHER_TASKS).get(word.partition(':')[0], '')}")
+    if not command.options["hide_status"]:
+        print(f"\n{'status':11}: {'run' if stale else 'up-to-date'}")
+        print(*(f" {line}" for line in explain(build, word)), sep="\n")
+    lists = {
+        "file_dep": [path for node in choice.goals for path in node.inputs],
+        "task_dep": [other.name for node in choice.goals for other in needed[node]],
+        "targets": [path for node in choice.goals for path in node.outputs],
+    }
+    for key, values in lists.items():
+        if values:
+            print(f"\n{key:11}: ", *(f" - {value}" for value in dict.fromkeys(values)), sep="\n")
+    return int(stale)
+
+
+def all_tasks(command: Command) -> list[Task]:
+    """The user's tasks and ours, to be shown but not run. Where names clash, the user's wins."""
+    ours = generate_tasks("foundrig", _listed(command))
+    return list(({task.name: task for task in ours} | command.own.tasks).values())
+
+
+def _listed(command: Command) -> Iterator[dict[str, Any]]:
+    plan, with_status = command.build.make_plan(), command.options.get("status")
+    nodes = plan.nodes.values()
+    pending = command.build.pending(plan.needed(nodes)) if with_status else {}
     for name, description in OTHER_TASKS.items():
         yield {"basename": name, "actions": None, "doc": description}
     for stage in dict.fromkeys(node.name.partition(":")[0] for node in nodes if ":" in node.name):
@@ -63,6 +112,7 @@ def listed_tasks(build: Build, with_status: bool) -> Iterator[dict[str, Any]]:
         yield {
             "basename": stage,
             "actions": None,
+            "file_dep": [] if with_status else node.inputs,  # doit would judge by them
             "targets": node.outputs,
             "uptodate": [node not in pending],
             **naming,

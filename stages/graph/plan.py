@@ -1,10 +1,22 @@
 """The steps of a project, linked by the files that they name."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 
+from ..plumbing.errors import InputError
 from ..plumbing.step import Files, Step, paths_of
-from .digests import digest_text
+from ..settings.document import Document
+from .digests import digest_text, fingerprint
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A mistake that rules out part of the project: one subject's steps, or the film's."""
+
+    error: InputError
+    subject: str | None = None
+    paths: tuple[str, ...] = ()  # the user's files that it may lie in
 
 
 class Node:
@@ -14,6 +26,7 @@ class Node:
         self.step = step
         self.name = step.name
         self.outputs = _spell(step.outputs)
+        self.planned_from: tuple[str, ...] = ()  # the user's files that its declaration rests on
 
     @cached_property
     def required(self) -> list[str]:
@@ -31,9 +44,42 @@ class Node:
 
 
 class Plan:
-    def __init__(self) -> None:
+    def __init__(self, document: Document | None = None, strict: bool = False) -> None:
+        self.document = document
+        self.strict = strict
+        self.subjects: tuple[str, ...] = ()
         self.nodes: dict[str, Node] = {}
         self.producers: dict[str, Node] = {}
+        self.problems: list[Problem] = []
+        self.blocked: dict[Node, Problem] = {}
+        self.watched: dict[str, str] = {}
+
+    def watch(self, paths: Iterable[str]) -> None:
+        self.watched |= {path: fingerprint(path) for path in paths}
+
+    def outdated(self) -> bool:
+        """Whether a watched file has changed since."""
+        return any(fingerprint(path) != before for path, before in self.watched.items())
+
+    def subject_of(self, node: Node) -> str | None:
+        name = f"{node.name}:".split(":")[1]
+        return name if name in self.subjects else None
+
+    def problems_of(self, nodes: Iterable[Node]) -> list[Problem]:
+        return list(dict.fromkeys(self.blocked[node] for node in nodes if node in self.blocked))
+
+    def own_inputs(self, nodes: Iterable[Node]) -> list[str]:
+        """The user's files that these steps read."""
+        paths = dict.fromkeys(
+            p for node in nodes if node not in self.blocked for p in node.required
+        )
+        return [path for path in paths if not self.producer(path)]
+
+    def grounds(self, nodes: Iterable[Node]) -> list[str]:
+        """The user's files that must be final before these steps run."""
+        nodes = [node for node in nodes if node not in self.blocked]
+        planned_from = dict.fromkeys(path for node in nodes for path in node.planned_from)
+        return [*planned_from, *self.own_inputs(nodes)]
 
     def add(self, step: Step) -> Node:
         node = Node(step)

@@ -8,12 +8,13 @@ QUIET_SECONDS = 15
 
 
 class Progress:
-    def __init__(self) -> None:
+    def __init__(self, silent: bool) -> None:
+        self._silent = silent
         self._bar: Any = None
         self._last_line = time.monotonic()
 
     def start(self, total: int) -> None:
-        if total and sys.stdout.isatty():
+        if not self._silent and sys.stdout.isatty():
             from rich import progress
 
             self._bar = progress.Progress(
@@ -45,8 +46,11 @@ class Progress:
     def stop(self) -> None:
         if self._bar:
             self._bar.stop()
+            self._bar = None
 
     def _write(self, line: str) -> None:
+        if self._silent:
+            return
         self._last_line = time.monotonic()
         sys.stdout.write(f"{line}\n")  # one call, so that threads' lines do not mix
         sys.stdout.flush()

@@ -7,6 +7,7 @@ from typing import Any
 
 from .code import code_digest, code_files
 from .digests import ABSENT, Digests, digest_text
+from .libraries import library_versions
 from .plan import Node, Plan
 from .receipts import Receipt, Receipts
 from .state import CODE, DIGESTS, replace_text
@@ -16,7 +17,7 @@ PROVISIONAL = "it made do without something, which may be there now"
 
 class Inspector:
     def __init__(self, plan: Plan, receipts: Receipts) -> None:
-        self._plan = plan
+        self.plan = plan
         self._receipts = receipts
         self.digests = Digests({})
         with contextlib.suppress(FileNotFoundError, ValueError):
@@ -28,11 +29,16 @@ class Inspector:
         if receipt is None:
             yield "it has not been built"
             return
+        if receipt.forgotten:
+            yield "`doit forget` named it"
         if receipt.settings != (settings := settings_of(node)):
             yield from _changed_settings(receipt.settings, settings)
         if receipt.code != code_digest(node.step.action):
             yield f"its code changed: {_changed_code(receipt, node)}"
         yield from _changed_facts(receipt.facts, node.step.facts)
+        if receipt.libraries != (libraries := library_versions(node.step.action)):
+            # Taking a library away, torch say, does not spoil what it made.
+            yield from _changed_facts(receipt.libraries, receipt.libraries | libraries)
         if receipt.wiring != node.wiring:
             yield from _changed_wiring(receipt, node)
         for path in node.inputs:
@@ -46,7 +52,7 @@ class Inspector:
             yield PROVISIONAL
 
     def input_digest(self, path: str) -> str:
-        maker = self._plan.producers.get(path)
+        maker = self.plan.producers.get(path)
         receipt = self._receipts.get(maker.name) if maker else None
         if receipt is None or path in receipt.outputs:
             return self.digests.of(path)

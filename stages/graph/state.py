@@ -1,5 +1,6 @@
 """Where the build keeps its own records, and the lock that guards them."""
 
+import contextlib
 import hashlib
 import os
 import platform
@@ -16,6 +17,7 @@ STATE = BUILD / ".foundrig"
 RECEIPTS = STATE / "receipts.jsonl"
 DIGESTS = STATE / "digests.json"
 CODE = STATE / "code"
+TASKS = STATE / "tasks.db"
 STAGING = STATE / "staging"
 _LOCK = STATE / "lock"
 _HOLDER = STATE / "holder.txt"
@@ -31,9 +33,18 @@ def replace_text(path: Path, text: str) -> None:
     draft.replace(path)
 
 
+def make_state_folder() -> None:
+    if BUILD.is_symlink() and not BUILD.exists():
+        raise InputError(
+            f"{BUILD} is a link to {BUILD.readlink()}, which does not exist. "
+            "Mount that disk or make that folder"
+        )
+    STATE.mkdir(parents=True, exist_ok=True)
+
+
 def lock_project() -> FileLock:
     """Hold the project until the lock is released or this process ends, however it ends."""
-    STATE.mkdir(parents=True, exist_ok=True)
+    make_state_folder()
     lock = FileLock(_LOCK, timeout=0, thread_local=False)
     try:
         lock.acquire()
@@ -44,5 +55,8 @@ def lock_project() -> FileLock:
         ) from None
     command = " ".join(["doit", *sys.argv[1:]])
     since = time.strftime("%Y-%m-%d %H:%M:%S")
-    replace_text(_HOLDER, f"{command!r}, process {os.getpid()} on {platform.node()}, since {since}")
+    holder = f"{command!r}, process {os.getpid()} on {platform.node()}, since {since}"
+    with contextlib.suppress(OSError):  # a full disk must not stop `doit clean`
+        _HOLDER.unlink(missing_ok=True)
+        replace_text(_HOLDER, holder)
     return lock

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ..plumbing.paths import KEPT
 from .plan import Node
 from .receipts import Receipt
 
@@ -12,7 +13,7 @@ RESULT_STAGES = ("spine", "clips", "proof", "film")
 
 
 def summarise(
-    receipts: list[Receipt], built: int, unfinished: int, results: list[str]
+    receipts: list[Receipt], built: int, unfinished: int, results: list[str], kept: int = 0
 ) -> Iterator[str]:
     """`receipts` are those of the steps that are now up to date, earliest stage first."""
     refusals: dict[str, str] = {}
@@ -22,6 +23,11 @@ def summarise(
     warnings = [(_subject_and_frame(r), warning) for r in receipts for warning in r.warnings]
     yield from _grouped("Warning", warnings)
     yield from _grouped("Refused", list(refusals.items()))
+    if kept:
+        yield (
+            f"Moved to {KEPT.as_posix()}/: {kept} file{'s' * (kept > 1)} that the build did not "
+            "write. Edits belong in pipeline.yaml and archive/."
+        )
     counts = f"{built} built, {len(receipts) - built} fresh, {len(refusals)} refused"
     yield f"{counts}, {unfinished} not done." if unfinished else f"{counts}."
     if results and not unfinished:

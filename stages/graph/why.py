@@ -4,14 +4,20 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .build import Build
-from .plan import Node
+from .selection import Demand, choose
 
 MAX_STEPS = 20
 MAX_REASONS = 6
 
 
-def explain(build: Build, word: str, goals: list[Node]) -> Iterator[str]:
-    pending = build.pending(build.plan.needed(goals))
+def explain(build: Build, word: str) -> Iterator[str]:
+    choice = choose(build.plan, Demand((word,)))
+    goals, needed = choice.goals, build.plan.needed(choice.goals)
+    if problems := [*choice.problems, *build.plan.problems_of(needed)]:
+        yield f"{word} cannot be built:"
+        yield from dict.fromkeys(f"  {problem.error}" for problem in problems)
+        return
+    pending = build.pending(needed)
     if not pending:
         yield f"{word} is up to date."
         if len(goals) == 1:

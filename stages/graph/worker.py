@@ -1,19 +1,23 @@
-"""A worker process: reads orders from standard input, and answers on standard output."""
+"""A worker process: takes over its standard input for orders, and its output for answers."""
 
 import os
 import pickle
 import signal
-import sys
 import threading
 from queue import SimpleQueue
+from typing import IO
 
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the answers
+    # On Windows, a library that looks at descriptor 0 as it loads (SciPy does) hangs for as long
+    # as another thread waits on the pipe there.
+    orders = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     messages: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(messages,), daemon=True).start()
+    threading.Thread(target=_listen, args=(orders, messages), daemon=True).start()
 
     from .execute import Order, execute, preload
 
@@ -32,10 +36,8 @@ def serve() -> None:
             preload(message)
 
 
-def _listen(messages: SimpleQueue[bytes]) -> None:
+def _listen(orders: IO[bytes], messages: SimpleQueue[bytes]) -> None:
     """The input closes when the parent ends, however it ends, and even in the middle of a step."""
-    # Not sys.stdin, whose lock would stay held by this thread if the interpreter shut down.
-    orders = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     try:
         while True:
             messages.put(pickle.load(orders))

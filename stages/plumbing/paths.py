@@ -6,6 +6,7 @@ from pathlib import Path
 
 BUILD = Path("build")
 PROOF = Path("proof")
+KEPT = BUILD / "kept"  # for files that stood in the build's way and were not its own
 # These lie in build/ beside the subjects' folders, so no subject can be named after them.
 RESERVED_NAMES = ("film", "stills", "film.mp4", "trace.json", "assets.json")
 

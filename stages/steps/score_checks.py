@@ -12,6 +12,7 @@ from ..film.score.tracks import EARLY
 from ..film.score.values import COLOUR_HINT
 from ..model.moves import PoseSettings
 from ..pipeline.project import Project, Subject
+from ..plumbing.inputs import misplaced
 from ..settings.document import Document, Location, read_document, suggest
 from .clip_checks import limb_complaints
 
@@ -103,6 +104,8 @@ def _files(score: Score) -> Mistakes:
     for where, path in files.items():
         if path and not path.exists():
             yield where, f"there is no {path.as_posix()}. Paths start from the project's folder"
+        if path and (complaint := misplaced(path)):
+            yield where, complaint
 
 
 def _scene(score: Score) -> Mistakes:

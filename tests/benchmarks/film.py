@@ -38,7 +38,7 @@ def run(data):
 
 def speed(scratch):
     """Run each step again in this process, and encode the frames of each segment by themselves."""
-    project = read_project(*read_pipeline(), (), lambda probe: None)
+    project, _ = read_project(*read_pipeline(), (), lambda probe: Path())
     drawing = [step for step in steps(project) if step.name.partition(":")[0] in DRAWING]
     for step in drawing[:5]:  # imports and kernels load once in a worker's life
         execute(Order(step, scratch, scratch))

@@ -21,10 +21,9 @@ def clean(command: Command) -> int:
     if names is not None:
         build = command.build
         count = sum(len(build.receipts[name].outputs) for name in names)
+        print(f"{'Would remove' if options['dryrun'] else 'Removing'} {count} built files.")
         if not options["dryrun"]:
             build.outputs.discard(names)
-        done = "Would remove" if options["dryrun"] else "Removed"
-        print(f"{done} {count - build.outputs.kept} built files.")
     return 0
 
 

@@ -1,21 +1,26 @@
 import pytest
 
-from tests.kennel import copy_project, make_kennel
+from tests.stages.graph.toys import Toy, make_package
 
 
 @pytest.fixture(scope="session")
-def built_kennel(tmp_path_factory):
+def package(tmp_path_factory):
+    return make_package(tmp_path_factory.mktemp("package"))
+
+
+@pytest.fixture(scope="session")
+def original(tmp_path_factory, package):
     """Built once, and never changed: copy it."""
-    project = make_kennel(tmp_path_factory.mktemp("kennel"))
+    project = Toy(tmp_path_factory.mktemp("toy"), package).fill()
     project.steps = project.doit().built
     return project
 
 
 @pytest.fixture
-def built(built_kennel, tmp_path):
-    return copy_project(built_kennel, tmp_path / "moved here")
+def built(original, tmp_path):
+    return original.copy(tmp_path / "moved here")
 
 
 @pytest.fixture
-def unbuilt(tmp_path):
-    return make_kennel(tmp_path / "kennel")
+def unbuilt(tmp_path, package):
+    return Toy(tmp_path / "toy", package).fill()

@@ -1,18 +1,15 @@
 """A real scheduler and real workers, on loopback."""
 
 import contextlib
-import json
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[3]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -37,67 +34,85 @@ class Cluster:
         self.stack.callback(process.kill)
         return process
 
-    def add_worker(self, **environment):
+    def add_worker(self, *path):
         options = ["--nthreads", "1", "--no-nanny", "--local-directory", self.folder]
-        self.workers.append(self.start("worker", self.address, *options, **environment))
+        path = os.pathsep.join(map(str, path))
+        self.workers.append(self.start("worker", self.address, *options, PYTHONPATH=path))
         self.client.wait_for_workers(len(self.workers), timeout=120)
 
-    def busy_worker(self):
-        pids = self.client.run(os.getpid)
-        while not (busy := [name for name, keys in self.client.processing().items() if keys]):
-            time.sleep(0.01)
-        return next(worker for worker in self.workers if worker.pid == pids[busy[0]])
+    def lose(self, worker):
+        worker.kill()
+        self.workers.remove(worker)
+        while len(self.client.nthreads()) > len(self.workers):
+            time.sleep(0.02)
+
+    def worker_of(self, project):
+        """The worker whose step waits, once it does."""
+        while not (project.root / "waiting").exists() or not project.read("waiting"):
+            time.sleep(0.02)
+        return next(worker for worker in self.workers if str(worker.pid) == project.read("waiting"))
+
+
+@pytest.fixture(scope="module")
+def scheduler(dask, tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Cluster(tmp_path_factory.mktemp("cluster"), stack)
 
 
 @pytest.fixture
-def cluster(dask, tmp_path, unbuilt):
-    with contextlib.ExitStack() as stack:
-        cluster = Cluster(tmp_path, stack)
-        unbuilt.environment["FOUNDRIG_SCHEDULER"] = cluster.address
-        yield cluster
+def cluster(scheduler, unbuilt):
+    unbuilt.environment |= {"FOUNDRIG_SCHEDULER": scheduler.address, "FOUNDRIG_WORKERS": "4"}
+    yield scheduler
+    for worker in list(scheduler.workers):
+        scheduler.lose(worker)
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_build(
-    cluster, unbuilt, built_kennel
-):
-    cluster.add_worker()
-    cluster.add_worker()
+def test_a_lost_worker_s_step_moves_on_and_losing_the_last_is_told(cluster, unbuilt, original):
+    cluster.add_worker(unbuilt.package)
+    cluster.add_worker(unbuilt.package)
+    unbuilt.write("wait", "mask 1")
     with unbuilt.start() as process:
-        for line in process.stdout:
-            if line.startswith("built mesh"):
-                cluster.busy_worker().kill()
-                break
+        cluster.lose(cluster.worker_of(unbuilt))
+        (unbuilt.root / "wait").unlink()
         output = process.stdout.read()
     assert process.returncode == 0, output
-    assert cluster.client.scheduler_info()["n_workers"] == 1
-    assert unbuilt.outputs() == built_kennel.outputs()
+    assert unbuilt.outputs() == original.outputs()
+
+    unbuilt.define("from foundrig.graph import cluster\ncluster.WORKERLESS_SECONDS = 1")
+    (unbuilt.root / "waiting").unlink()
+    unbuilt.write("wait", "another")
+    unbuilt.write("archive/dog_masks/1.png", "another")
+    with unbuilt.start() as process:
+        cluster.lose(cluster.worker_of(unbuilt))
+        output = process.stdout.read()
+    assert process.returncode == 2 and "Traceback" not in output
+    assert "Every Dask worker is lost. Waiting 1 s" in output and "no worker for 1 s" in output
 
 
 def test_a_worker_with_other_code_is_named(cluster, unbuilt, tmp_path):
-    shutil.copytree(ROOT / "stages", tmp_path / "code/foundrig")
-    with (tmp_path / "code/foundrig/mesh/action.py").open("a") as code:
+    shutil.copytree(unbuilt.package, tmp_path / "code")
+    with (tmp_path / "code/foundrig/mask/action.py").open("a") as code:
         code.write("# changed\n")
-    cluster.add_worker(PYTHONPATH=str(tmp_path / "code"))
-    result = unbuilt.doit(check=False)
-    assert result.code and "Traceback" not in result.output
-    assert (
-        "Dask worker tcp://127.0.0.1:" in result.output and "other Foundrig code" in result.output
-    )
+    cluster.add_worker(tmp_path / "code")
+    output = unbuilt.refused()
+    assert "Dask worker tcp://127.0.0.1:" in output and "other Foundrig code" in output
 
 
-def test_a_worker_that_cannot_see_the_folder_is_named(cluster, unbuilt, tmp_path):
-    # Stands in for another host: to this worker alone, nothing under the project exists.
-    (tmp_path / "blind").mkdir()
-    (tmp_path / "blind/sitecustomize.py").write_text(
+def test_a_worker_with_another_library_or_no_view_of_the_folder_is_named(
+    cluster, unbuilt, tmp_path
+):
+    (tmp_path / "odd/jinja2-99.dist-info").mkdir(parents=True)
+    (tmp_path / "odd/jinja2-99.dist-info/METADATA").write_text("Name: Jinja2\nVersion: 99\n")
+    # Stands in for another host: to this worker alone, nothing in a folder named "away" exists.
+    (tmp_path / "odd/sitecustomize.py").write_text(
         "import pathlib\n"
         "exists = pathlib.Path.exists\n"
-        f"root = {json.dumps(str(unbuilt.root))}\n"
-        "pathlib.Path.exists = lambda path: not path.is_relative_to(root) and exists(path)\n"
+        "pathlib.Path.exists = lambda path: 'away' not in path.parts and exists(path)\n"
     )
-    cluster.add_worker(PYTHONPATH=os.pathsep.join([str(tmp_path / "blind"), *sys.path]))
-    result = unbuilt.doit(check=False)
-    assert result.code and "Traceback" not in result.output
-    assert f"cannot see the project at {unbuilt.root}" in result.output
+    cluster.add_worker(tmp_path / "odd", unbuilt.package)
+    assert "a Dask worker has jinja2 99" in unbuilt.refused()
+    unbuilt.root = unbuilt.root.rename(tmp_path / "away")
+    assert f"cannot see the project at {unbuilt.root}" in unbuilt.refused()
 
 
 @pytest.mark.parametrize("address", ["nonsense://", "tcp://127.0.0.1:{port}"])
@@ -105,6 +120,7 @@ def test_an_address_with_no_scheduler_is_named(dask, unbuilt, address):
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         unbuilt.environment["FOUNDRIG_SCHEDULER"] = address.format(port=silent.getsockname()[1])
+        unbuilt.define("from foundrig.graph import cluster\ncluster.CONNECT_SECONDS = 1")
         result = unbuilt.doit(check=False)
     assert result.code and "Traceback" not in result.output
     assert "no Dask scheduler" in result.output

@@ -21,19 +21,21 @@ def cut_out(picture: Picture, mask: NDArray[np.uint8], choke: float = 0) -> Pict
     """Return straight RGBA, with the subject's colours bled under every transparent pixel.
 
     `picture` is RGBA, so that what was never there is not taken for background. `choke` moves
-    the edge inwards by that many pixels, but parts no thin limb.
+    the edge inwards by that many pixels, but parts no thin limb, and lifts the limit on cleaning.
     """
     fringe = max(_FRINGE, round(_FRINGE_SHARE * max(cv2.boundingRect(mask)[2:])))
     rows, columns = box = box_round(mask > 0, 3 * fringe)
     backdrop = _eroded(mask[box] == 0, 1) & (picture[box][..., 3] == 255)
     kept = _choked(mask[box], choke) if choke else mask[box]
-    cut = _cleaned(picture[box], kept, backdrop, fringe)
+    cut = _cleaned(picture[box], kept, backdrop, fringe, 0 if choke else _LEAST_PSNR)
     top, bottom = rows.start, mask.shape[0] - rows.stop
     left, right = columns.start, mask.shape[1] - columns.stop
     return cv2.copyMakeBorder(cut, top, bottom, left, right, cv2.BORDER_REPLICATE)
 
 
-def _cleaned(picture: Picture, mask: NDArray[np.uint8], backdrop: Mask, fringe: int) -> Picture:
+def _cleaned(
+    picture: Picture, mask: NDArray[np.uint8], backdrop: Mask, fringe: int, least_psnr: float
+) -> Picture:
     solid = mask >= 128
     core = _eroded(solid, fringe)
     # A thin leg has no core, so its own middle stands in.
@@ -45,7 +47,7 @@ def _cleaned(picture: Picture, mask: NDArray[np.uint8], backdrop: Mask, fringe: 
     opaque = mask == 255
     if backdrop.any() and opaque.any():
         stain = _stain(colour, inner, _spread(picture, backdrop)[rim][:, :3])
-        allowed = 255**2 / 10 ** (_LEAST_PSNR / 10) * 3 * np.count_nonzero(opaque)
+        allowed = 255**2 / 10 ** (least_psnr / 10) * 3 * np.count_nonzero(opaque)
         counted = opaque[rim]
         stain[counted] = _within(stain[counted], allowed)
         colour -= stain

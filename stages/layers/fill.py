@@ -7,6 +7,7 @@ from ..geometry.arrays import Mask
 from ..geometry.distance import distance_to
 from .regions import Field, blurred
 
+_FLOOR = 16  # levels
 _SEARCH = 3  # patches: how far away a source may lie
 
 
@@ -36,9 +37,10 @@ def graft(colour: Field, known: Mask, donor: Field, shared: Mask) -> Field:
     if not shared.any():
         return np.where(known[..., None], colour, donor)
     weight = shared[..., None].astype(np.float32)
-    floor = 12 * blurred(shared, 1.5)[..., None] + 1e-6  # keeps the ratio of two blacks near 1
-    gain = (blurred(colour * weight, 1.5) + floor) / (blurred(donor * weight, 1.5) + floor)
-    return np.where(known[..., None], colour, (donor + 12) * membrane(gain, shared) - 12)
+    # As logarithms, an offset is a gain. The floor keeps the ratio of two blacks near 1.
+    own, given = (np.log(each.clip(0) + _FLOOR) for each in (colour, donor))
+    gain = blurred((own - given) * weight, 1.5) / blurred(shared, 1.5)[..., None].clip(1e-6)
+    return np.where(known[..., None], colour, np.exp(given + membrane(gain, shared)) - _FLOOR)
 
 
 def patch_fill(colour: Field, known: Mask, hole: Mask, size: int) -> Field:

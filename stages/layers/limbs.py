@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from ..geometry.arrays import Floats, Mask, Points
 from ..geometry.distance import distance_to
-from ..geometry.easing import lerp, smoothstep
+from ..geometry.easing import smoothstep
 from ..model.anatomy import Anatomy
 from ..model.skeleton import BoneChain
 from .easel import Easel
@@ -17,7 +17,7 @@ from .ribbon import ALONG, Ribbon, girths, length_of, tapered, trace_ribbon
 
 
 @dataclass(frozen=True)
-class Build:
+class Proportions:
     """What to expect of a role's radius, as shares of the limb's length."""
 
     usual: float  # where it never stands clear of the body
@@ -25,13 +25,13 @@ class Build:
     flare: float  # the top's radius over the slender part's, at most
 
 
-_BUILDS = {
-    "leg": Build(0.1, 0.3, 6),
-    "arm": Build(0.08, 0.3, 1.45),
-    "tail": Build(0.06, 0.5, 1),
-    "head": Build(0.42, 0.6, 1),
+_PROPORTIONS = {
+    "leg": Proportions(0.1, 0.3, 6),
+    "arm": Proportions(0.08, 0.3, 1.45),
+    "tail": Proportions(0.06, 0.5, 1),
+    "head": Proportions(0.42, 0.6, 1),
 }
-_BLADE = Build(0.2, 0.35, 1.2)  # wings, fins and the rest
+_BLADE = Proportions(0.2, 0.35, 1.2)  # wings, fins and the rest
 _UPRIGHT_FLARE = 1.7  # a person's thigh, over the calf
 _TAPER = 0.27  # px of radius to a px of length
 # A top's radius, at most: of the distance to the outline, and of the limb's length.
@@ -105,7 +105,7 @@ def _slender_radius(
 
     Where two limbs overlap the outline is too wide, so the least girth is believed.
     """
-    build, length = _BUILDS.get(chain.role, _BLADE), length_of(joints)
+    expect, length = _PROPORTIONS.get(chain.role, _BLADE), length_of(joints)
     other_pair = 1.1 if _is_merged(anatomy, chain) else 1.35
     radii = [
         np.quantile(girth[(ALONG > 0.55) & (ALONG < 0.92)], 0.35, method="nearest")
@@ -113,26 +113,27 @@ def _slender_radius(
         for peer, girth in peers.items()
         if peer.role == chain.role
     ]
-    return max(min(radii) if min(radii) < build.most * length else build.usual * length, 1.0)
+    return max(min(radii) if min(radii) < expect.most * length else expect.usual * length, 1.0)
 
 
 def _taper(
     easel: Easel, anatomy: Anatomy, chain: BoneChain, joints: Points, slender: float
 ) -> Floats:
     """Return radii that fall from what the body has room for at the top to a slender radius."""
-    flare = _BUILDS.get(chain.role, _BLADE).flare
+    flare = _PROPORTIONS.get(chain.role, _BLADE).flare
     flare = min(flare, _UPRIGHT_FLARE) if anatomy.plan.upright else flare
     room = _ROOM[chain.plan.girdle] * float(sample(easel.inside, joints[:1])[0])
     widest = min(flare * slender, _WIDEST_TOP[chain.plan.girdle] * length_of(joints))
-    return lerp(max(min(room, widest), slender), slender, smoothstep(ALONG, -0.1, 0.66))
+    flared = max(min(room, widest) - slender, 0)
+    return slender + flared * (1 - smoothstep(ALONG, -0.1, 0.66))
 
 
 def _untwinned_radii(chain: BoneChain, joints: Points, own: Floats) -> Floats:
     """A tail may be any shape, but where it meets something it is no thicker than it was."""
-    build, length = _BUILDS.get(chain.role, _BLADE), length_of(joints)
-    clear = own < build.most * length
+    expect, length = _PROPORTIONS.get(chain.role, _BLADE), length_of(joints)
+    clear = own < expect.most * length
     if clear.mean() < 0.25:
-        return np.full(len(own), max(build.usual * length, 1))
+        return np.full(len(own), max(expect.usual * length, 1))
     usual = np.median(own[clear])
     radii = np.interp(ALONG, ALONG[clear], own[clear]).clip(0.5 * usual, 1.5 * usual)
     return np.maximum(np.polyval(np.polyfit(ALONG, radii, 2), ALONG), max(0.4 * usual, 1))

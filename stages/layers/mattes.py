@@ -45,7 +45,7 @@ def _with_soft_top(easel: Easel, limb: Limb, matte: Field, shape: Mask, trunk: M
     """Return a limb's matte, fading across its edge where that lies on the trunk near the joint."""
     shape = shape | (discs(easel.shape, limb.joints[:1], np.array([0.7 * limb.top])) & trunk)
     away = np.linalg.norm(pixel_centres(easel.shape) - limb.joints[0], axis=-1) / limb.top
-    width = lerp(_FADE * limb.top, 0, smoothstep(away, *_FADE_ENDS))
+    width = _FADE * limb.top * (1 - smoothstep(away, *_FADE_ENDS))
     # Where the picture outlines a limb against the trunk, so does its layer.
     on_trunk = (sample(easel.inside, limb.ribbon.edges) > 2) & (ALONG < 0.5)[:, None]
     if on_trunk.any():

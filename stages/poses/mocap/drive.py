@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, median_filter
 
 from ...geometry.arrays import Floats
 from ...geometry.easing import smoothstep
@@ -24,6 +24,8 @@ _SHORTEST = 0.6  # of its length, for a bone that points at the camera
 _STEADYING = 0.025  # s
 _LOOP_BLEND = 0.4  # s
 _PLANTED = 0.03  # leg lengths above the floor
+_STRIDE = 0.7  # s
+_DISAGREEMENT = 0.5  # leg lengths a second
 _LEAST_SPEED = 0.15  # body heights a second
 _KNEE_END_ON = math.radians(100)
 
@@ -130,8 +132,7 @@ def _stand(figures: list[Figure], legs: list[_Limb], times: Floats, loop: bool) 
     lifts = np.column_stack([leg.lift for leg in legs])
     airborne = np.maximum(lifts.min(axis=1) - _PLANTED, 0)
     rises = size * airborne - soles.min(axis=1)
-    bearing = np.exp(2 * (lifts.min(axis=1, keepdims=True) - lifts) / _PLANTED)
-    moves = -np.average(np.diff(ankles.real, axis=0), axis=1, weights=bearing[1:] + bearing[:-1])
+    moves = _body_moves(-np.diff(ankles.real, axis=0) / size, lifts) * size
     grounded = np.flatnonzero(airborne[1:] + airborne[:-1] == 0)
     moves = (
         np.interp(np.arange(len(moves)), grounded, moves[grounded]) if len(grounded) else 0 * moves
@@ -143,3 +144,17 @@ def _stand(figures: list[Figure], legs: list[_Limb], times: Floats, loop: bool) 
     for figure, ahead, rise in zip(figures, travel, rises, strict=True):
         figure.shift(0, complex(ahead, rise))
     return speed if walks and not character.head_on else 0.0
+
+
+def _body_moves(steps: Floats, lifts: Floats) -> Floats:
+    """Return the body's moves between samples (k - 1,), from those that each foot implies.
+
+    The lowest foot is believed. One that skims the ground as it swings disagrees with the running
+    median, and loses its weight.
+    """
+    above = lifts[1:] + lifts[:-1]
+    doubt = (above - above.min(axis=1, keepdims=True)) / _PLANTED
+    lowest = np.take_along_axis(steps, doubt.argmin(axis=1)[:, None], axis=1)
+    usual = median_filter(lowest, (round(_STRIDE * RATE), 1), mode="reflect")
+    doubt += np.abs(steps - usual) * RATE / _DISAGREEMENT
+    return np.average(steps, axis=1, weights=np.exp(doubt.min(axis=1, keepdims=True) - doubt))

@@ -26,6 +26,7 @@ _LOOP_BLEND = 0.4  # s
 _PLANTED = 0.03  # leg lengths above the floor
 _STRIDE = 0.7  # s
 _DISAGREEMENT = 0.5  # leg lengths a second
+_HIGHEST_ANKLE = 0.2
 _LEAST_SPEED = 0.15  # body heights a second
 _KNEE_END_ON = math.radians(100)
 
@@ -89,7 +90,9 @@ def _limb(character: Character, chain: BoneChain, performer: Performer) -> _Limb
     places = (performer.legs if chain.role == "leg" else performer.arms)[side]
     sideways = _SIDEWAYS[chain.role] * character.forward
     bones = _flatten(np.diff(places[:, :3], axis=1), character.head_on, sideways)
-    lift = np.maximum(places[:, 2:, 1].min(axis=1), 0)
+    ankle, toe = places[:, 2, 1], places[:, -1, 1]
+    heel = ankle - min(np.quantile(ankle, 0.1), _HIGHEST_ANKLE)  # no file has a joint there
+    lift = np.maximum(np.minimum(heel, toe), 0)
     ahead, up, left = (places[:, -1] - places[:, 2]).T
     pitch = np.arctan2(up, np.hypot(ahead, left))
     tilt = pitch - np.median(pitch[lift <= np.quantile(lift, 0.3)])

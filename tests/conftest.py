@@ -56,3 +56,13 @@ def sam():
 @pytest.fixture(scope="session")
 def dask():
     require(importlib.util.find_spec("distributed"), 'needs Dask: pip install ".[cluster]"')
+
+
+@pytest.fixture(scope="session")
+def backbone():
+    """The file of DINOv2's weights."""
+    from foundrig.landmarks.source import fetch_backbone
+
+    path = fetch_backbone()
+    require(path, "needs facebook/dinov2-small: connect to the network once")
+    return path

@@ -14,17 +14,22 @@ from .names import BODIES, FACINGS, JOINT_TWINS, JOINTS, PART_TWINS, PARTS
 from .operations import Tensor, softmax
 from .sighting import Maps, Sighting
 
+_backbone, _heads = cache(Backbone), cache(Heads)
 
-def detect(picture: Picture, mask: Mask, weights: Path) -> Sighting:
+
+def detect(picture: Picture, mask: Mask, weights: Path | None) -> Sighting:
     """Return what the model sees of the subject under a mask, which must not be empty.
 
-    `weights` is the backbone's file (see `source`). It is loaded once in a process.
+    `weights` is the backbone's file (see `source`), which is loaded once in a process. With None
+    the heads see the mask's outline alone.
     """
-    backbone, heads = _load(weights)
-    patches, crop = cut_patches(picture, mask)
-    return sight(
-        lambda each: heads.logits(backbone.features(each, heads.taps), each), patches, crop
-    )
+    heads = _heads()
+
+    def network(patches: Patches) -> Logits:
+        features = _backbone(weights).features(patches, heads.taps) if weights else None
+        return heads.logits(features, patches)
+
+    return sight(network, *cut_patches(picture, mask))
 
 
 def sight(network: Callable[[Patches], Logits], patches: Patches, crop: Crop) -> Sighting:
@@ -50,11 +55,6 @@ def sight(network: Callable[[Patches], Logits], patches: Patches, crop: Crop) ->
         front,
         crop,
     )
-
-
-@cache
-def _load(weights: Path) -> tuple[Backbone, Heads]:
-    return Backbone(weights), Heads()
 
 
 def _unmirrored(logits: Logits) -> Logits:

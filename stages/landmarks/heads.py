@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ..geometry.arrays import Indices
-from .crop import CELLS, GRID, PATCH, Patches
+from .crop import CELLS, GRID, KEPT, PATCH, Patches
 from .names import BODIES, FACINGS, JOINTS, PARTS
 from .operations import Tensor, attend, gelu, linear, split_heads, standardise
 
@@ -35,8 +35,11 @@ class Heads:
             self.weights = {name: stored[name].astype(np.float32) for name in stored.files}
         self.depth = sum(name.endswith(".local") for name in self.weights)
 
-    def logits(self, features: Tensor, patches: Patches) -> Logits:
+    def logits(self, features: Tensor | None, patches: Patches) -> Logits:
+        """The heads were also trained with the features withheld, to read the outline alone."""
         weights = self.weights
+        if features is None:
+            features = np.zeros((1 + KEPT, weights["features.weight"].shape[1]), np.float32)
         tokens = linear(features, weights, "features")
         tokens[1:] += linear(outline_features(patches), weights, "outline")
         around, angles = neighbours(patches.places), rotary_angles(patches.places)

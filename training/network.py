@@ -27,18 +27,21 @@ class Block(nn.Module):
         self.project, self.merge = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.widen, self.narrow = nn.Linear(width, 2 * width), nn.Linear(2 * width, width)
 
-    def forward(self, tokens: Tensor, around: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
+    def forward(self, tokens: Tensor, around: Tensor, turns: Tensor) -> Tensor:
         """`around` indexes the rows of the whole batch, each sample's patches then a zero."""
         batch, count, width = tokens.shape
         padded = functional.pad(standardise(tokens[:, 1:]), (0, 0, 0, 1)).view(-1, width)
         local = (padded.index_select(0, around).view(batch, -1, 9, width) * self.local).sum(2)
         tokens = tokens + functional.pad(local, (0, 0, 1, 0))
         vectors = self.project(standardise(tokens)).view(batch, count, 3, -1, HEAD_WIDTH)
-        *turned, values = vectors.permute(2, 0, 3, 1, 4)
+        *plain, values = vectors.unbind(2)
         queries, keys = (
-            torch.cat([x * cos - y * sin, x * sin + y * cos], -1)
-            for x, y in (each.chunk(2, -1) for each in turned)
+            torch.view_as_real(torch.view_as_complex(each.unflatten(-1, (-1, 2))) * turns).flatten(
+                3
+            )
+            for each in plain
         )
+        queries, keys, values = (each.transpose(1, 2) for each in (queries, keys, values))
         mixed = functional.scaled_dot_product_attention(queries, keys, values)
         tokens = tokens + self.merge(mixed.transpose(1, 2).flatten(2))
         return tokens + self.narrow(functional.gelu(self.widen(standardise(tokens))))
@@ -66,9 +69,9 @@ class HeadNetwork(nn.Module):
         batch, count, _ = features.shape
         tokens = self.features(features) + functional.pad(self.outline(outline), (0, 0, 1, 0))
         rows = around + count * torch.arange(batch, device=around.device)[:, None, None]
-        cos, sin = angles.cos()[:, None], angles.sin()[:, None]
+        turns = torch.complex(angles.cos(), angles.sin())[:, :, None]
         for block in self.blocks:
-            tokens = block(tokens, rows.flatten(), cos, sin)
+            tokens = block(tokens, rows.flatten(), turns)
         tokens = standardise(tokens)
         summary = self.summary(torch.cat([tokens[:, 0], tokens[:, 1:].mean(1)], -1))
         return summary, functional.gelu(self.cells(tokens[:, 1:])).view(batch, -1, CELL_WIDTH)

@@ -101,6 +101,6 @@ def rotary_angles(places: Indices) -> Tensor:
 
 
 def _rotate(vectors: Tensor, angles: Tensor) -> Tensor:
-    x, y = np.split(vectors, 2, axis=-1)
-    cos, sin = np.cos(angles), np.sin(angles)
-    return np.concatenate([x * cos - y * sin, x * sin + y * cos], axis=-1)
+    """Turn each pair of numbers by its angle."""
+    pairs = np.ascontiguousarray(vectors).view(np.complex64)
+    return (pairs * np.exp(1j * angles)).view(np.float32)

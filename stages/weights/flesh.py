@@ -32,6 +32,7 @@ _RIGID = _Clearance(1.0, 0.15)  # a head or a foot, whose joint blends on its pa
 _SKULL = 0.5  # of the last bone of a neck, at most, lies in the head
 # A limb's root and a chain's tip count as this many times further away, so each moves little.
 _REMOTENESS = 3
+_TIP = 0.3  # of a chain's last bone is left free, to blend with the handle at its tip
 
 
 def claim_flesh(mesh: Mesh, anatomy: Anatomy, bones: Indices, owners: Indices) -> Indices:
@@ -65,10 +66,14 @@ class _Flesh:
         boned = np.any([reached for _, reached in measured], axis=0)
         for bone, (distances, reached) in zip(self.segments, measured, strict=True):
             self.distances[bone] = np.where(boned & ~reached, np.inf, distances)
-        planned = len(anatomy.handles) - len(anatomy.added)
         for bone in np.unique(owners[owners != FREE]):
             self.keep_clear_of(bone)
-            if bone < planned and bone not in self.segments and np.sum(owners == bone) == 1:
+            if anatomy.handles[bone] in anatomy.added or np.sum(owners == bone) > 1:
+                continue
+            if anatomy.handles[bone].kind == "point":  # a chain's tip
+                reach = _TIP * anatomy.skeleton.lengths[anatomy.skeleton.parents[bone]]
+                self.distances[bone] = np.maximum(self.distances[bone] - reach, 0) * _REMOTENESS
+            elif bone not in self.segments:  # it holds this limb's root
                 self.distances[bone] *= _REMOTENESS
 
     def keep_clear_of(self, bone: int) -> None:

@@ -53,6 +53,7 @@ def test_a_hoof_and_a_face_are_rigid():
     ]
     face = weights_on(dog, layer.name, np.linspace(skull, nose, 5)[1:])
     assert (face["head"] + face["nose"]).min() > 0.99
+    assert face["nose"][0] < 0.01 and face["nose"][-2] > 0.05
 
 
 def test_a_loose_island_follows_its_own_layer_though_another_is_nearer():

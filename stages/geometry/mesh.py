@@ -7,6 +7,7 @@ import numpy as np
 
 from .arrays import Floats, Indices, Mask, Points, Triangles
 
+_TINY = np.finfo(float).eps
 _ON_EDGE = 1e-9
 _BATCH = 500_000  # distances taken at once, which bounds the memory used
 
@@ -67,9 +68,9 @@ def segment_distances(points: Floats, start: Floats, end: Floats) -> tuple[Float
     The arguments are (..., 2) and broadcast against each other.
     """
     span, offset = end - start, points - start
-    squared = np.maximum((span * span).sum(axis=-1), np.finfo(float).eps)
-    along = np.clip((offset * span).sum(axis=-1) / squared, 0, 1)
-    return np.linalg.norm(offset - along[..., None] * span, axis=-1), along
+    dx, dy, x, y = span[..., 0], span[..., 1], offset[..., 0], offset[..., 1]
+    along = np.clip((x * dx + y * dy) / np.maximum(dx * dx + dy * dy, _TINY), 0, 1)
+    return np.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2), along
 
 
 def barycentric(corners: Floats, points: Floats) -> Floats:

@@ -18,7 +18,7 @@ from .keys import NAME, Keyed, key_motion, world_vertices
 from .measure import draw_on_frame, iou, outline_residual, placement
 from .retarget import gait_of
 from .settings import FitJob
-from .slip import warn_of_slip
+from .slip import slip_warnings
 from .stored import anatomy_if_found, mask_if_found, read_view, write_motion
 from .track import POOR_MATCH
 
@@ -125,7 +125,7 @@ def _summary(
 
 
 def _warn(job: Job[FitJob], report: dict[str, Any], character: Character) -> None:
-    warn_of_slip(job, report)
+    job.warnings += slip_warnings(report)
     if hidden := character.copied_legs:
         job.warn(
             f"{report['view']} hides {' and '.join(hidden)}, so a copy of the other leg is posed. "

@@ -19,6 +19,7 @@ from .samples import Complex, as_complex, as_xy
 SLIDE = 0.015  # of a leg's top, before its hinges bend: a straight knee snaps at the least change
 CLEARANCE = 0.025  # under a foot in the middle of a full step
 FULL_STEP, LEAST_STEP = 0.2, 0.06
+STRAIGHTEST = 0.985  # of its bones' length, past which IK does not straighten a leg
 
 
 def feet_of(character: Character, postures: Posture) -> Complex:
@@ -129,8 +130,9 @@ def _held(foot: Complex, planted: Mask) -> Complex:
         swing = held[before.stop - 1 : after.start + 1]
         share = np.linspace(0, 1, len(swing))
         clearance = CLEARANCE * smoothstep(abs(swing[-1] - swing[0]), 0, FULL_STEP)
-        arc = np.interp(share, (0, 1), swing.imag[[0, -1]]) + clearance * np.sqrt(
-            4 * share * (1 - share)
+        arc = (
+            np.interp(share, (0, 1), swing.imag[[0, -1]])
+            + clearance * (4 * share * (1 - share)) ** 0.75
         )
         swing.imag = np.maximum(swing.imag, arc)
     return held
@@ -144,7 +146,6 @@ def _bending(character: Character, leg: BoneChain, directions: Floats, change: f
     rates = np.array([segment.give for segment in leg.segments[1:-1]])
     # A fit may bend a hinge a little past its limits, which IK would undo with a jolt.
     now = abs(span(lengths, turns))
-    before, after = (
-        reach(lengths, hinges, bends, rates, np.array([d, 0])) for d in (now, now + change)
-    )
+    wanted = min(now + change, max(now, STRAIGHTEST * lengths.sum()))
+    before, after = (reach(lengths, hinges, bends, rates, np.array([d, 0])) for d in (now, wanted))
     return after - before

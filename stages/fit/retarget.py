@@ -18,10 +18,9 @@ from ..model.skeleton import BoneChain
 from ..poses.pose import Pose
 from ..poses.solve import solve
 from .gait import VERSION, CapturedGait, GaitChain, GaitLeg
-from .planting import SLIDE, feet_of, moved, with_feet_at, with_footsteps
+from .planting import SLIDE, STRAIGHTEST, feet_of, moved, with_feet_at, with_footsteps
 from .samples import Complex, as_complex
 
-STRAIGHTEST = 0.99  # of a leg's length: the body is lowered until planted feet are within this
 MAX_LOWERING = 0.2  # leg lengths
 
 
@@ -123,7 +122,9 @@ def _shortfall(character: Character, postures: Posture, feet: Complex, planted: 
     moves, most = feet - feet_of(character, postures), 0.0
     for leg, move, down in zip(skeleton.legs, moves.T, planted.T, strict=True):
         chord = joints[:, leg.bones[-1]] + move - joints[:, leg.bones[0]]
-        longest = STRAIGHTEST * skeleton.lengths[leg.bones[:-1]].sum() + SLIDE * character.height
+        longest = (
+            STRAIGHTEST * skeleton.lengths[leg.bones[:-1]].sum() + 2 * SLIDE * character.height
+        )
         drop = np.sqrt(np.maximum(longest**2 - chord.real**2, 0))
         most = float((-chord.imag - drop).max(where=down, initial=most))
     return most

@@ -8,7 +8,7 @@ from .gait import CapturedGait
 from .keys import key_motion
 from .retarget import retarget
 from .settings import FitJob
-from .slip import warn_of_slip
+from .slip import slip_warnings
 from .stored import read_view, write_motion
 
 
@@ -22,7 +22,7 @@ def write_retarget(job: Job[FitJob]) -> None:
     fps = round((len(motion.times) - 1) / motion.duration, 3)
     report = {"fps": fps, "view": view, "from": fit.source} | keyed.summary | {"frames": []}
     write_json(job.output("report"), report)
-    warn_of_slip(job, report)
+    job.warnings += slip_warnings(report)
     if idle := [leg.name for leg in character.skeleton.legs if leg.name not in gait.legs]:
         job.warn(f"{fit.source} has no {' or '.join(idle)}, which will stand still.")
 

@@ -8,7 +8,6 @@ from rigc.runtime import Skeleton
 
 from ..model.character import Character
 from ..model.motion import Motion
-from ..plumbing.step import Job
 from .contacts import stances
 
 MAX_SLIP = 0.02  # body heights
@@ -47,9 +46,11 @@ def foot_slip(
     return {"slip": max((contact["slip"] for contact in found), default=None), "contacts": found}
 
 
-def warn_of_slip(job: Job[Any], report: dict[str, Any]) -> None:
-    if (report["slip"] or 0) > MAX_SLIP:
-        job.warn(
-            f"A planted foot slides {report['slip']:.0%} of the body's height, as no one speed "
-            "fits this motion. Set `root_motion: true`, or capture frames of a steady gait."
-        )
+def slip_warnings(report: dict[str, Any]) -> list[str]:
+    """Return what to tell the user, if a report's feet slip."""
+    if (report["slip"] or 0) <= MAX_SLIP:
+        return []
+    return [
+        f"A planted foot slides {report['slip']:.0%} of the body's height. If the pace changes, "
+        "set `root_motion: true`. Otherwise capture a steady gait, filmed from the side."
+    ]

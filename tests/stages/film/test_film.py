@@ -110,8 +110,10 @@ def test_planted_feet_hold_the_ground_and_sound_as_they_land(built):
     skeleton = load_skeleton(actor_folder(built.root / "build/film/000/skeletons", "dog"))
     poses = [skeleton.pose("performance", frame / 12) for frame in range(9, 24)]
     height = read_moments(built.root / "build/film/000/cue")[0].actors["dog"].place[1][1]
-    for bone in (name for name in skeleton.bones if name.endswith("_foot")):
-        steps = np.diff([pose.bone(bone)[:, 2] for pose in poses], axis=0)
+    own = read_character(built.root / "build/dog/f000/puppet.npz").skeleton
+    for foot in (leg.bones[-1] for leg in own.legs):
+        toes = [pose.bone(f"f000/{own.names[foot]}") @ (own.lengths[foot], 0, 1) for pose in poses]
+        steps = np.diff(toes, axis=0)
         assert np.mean(np.hypot(*steps.T) < 0.005 * height) > 0.4
     landings = read(built, "film/footfalls.json")["dog"]
     assert len(landings) >= 8 and 0.25 <= min(landings) < max(landings) <= 2.75

@@ -7,7 +7,7 @@ from ..geometry.distance import distance_to
 from ..geometry.easing import lerp, smoothstep
 from .easel import Easel
 from .limbs import Limb
-from .regions import NOBODY, Field, blurred, discs, grown, nearest, pixel_centres, sample
+from .regions import NOBODY, Field, blurred, closed, discs, grown, nearest, pixel_centres, sample
 from .ribbon import ALONG
 from .split import Stack
 
@@ -28,11 +28,11 @@ def layer_mattes(easel: Easel, stack: Stack) -> list[Field]:
     for index, (limb, whole) in enumerate(zip(stack.limbs, stack.wholes, strict=True)):
         # The pixels that mix two layers' colours go with the nearer, so that it leaves no ghost.
         shape = whole | (grown(stack.labels == index, pixel) & behind)
-        shape |= grown(stack.labels == index, 3 * pixel) & (stack.labels > index) & grown(whole, 3)
-        matte = smoothstep(blurred(shape[outwards], _CRISP * pixel), 0.15, 0.85)
+        shape |= grown(stack.labels == index, 3 * pixel) & (stack.labels > index) & grown(whole, 2)
+        matte = _crisp(shape[outwards], pixel)
         if limb and limb.depth > 0:
             under = behind & stack.wholes[stack.limbs.index(None)]
-            matte = _with_soft_top(easel, limb, matte, shape, under)[outwards]
+            matte = _with_soft_top(easel, limb, pixel, shape, under)[outwards]
         mattes.append(matte)
         behind |= whole
     unsealed = np.prod([1 - matte for matte in mattes], axis=0) > 0.004
@@ -41,9 +41,14 @@ def layer_mattes(easel: Easel, stack: Stack) -> list[Field]:
     return mattes
 
 
-def _with_soft_top(easel: Easel, limb: Limb, matte: Field, shape: Mask, trunk: Mask) -> Field:
+def _crisp(shape: Mask, pixel: float) -> Field:
+    return smoothstep(blurred(shape, _CRISP * pixel), 0.15, 0.85)
+
+
+def _with_soft_top(easel: Easel, limb: Limb, pixel: float, shape: Mask, trunk: Mask) -> Field:
     """Return a limb's matte, fading across its edge where that lies on the trunk near the joint."""
     shape = shape | (discs(easel.shape, limb.joints[:1], np.array([0.7 * limb.top])) & trunk)
+    shape |= closed(shape, 3 * limb.top) & trunk  # so that a fillet at its root is no thorn
     away = np.linalg.norm(pixel_centres(easel.shape) - limb.joints[0], axis=-1) / limb.top
     width = _FADE * limb.top * (1 - smoothstep(away, *_FADE_ENDS))
     # Where the picture outlines a limb against the trunk, so does its layer.
@@ -54,4 +59,6 @@ def _with_soft_top(easel: Easel, limb: Limb, matte: Field, shape: Mask, trunk: M
     width = np.minimum(width, 2 * distance_to(easel.solid & ~trunk) - 3)
     inwards = np.where(shape, distance_to(easel.solid & ~shape) - 0.5, 0.5 - distance_to(shape))
     faded = smoothstep(inwards / width.clip(1) + 0.5)
-    return lerp(matte, faded, smoothstep(width, 1.5, 4)).astype(np.float32)
+    return lerp(
+        _crisp(shape[nearest(easel.solid)], pixel), faded, smoothstep(width, 1.5, 4)
+    ).astype(np.float32)

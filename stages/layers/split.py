@@ -6,28 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Mask
-from ..geometry.distance import distance_to
 from ..model.plan import TRUNK_LAYER
 from .easel import Easel
 from .ink import find_ink
 from .limbs import Limb
-from .regions import (
-    NOBODY,
-    Labels,
-    blurred,
-    closed,
-    discs,
-    grown,
-    islands,
-    joined_to,
-    main_island,
-    opened,
-    union,
-)
+from .regions import NOBODY, Labels, blurred, discs, grown, union
+from .tidy import give_away, round_trunk, shed_barbs, whole_shape
 from .walker import walk_labels
 
 _BAND = 0.2  # of a limb's slender radius: how far the picture's edges may move a boundary
-_BARB = 0.7  # of the same: a limb's cut edge has no tighter corner
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,14 +58,21 @@ def split_subject(
         labels[region & easel.solid] = index
     labels = walk_labels(easel, labels, easel.solid)
 
-    thick = np.array([0.3 * distance_to(~trunk).max()])
     for index, limb in reversed(list(enumerate(order))):
-        if index not in given:
-            core = limb.ribbon.region(easel.shape, 0, -0.7) if limb else np.zeros_like(trunk)
-            for radius in _BARB * (np.quantile(limb.ribbon.radii, (0.6, 0.25)) if limb else thick):
-                _disown(labels, _barbs(easel, labels, index, shapes[index], radius, core), fixed)
-            _disown(labels, (labels == index) & ~_whole(labels, index, shapes[index], band), fixed)
-    wholes = [_whole(labels, i, shape, band) | (labels == i) for i, shape in enumerate(shapes)]
+        if index in given:
+            continue
+        if limb:
+            shed_barbs(labels, index, limb, fixed)
+        whole = whole_shape(labels, index, shapes[index], band)
+        give_away(labels, (labels == index) & ~whole, fixed)
+    index = order.index(None)
+    trunk = whole_shape(labels, index, trunk, band)
+    if index not in given:
+        trunk = round_trunk(labels, index, trunk, fixed)
+    wholes = [
+        (whole_shape(labels, index, limb.region, band) if limb else trunk) | (labels == index)
+        for index, limb in enumerate(order)
+    ]
     stack = Stack(order, tuple(wholes), labels)
     for index, limb in enumerate(order):
         twin = stack.twin(index)
@@ -120,33 +114,3 @@ def _top(easel: Easel, limb: Limb | None) -> Mask:
     if limb is None:
         return np.zeros(easel.shape, bool)
     return discs(easel.shape, limb.joints[:1], np.array([1.5 * limb.top]))
-
-
-def _barbs(
-    easel: Easel, labels: Labels, index: int, shape: Mask, radius: float, core: Mask
-) -> Mask:
-    """Return the corners tighter than a radius that a layer has against the layers behind it."""
-    seen = labels == index
-    corners = seen & ~opened(seen | (shape & (labels > index)), radius)
-    others = labels < index if core.any() else ~seen  # the trunk gives to those before it too
-    behind, outside = grown((labels != NOBODY) & others, 1), grown(~easel.solid, 1)
-    # A toe or an ear has the outline all round it. A barb was cut from its neighbour.
-    found = islands(joined_to(corners, behind) & ~joined_to(corners, core))
-    return union(easel.shape, (b for b in found if (b & behind).sum() > 0.4 * (b & outside).sum()))
-
-
-def _disown(labels: Labels, stray: Mask, fixed: Mask) -> None:
-    """Give each stray island to the layer that it touches most, if it touches any."""
-    for island in islands(stray):
-        neighbours = labels[grown(island, 1) & ~island & ~fixed & (labels != NOBODY)]
-        if len(neighbours):
-            labels[island] = np.bincount(neighbours).argmax()
-
-
-def _whole(labels: Labels, index: int, shape: Mask, band: float) -> Mask:
-    """Return one island: what is seen of a layer, and its shape where nearer layers hide that."""
-    seen, hidden = labels == index, labels > index
-    whole = seen | (shape & hidden)
-    whole |= closed(whole, 20 * band) & hidden
-    smooth = seen | (whole & (blurred(whole, band) > 0.45))
-    return main_island(smooth if smooth.any() else whole)

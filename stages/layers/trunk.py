@@ -56,7 +56,7 @@ def trunk_shape(
     whole = rest | (closed(thick | core, _BRIDGE * radius) & crossed)
     whole = _without_stumps(whole, covered, radius, bones | certain)
     whole = _along_edges(easel, whole, limbs, radius, certain)
-    whole |= closed(whole & near_spine, 0.6 * radius) & crossed
+    whole |= closed(whole & near_spine, 0.8 * radius) & covered
     whole = _without_stumps(whole, covered, radius, bones | certain)
     # The outline is left as it is, and only the new line is smoothed.
     sigma = _SMOOTHING * radius

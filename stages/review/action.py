@@ -11,7 +11,7 @@ from .advice import describe_problem
 from .doubts import doubtful_joints, missing_limbs
 from .findings import GOOD, Finding
 from .judge import clips_to_play, findings_of, problems_among, views_to_judge
-from .playback import Moment, Playback
+from .playback import Instant, Playback
 from .rest import Rest
 from .settings import ReviewSettings, review_sheet_path
 from .sheet import review_sheet
@@ -46,7 +46,7 @@ def _excused(anatomy: Anatomy, view: str, settings: ReviewSettings) -> set[str]:
     return {*settings.absent.get(view, ()), *behind, *(() if settings.complete_legs else merged)}
 
 
-def _samples(playback: Playback) -> list[Moment]:
+def _samples(playback: Playback) -> list[Instant]:
     clips = clips_to_play(playback)
     name = next((name for name, clip in clips.items() if clip["speed"]), next(iter(clips), None))
     setup = [playback.setup(playback.index["view"])]

@@ -12,7 +12,7 @@ from rigc.runtime import Draw
 from rigc.runtime.draws import bounds
 
 from ..geometry.arrays import Floats, Mask, Points, Triangles
-from .playback import Moment
+from .playback import Instant
 
 SMEAR = 1.6  # a triangle stretched by more than this in some direction is smeared
 _MARGIN = 4  # px
@@ -23,7 +23,7 @@ _REACH = 3  # long sides from the middle of the mesh: what flies further off is 
 class Exposure:
     """Smeared triangles are drawn red and turned-over ones green, so hidden ones leave no trace."""
 
-    moment: Moment
+    moment: Instant
     to_pixels: Floats  # (2, 3) from view space; a pixel's centre is at whole numbers
     canvas: Canvas
     slots: dict[str, Mask]  # where each slot is opaque, hidden or not; back to front
@@ -64,7 +64,7 @@ class Exposure:
 
 
 def expose(
-    moment: Moment, setup: Moment, textures: Mapping[str, Texture], scale: float
+    moment: Instant, setup: Instant, textures: Mapping[str, Texture], scale: float
 ) -> Exposure:
     """Draw a moment at `scale` px a unit, measuring its triangles against the setup pose."""
     to_canvas, size = framing([moment.draws], scale, _REACH * setup.long_side)

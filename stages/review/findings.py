@@ -8,7 +8,7 @@ import numpy as np
 from ..geometry.arrays import Mask, Points
 from ..geometry.mesh import Mesh, locate
 from .exposure import Exposure
-from .playback import Moment
+from .playback import Instant
 
 GOOD, CHECK, BROKEN = VERDICTS = ("good", "check", "broken")
 NEVER = float("inf")
@@ -37,7 +37,7 @@ class Finding:
     kind: str
     size: float  # in the units of its kind's limits
     part: str  # a slot, or else a chain or a joint
-    moment: Moment
+    moment: Instant
     points: Points  # what to ring, in view space; the first is its middle
     other: str = ""  # what it was compared with, or the names that it stands for
     allowance: float = 1  # what the limits are multiplied by
@@ -51,7 +51,7 @@ class Finding:
     def verdict(self) -> str:
         return VERDICTS[sum(self.size >= limit * self.allowance for limit in LIMITS[self.kind])]
 
-    def place(self, setup: Moment) -> Points:
+    def place(self, setup: Instant) -> Points:
         """Return where its middle is in the setup pose: (2,), in view space."""
         rests = {each.slot: each.vertices for each in setup.draws}
         for mesh in self.moment.draws:

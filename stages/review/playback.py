@@ -21,7 +21,7 @@ from ..spine.paths import ATLAS, INDEX
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class Instant:
     """One view of the skeleton at one time."""
 
     view: str
@@ -52,9 +52,9 @@ class Playback:
             read_atlas(folder / ATLAS),
         )
         self.skeleton = Skeleton(self._document, self._atlas)
-        self._setups: dict[str, Moment] = {}
+        self._setups: dict[str, Instant] = {}
 
-    def setup(self, view: str) -> Moment:
+    def setup(self, view: str) -> Instant:
         """Return the setup pose with this view on show."""
         if view not in self._setups:
             worn = self._document["skins"][0]["attachments"]
@@ -73,7 +73,7 @@ class Playback:
         entry = self.index["clips"][clip]
         return np.linspace(0, entry["duration"], count, endpoint=not entry["loop"])
 
-    def play(self, clip: str, times: Iterable[float]) -> Iterator[Moment]:
+    def play(self, clip: str, times: Iterable[float]) -> Iterator[Instant]:
         """Pose rising times, less those at which the clip hides or collapses its own view."""
         view = self.index["clips"][clip]["view"]
         for pose in self.skeleton.play(clip, times):
@@ -88,11 +88,11 @@ class Playback:
         )
 
 
-def _moment(view: str, clip: str | None, pose: Pose) -> Moment:
+def _moment(view: str, clip: str | None, pose: Pose) -> Instant:
     to_view = np.linalg.inv(_square(pose.bone(f"{view}/view"))).astype(float)
     own = (each for each in pose.draws() if each.attachment.startswith(f"{view}/"))
     draws = [each.transformed(to_view[:2]) for each in own]
-    return Moment(view, clip, pose.time, draws, pose, to_view)
+    return Instant(view, clip, pose.time, draws, pose, to_view)
 
 
 def _square(matrix: Floats) -> Floats:

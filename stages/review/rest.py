@@ -10,7 +10,7 @@ from ..geometry.distance import distance_to
 from ..model.chains import Chain
 from ..model.plan import TRUNK_LAYER, BodyPlan
 from .exposure import Exposure, expose
-from .playback import Moment, Playback
+from .playback import Instant, Playback
 
 _LONG_SIDE = 300  # px at which a subject is judged, whatever its size
 _SAMPLES = 8  # along each bone
@@ -23,14 +23,14 @@ class Rest:
     plan: BodyPlan
 
     @property
-    def setup(self) -> Moment:
+    def setup(self) -> Instant:
         return self.playback.setup(self.view)
 
     @cached_property
     def shot(self) -> Exposure:
         return self.expose(self.setup)
 
-    def expose(self, moment: Moment) -> Exposure:
+    def expose(self, moment: Instant) -> Exposure:
         return expose(moment, self.setup, self.playback.textures, _LONG_SIDE / self.setup.long_side)
 
     @property

@@ -11,7 +11,7 @@ from rigc.raster import Textures, draw, over
 from ..geometry.arrays import Floats, Picture
 from .exposure import framing
 from .findings import BROKEN, Finding
-from .playback import Moment
+from .playback import Instant
 
 _TILE, _CAPTION, _COLUMNS = 400, 24, 4
 _BACKGROUND, _GROUND, _PAPER = (150, 178, 190), (110, 134, 146), (20, 20, 24)
@@ -19,7 +19,7 @@ _SMALLEST_RING = 16  # px
 
 
 def review_sheet(
-    problems: Sequence[Finding], samples: Sequence[Moment], textures: Textures
+    problems: Sequence[Finding], samples: Sequence[Instant], textures: Textures
 ) -> Picture:
     """Return an RGB sheet. A problem's tile has its number in review.json, from 1."""
     shown = [
@@ -41,7 +41,7 @@ def review_sheet(
 
 
 def _tile(
-    moment: Moment,
+    moment: Instant,
     title: str,
     finding: Finding | None,
     textures: Textures,

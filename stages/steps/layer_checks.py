@@ -5,7 +5,6 @@ from pathlib import Path
 from ..decode.settings import is_art_file
 from ..model.plan import TRUNK_LAYER
 from ..pipeline.project import Project, Subject
-from ..plumbing.paths import BUILD
 from ..settings.document import Location
 from ..settings.wording import suggest
 
@@ -48,8 +47,6 @@ def _is_art(path: Path) -> bool:
 def _check_path(project: Project, place: Location, path: Path, suits: bool, wanted: str) -> None:
     if not path.exists():
         complaint = "does not exist. Paths start at the project's folder"
-    elif path.resolve().is_relative_to(BUILD.resolve()):
-        complaint = f"is under {BUILD}/, which the build rewrites. Copy it to archive/"
     elif not suits:
         complaint = f"is not {wanted}. Name one"
     else:

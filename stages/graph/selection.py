@@ -66,7 +66,7 @@ def project_path(word: str) -> str:
     return plain.as_posix()
 
 
-def choose(plan: Plan, demand: Demand) -> Choice:
+def choose(plan: Plan, demand: Demand, own_tasks: Iterable[str] = ()) -> Choice:
     """Raises InputError for a word that means nothing, unless a problem may be the reason."""
     goals, problems = [], []
     for word in demand.all:
@@ -77,7 +77,7 @@ def choose(plan: Plan, demand: Demand) -> Choice:
             nodes = _select(plan, word)
             hiding = _hiding(plan, word, nodes)
         if word in demand.words and not nodes and not hiding:
-            raise unknown_task(word, plan.nodes, plan.producers)
+            raise unknown_task(word, [*plan.nodes, *own_tasks], plan.producers)
         goals += nodes
         problems += hiding
     return Choice(goals, list(dict.fromkeys(problems)))

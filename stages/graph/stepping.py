@@ -42,7 +42,8 @@ class Stepper:
             self._tidied = False
         if outdated:
             self._tried.clear()
-        return choose(plan, demand)
+        own = self._command.own
+        return choose(plan, demand, filter(own.claims, own.tasks))
 
     def build(self, demand: Demand, choice: Choice, failed_tasks: Collection[str]) -> int:
         """Bring the chosen steps up to date, and return an exit status.

@@ -184,7 +184,7 @@ def test_a_task_that_needs_no_step_takes_arguments_and_needs_no_project(unbuilt)
 
 def test_a_misspelt_name_stops_the_tasks_before_it(built):
     built.define(SHIP)
-    assert "no task" in built.refused("ship", "spien")
+    assert 'Did you mean "ship"?' in built.refused("ship", "shipp")
     assert not (built.root / "shipped.json").exists()
 
 

@@ -2,18 +2,20 @@
 
 import heapq
 import math
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from ..geometry.arrays import Floats, Indices, Points
-from .figure import Figure, nearest, points_of
+from ..geometry.arrays import Floats, Indices, Mask, Points
+from ..geometry.mesh import segment_distances
+from .figure import Figure, distances, points_of, sample
 
 SLIGHTEST = 3.0  # px that a branch must stand out of the rest
 MAX_BRANCHES = 48
+BULK = 0.08  # sizes from the outline: deeper than this, no route is more central than another
 STRAIGHT = 0.03  # of a limb's length: the bulge that draws a joint a whole leeway from its place
 
 
@@ -44,6 +46,12 @@ class Route:
     def at(self, distance: float) -> Floats:
         return self.points[self.index(distance)]
 
+    def stops(self, shares: Floats) -> Points:
+        """Return the points at these shares of the length."""
+        return np.column_stack(
+            [np.interp(shares * self.length, self.along, v) for v in self.points.T]
+        )
+
     def part(self, start: int, stop: int | None = None) -> "Route":
         return Route(self.points[start:stop], self.radii[start:stop])
 
@@ -53,15 +61,6 @@ class Route:
         lead = np.linspace(top, self.points[start], count, endpoint=False)
         radii = np.concatenate([np.full(count, self.radii[start]), self.radii[start:]])
         return Route(np.vstack([lead, self.points[start:]]), radii)
-
-    def then(self, other: "Route", start: int) -> "Route":
-        """Return this route, carried on along another from its point `start`."""
-        rest = other.hung_from(self.tip, start)
-        return Route(np.vstack([self.points, rest.points]), np.append(self.radii, rest.radii))
-
-    def inset(self, distance: float) -> Floats:
-        """Return the point this far short of the tip."""
-        return self.at(self.length - distance)
 
     def fork(self, other: "Route") -> int:
         """Return the index of the last point shared with a route from the same start."""
@@ -74,27 +73,17 @@ class Route:
         thick = np.flatnonzero(self.radii >= radius)
         return int(thick[-1]) if len(thick) else 0
 
-    def narrows(self, radius: float) -> int:
-        """Return the index of the last point before it first gets thinner than this."""
-        thin = np.flatnonzero(self.radii < radius)
-        return max(int(thin[0]) - 1, 0) if len(thin) else len(self.radii) - 1
-
-    def bend(self, expected: float, leeway: float, side: int = 0) -> Floats:
+    def bend(self, expected: float, leeway: float) -> Floats:
         """Return the joint that two straight bones along the route would share.
 
-        It is looked for about the `expected` share of the length. With a `side` of 1, only a
-        bend towards smaller x counts, on a route that runs downwards.
+        It is looked for about the `expected` share of the length.
         """
         chord = self.tip - self.points[0]
         across = np.array([-chord[1], chord[0]]) / max(float(np.hypot(*chord)), 1)
         offsets = (self.points - self.points[0]) @ across
         lateness = (self.along / max(self.length, 1) - expected) / leeway
-        bulge = (side * offsets if side else np.abs(offsets)) / max(self.length, 1)
+        bulge = np.abs(offsets) / max(self.length, 1)
         return self.points[np.argmax(bulge - STRAIGHT * lateness**2)]
-
-    def beyond(self, other: "Route") -> float:
-        """Return how far the tip lies outside the discs along another route."""
-        return float((np.linalg.norm(other.points - self.tip, axis=1) - other.radii).min())
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,33 +91,18 @@ class Branch(Route):
     """A route from the root to a tip."""
 
     reach: float  # how far it stands out of the longer branches
-    free: bool  # False if it ends against another branch, closing a loop
 
 
 class Axis:
     """The cheapest route from the root to every pixel, where running near the outline is dear."""
 
-    def __init__(self, figure: Figure, root: Floats) -> None:
-        self.figure = figure
-        self._width = figure.inside.shape[1]
-        self.root = np.rint(figure.pull_inside(root))
-        self._parents, self.along = _cheapest_routes(figure.depth, self._flat(self.root))
-
-    def mirrored(self) -> "Axis":
-        """Return the mirror image's axis, without searching again."""
-        last = self._width - 1
-        across = np.arange(self.along.size).reshape(self.along.shape)[:, ::-1].ravel()
-        parents = np.array(self._parents)[across]
-        other = copy(self)
-        other.figure, other.along = self.figure.mirrored(), self.along[:, ::-1]
-        other.root = np.abs(self.root - (last, 0))
-        other._parents = np.where(parents < 0, -1, across[parents]).tolist()
-        other.branches = [replace(b, points=np.abs(b.points - (last, 0))) for b in self.branches]
-        return other
+    def __init__(self, figure: Figure) -> None:
+        self.figure, self.root = figure, _trunk_centre(figure)
+        prices = np.where(figure.inside, np.maximum(figure.depth, 1) ** -2, 0)
+        self._parents, self._along = _cheapest_routes(prices, _flat(figure, self.root))
 
     def route_to(self, point: Floats) -> Route:
-        pixels = self.figure.pixels
-        return self._path(self._trace(self._flat(pixels[nearest(pixels, point)])))
+        return _route(self.figure, _trace(self._parents, _flat(self.figure, point)))
 
     @cached_property
     def branches(self) -> list[Branch]:
@@ -137,51 +111,58 @@ class Axis:
         on_axis = np.zeros(covered.size, bool)
         found: list[Branch] = []
         flat = covered.ravel()
-        order = np.argsort(-self.along, axis=None, kind="stable")[: len(self.figure.pixels)]
+        order = np.argsort(-np.array(self._along), kind="stable")[: len(self.figure.pixels)]
         for tip in order.tolist():
             if flat[tip]:
                 continue
-            trace = self._trace(tip)
-            route = self._path(trace)
+            trace = _trace(self._parents, tip)
+            route = _route(self.figure, trace)
             reach = route.length - route.along[np.argmin(flat[trace])]
             fresh = route.part(int(np.argmin(on_axis[trace])))
             if reach >= SLIGHTEST:
-                free = not any(self._ends_against(route, other) for other in found)
-                found.append(Branch(route.points, route.radii, float(reach), free))
+                found.append(Branch(route.points, route.radii, float(reach)))
             on_axis[trace] = True
             for centre, radius in zip(fresh.points.astype(int).tolist(), fresh.radii, strict=True):
                 cv2.circle(covered, centre, round(1.1 * radius + 1.5), 1, cv2.FILLED)
         return sorted(found, key=lambda branch: -branch.reach)[:MAX_BRANCHES]
 
-    def _ends_against(self, route: Route, other: Route) -> bool:
-        """Say whether a route comes round a hole to meet another."""
-        fork = route.fork(other)
-        meeting = other.points[nearest(other.points, route.tip)]
-        between = np.linspace(route.tip, meeting, 12)
-        if route.beyond(other) > 2 * SLIGHTEST or not all(map(self.figure.depth_at, between)):
-            return False
-        return route.length - route.along[fork] > route.radii[fork] + 4 * SLIGHTEST
 
-    def _flat(self, point: Floats) -> int:
-        return int(point[1]) * self._width + int(point[0])
+def centre_line(figure: Figure, start: Floats, end: Floats, within: Mask | None = None) -> Route:
+    """Return a smooth route between two points along the middle of the figure.
 
-    def _trace(self, pixel: int) -> Indices:
-        trace = [pixel]
-        while (pixel := self._parents[pixel]) >= 0:
-            trace.append(pixel)
-        return np.array(trace[::-1])
-
-    def _path(self, trace: Indices) -> Route:
-        rows, columns = np.divmod(trace, self._width)
-        points = np.stack([columns, rows], axis=1).astype(float)
-        return Route(points, self.figure.depth[rows, columns])
+    It keeps to the middle of the region `within`, where it can. Through a bulk it runs straight.
+    """
+    depth = figure.depth if within is None else distances(within & figure.inside)
+    enough = max(min(figure.depth_at(start), figure.depth_at(end)), BULK * figure.size)
+    aside = segment_distances(figure.pixels, start, end)[0] / figure.size
+    prices = np.zeros(depth.shape)
+    prices[figure.inside] = (1 + aside) / np.clip(depth[figure.inside], 0.5, enough) ** 2
+    goal = _flat(figure, end)
+    points = _route(figure, _trace(_cheapest_routes(prices, _flat(figure, start), goal)[0], goal))
+    line = np.pad(points.points, ((2, 2), (0, 0)), mode="reflect", reflect_type="odd")
+    line = sliding_window_view(line, 5, axis=0).mean(axis=-1)
+    line = np.vstack([start, line[1:-1], end])
+    return Route(line, sample(figure.depth, line))
 
 
-def unit(vector: Floats) -> Floats:
-    return vector / max(float(np.hypot(*vector)), 1e-9)
+def _flat(figure: Figure, point: Floats) -> int:
+    column, row = np.rint(figure.pull_inside(point)).astype(int)
+    return int(row * figure.inside.shape[1] + column)
 
 
-def trunk_centre(figure: Figure) -> Floats:
+def _trace(parents: list[int], pixel: int) -> Indices:
+    trace = [pixel]
+    while (pixel := parents[pixel]) >= 0:
+        trace.append(pixel)
+    return np.array(trace[::-1])
+
+
+def _route(figure: Figure, trace: Indices) -> Route:
+    rows, columns = np.divmod(trace, figure.inside.shape[1])
+    return Route(np.stack([columns, rows], axis=1).astype(float), figure.depth[rows, columns])
+
+
+def _trunk_centre(figure: Figure) -> Floats:
     """Return the deep point nearest the middle of the figure's bulk."""
     bulk = figure.depth[figure.inside] ** 2
     middle = bulk @ figure.pixels / bulk.sum()
@@ -190,12 +171,15 @@ def trunk_centre(figure: Figure) -> Floats:
     return points[np.argmax(figure.depth[deep] - 0.5 * np.linalg.norm(points - middle, axis=1))]
 
 
-def _cheapest_routes(depth: Floats, root: int) -> tuple[list[int], Floats]:
-    """Dijkstra's search. Plain Python finishes before SciPy or numba would have been imported."""
-    width = depth.shape[1]
-    prices = (np.maximum(depth, 1) ** -2).ravel().tolist()
-    costs = np.where(depth > 0, math.inf, -1.0).ravel().tolist()
-    parents, along = [-1] * depth.size, [-1.0] * depth.size
+def _cheapest_routes(grid: Floats, root: int, goal: int = -1) -> tuple[list[int], list[float]]:
+    """Return each pixel's parent and distance, by Dijkstra's search of those that have a price.
+
+    Plain Python finishes before SciPy or numba would have been imported.
+    """
+    width = grid.shape[1]
+    prices = grid.ravel().tolist()
+    costs = np.where(grid > 0, math.inf, -1.0).ravel().tolist()
+    parents, along = [-1] * grid.size, [-1.0] * grid.size
     moves = [
         (dy * width + dx, math.hypot(dx, dy)) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy
     ]
@@ -203,6 +187,8 @@ def _cheapest_routes(depth: Floats, root: int) -> tuple[list[int], Floats]:
     queue = [(0.0, root)]
     while queue:
         cost, pixel = heapq.heappop(queue)
+        if pixel == goal:
+            break
         if cost > costs[pixel]:
             continue
         for move, length in moves:
@@ -210,4 +196,4 @@ def _cheapest_routes(depth: Floats, root: int) -> tuple[list[int], Floats]:
             if costs[other] > cost and (new := cost + length * prices[other]) < costs[other]:
                 costs[other], parents[other], along[other] = new, pixel, along[pixel] + length
                 heapq.heappush(queue, (new, other))
-    return parents, np.array(along).reshape(depth.shape)
+    return parents, along

@@ -1,43 +1,108 @@
-"""When to refuse a reading or warn of it. A confident wrong rig is worse than none."""
+"""How sure each joint is, and when to warn or refuse. A confident wrong rig is worse than none."""
 
 import math
+from collections.abc import Iterable, Mapping
 
 import cv2
 import numpy as np
 
+from ..landmarks.sighting import Sighting
 from ..model.anatomy import Anatomy
-from .biped import BIPED_LEGS, neck_pinch
+from ..settings.model import Point
 from .corrections import Corrector
-from .figure import Figure
-from .quadruped import legs_at, spine
-from .reading import Reading
+from .kinds import kind_of
+from .scene import Joints, Scene
 
-DOUBTFUL = 0.75  # a facing less sure than this gets a warning
-HOPELESS = 0.2  # and one less sure than this is refused
-CONVEX = 0.92  # of its convex hull: a shape that fills more has corners, and no legs
-CUT = 1.1  # trunk radii along the frame's edge: more than a foot or a nose that touches it
-
-
-def check_shape(reading: Reading, body: str, corrector: Corrector) -> None:
-    """Refuse a shape that is not this body. A person who has placed joints is believed."""
-    (_check_person if body == "biped" else _check_animal)(reading, corrector)
+REACH = 0.08  # sizes: the model's chance within about this distance speaks for a joint
+CALIBRATION = (1.0, 1.5)  # a logistic curve's slope and offset, on the log odds of that chance
+GUESSED = 0.4  # the confidence in an end that only the outline and its chain's role suggest
+DOUBTFUL_JOINT = 0.5
+DOUBTFUL_FACING = 0.75
+CONVEX = 0.96  # of its convex hull: a shape that fills more has no legs
 
 
-def check_facing(facing: str, confidence: float, body: str, corrector: Corrector) -> None:
-    if confidence < HOPELESS and body == "quadruped":
-        raise corrector.refuse("Neither end looks more like a head. Set facing to left or right")
-    if confidence < DOUBTFUL:
+def confidences(scene: Scene, joints: Joints) -> dict[str, float]:
+    """Return the chance that each joint is within 0.15 sizes of its place, on either side's limb."""
+    found = {}
+    for name, point in joints.items():
+        if name in scene.given:
+            found[name] = 1.0
+        elif scene.evidence.knows(name):
+            near = float(np.clip(scene.evidence.pair_support(name, point, REACH), 0.005, 0.98))
+            odds = CALIBRATION[0] * math.log(near / (1 - near)) + CALIBRATION[1]
+            found[name] = min(round(1 / (1 + math.exp(-odds)), 2), 0.99)
+    for chain in scene.plan.chains.values():
+        if chain.tip in joints:
+            found.setdefault(chain.tip, GUESSED)
+            placed = min(0.9, *(found[name] for name in chain.joints if name in found))
+            found |= {n: placed for n in chain.joints if n in joints and n not in found}
+    return found
+
+
+def doubtful_joints(anatomy: Anatomy, place: str) -> list[str]:
+    """Return a warning that names the doubtful ends of heads and limbs, if there are any."""
+    ends = [chain.tip for chain in anatomy.plan.with_role("head", "leg", "arm")]
+    doubts = [
+        f"{name} ({anatomy.confidence[name]:.0%} sure)"
+        for name in ends
+        if anatomy.confidence.get(name, 1) < DOUBTFUL_JOINT
+    ]
+    if not doubts:
+        return []
+    return [f"Check {_listed(doubts)}. Place any that is wrong under {place}.joints."]
+
+
+def check_facing(facing: str, confidence: float, corrector: Corrector) -> None:
+    if confidence < DOUBTFUL_FACING:
         corrector.warnings.append(
             f"Facing {facing} is a guess ({confidence:.0%} sure). "
             f"If it is wrong, set facing under {corrector.place}."
         )
 
 
-def check_bones(anatomy: Anatomy, corrector: Corrector) -> None:
+def check_body(scene: Scene, joints: Joints, sighting: Sighting, corrector: Corrector) -> None:
+    """Refuse a shape that is not this body, and warn of one that may not be.
+
+    A user who has placed joints, or said that limbs are absent, is believed.
+    """
+    plan, kind = scene.plan, kind_of(scene.plan)
+    if scene.given or scene.absent:
+        return
+    legs = plan.with_role("leg")
+    legless = bool(legs) and not any(leg.tip in joints for leg in legs)
+    unlike = kind is None or sighting.bodies[kind] < 0.1
+    other = sighting.body if kind and unlike else "generic"
+    ends = [chain.tip for chain in plan.with_role("head")]
+    feet = [leg.tip for leg in legs if leg.side != "far"]
+    ends += [plan.trunk.tip, plan.trunk.joints[0]] if plan.upright else feet
+    if (legless and unlike) or (legs and _solidity(scene) > CONVEX):
+        others = "generic" if other == "generic" else f"generic or body: {other}"
+        raise corrector.refuse(
+            f"Found no legs; a {plan.name} needs some. If this is no {plan.name}, "
+            f"use body: {others}. If it is, place {_listed(ends)} yourself",
+            ".joints",
+        )
+    if kind and unlike:
+        corrector.warnings.append(
+            f"This looks more like a {other} than a {plan.name}. If it is, set body: {other}."
+        )
+    elif legless and len(feet) > 1:
+        corrector.warnings.append(
+            f"Found no legs. If any shows, place {_listed(feet)} under {corrector.place}.joints."
+        )
+
+
+def check_given(anatomy: Anatomy, given: Mapping[str, Point], corrector: Corrector) -> None:
+    """Refuse a given joint that is in no bone, and a bone between two that has no length."""
+    used = {joint for handle in anatomy.handles for joint in handle.joints}
+    for chain in anatomy.plan.chains.values():
+        if orphans := [name for name in chain.joints if name in given and name not in used]:
+            lacking = chain.tip if chain.tip not in given else f"the chain of {chain.attach}"
+            reason = f'Joint "{orphans[0]}" is given, but {chain.name} was not found. Add {lacking}'
+            raise corrector.refuse(reason, ".joints")
     for bone in (handle for handle in anatomy.handles if handle.kind == "bone"):
         start, end = bone.joints
-        placed = {start, end} <= corrector.override.joints.keys()
-        if placed and math.dist(anatomy.joints[start], anatomy.joints[end]) < 0.25:
+        if {start, end} <= given.keys() and math.dist(given[start], given[end]) < 0.25:
             raise corrector.refuse(
                 f'Bone "{bone.name}" has no length: "{start}" and "{end}" are at one point. '
                 "Place them apart",
@@ -45,59 +110,11 @@ def check_bones(anatomy: Anatomy, corrector: Corrector) -> None:
             )
 
 
-def _check_animal(reading: Reading, corrector: Corrector) -> None:
-    figure = reading.axis.figure
-    front, hind = legs_at(reading, "front"), legs_at(reading, "hind")
-    legs = front + hind
-    cropped = figure.cut_sides > CUT * figure.radius
-    if legs and (reading.named or reading.absent):
-        return
-    if len(legs) < (1 if cropped else 2):
-        problem = f"Found {len(legs)} leg{'s' * (len(legs) != 1)}; a quadruped needs at least 2."
-    elif _solidity(figure) > CONVEX:
-        problem = "Found no legs: the outline has only corners."
-    elif not (reading.frontal or cropped or (front and hind)):
-        problem = f"Found no {'hind' if front else 'front'} legs; a side view needs both ends."
-    elif _head_hangs_behind(reading) and "nose" not in corrector.override.joints:
-        problem = "Could not tell the head from a foreleg."
-    else:
-        if cropped:
-            corrector.warnings.append(
-                "The frame's edge may cut the body; what is outside has no rig."
-            )
-        return
-    raise corrector.refuse(
-        f"{problem} If this is no quadruped, use body: generic. If it is, "
-        "place nose, front_near_foot and hind_near_foot yourself",
-        ".joints",
-    )
+def _listed(names: Iterable[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
 
 
-def _head_hangs_behind(reading: Reading) -> bool:
-    ahead, below = reading.head.tip - spine(reading)[1]
-    return bool(not reading.frontal and ahead < 0 < below - reading.axis.figure.radius)
-
-
-def _solidity(figure: Figure) -> float:
-    return len(figure.pixels) / max(
-        cv2.contourArea(cv2.convexHull(figure.pixels.astype(np.int32))), 1
-    )
-
-
-def _check_person(reading: Reading, corrector: Corrector) -> None:
-    figure = reading.axis.figure
-    width, height = np.ptp(figure.pixels, axis=0)
-    legs = [name for name in reading.limbs if name in BIPED_LEGS]
-    if corrector.override.joints:
-        return
-    if width > 1.05 * height and reading.head.tip[1] > reading.axis.root[1] - 1.6 * figure.radius:
-        problem = "The shape is wider than it is tall, with no head over its middle."
-    elif len(legs) < 2 and neck_pinch(reading) < 0.02 and height < 5 * figure.radius:
-        problem = "Found neither a neck nor two legs."
-    else:
-        return
-    raise corrector.refuse(
-        f"{problem} If this is no upright person, use body: generic. If it is, "
-        "place crown, neck and pelvis yourself",
-        ".joints",
-    )
+def _solidity(scene: Scene) -> float:
+    pixels = scene.figure.pixels
+    return len(pixels) / max(cv2.contourArea(cv2.convexHull(pixels.astype(np.int32))), 1)

@@ -4,19 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry.arrays import Floats, Mask, Picture, Points
+from ..geometry.arrays import Floats, Mask, Points
 from ..geometry.distance import distance_to
 from ..settings.model import Point
 
 AREA = 18_000  # px² that the subject is scaled to
 LONGEST_SIDE = 700  # px: a wiry subject gets less area instead
 BORDER = 3  # empty px on each side
-SHADE = 8.0  # added to lightness before dividing by it, so that noise in black counts for little
 SPECK = 0.002  # of the area: smaller islands are dropped
 PINHOLE = 0.0008  # of the area: smaller holes are filled wherever they are
 SCRATCH = 0.008  # and these, if they reach deep into the body
@@ -25,15 +25,11 @@ FLAW = 0.02  # and these, if they lie wholly deep in it
 
 @dataclass(frozen=True)
 class Figure:
-    """One connected silhouette and its colours. Points are in its own pixels."""
+    """One connected silhouette. Points are in its own pixels."""
 
     inside: Mask
-    colours: NDArray[np.float32]  # (height, width, 3) lightness and two opponent colours
     scale: Floats  # (2,) frame px per own px; x is negative if the figure is mirrored
     origin: Floats  # (2,) the frame position of its pixel (0, 0)
-    # How much of it lies along the frame's edges, which may have cut it there.
-    cut_sides: float
-    cut_below: float
 
     @cached_property
     def depth(self) -> Floats:
@@ -42,52 +38,31 @@ class Figure:
 
     @cached_property
     def radius(self) -> float:
-        """The radius of the largest disc inside: half the trunk's depth, and the rules' unit."""
+        """The radius of the largest disc inside: half the trunk's depth."""
         return float(self.depth.max())
 
     @cached_property
     def pixels(self) -> Points:
         return points_of(self.inside)
 
-    @cached_property
-    def tone(self) -> Floats:
-        """The logarithm of lightness, so that an edge is as strong in shade as in sun."""
-        return np.log(self.blurred(self.colours[..., 0], 0.8) + SHADE)
+    @property
+    def size(self) -> float:
+        """The square root of the area: the unit of most lengths."""
+        return math.sqrt(len(self.pixels))
 
     @cached_property
-    def hue(self) -> Floats:
-        """(height, width, 2) colour, whatever the light."""
-        smooth = np.dstack([self.blurred(self.colours[..., k], 1.5) for k in range(3)])
-        return smooth[..., 1:] / (smooth[..., :1] + SHADE)
+    def clearance(self) -> Floats:
+        """Each pixel's distance from the figure."""
+        return distances(~self.inside)
 
-    def mirrored(self) -> "Figure":
-        far_side = self.origin + self.scale * (self.inside.shape[1] - 1, 0)
-        return Figure(
-            np.ascontiguousarray(self.inside[:, ::-1]),
-            np.ascontiguousarray(self.colours[:, ::-1]),
-            self.scale * (-1, 1),
-            far_side,
-            self.cut_sides,
-            self.cut_below,
-        )
+    def to_frame(self, points: Floats) -> Floats:
+        return self.origin + points * self.scale
 
-    def to_frame(self, point: Floats) -> Point:
-        x, y = self.origin + point * self.scale
-        return float(x), float(y)
-
-    def from_frame(self, point: Point) -> Floats:
+    def from_frame(self, point: Point | Floats) -> Floats:
         return (np.array(point) - self.origin) / self.scale
 
     def depth_at(self, point: Floats) -> float:
-        x, y = np.clip(np.rint(point).astype(int), 0, np.array(self.inside.shape[::-1]) - 1)
-        return float(self.depth[y, x])
-
-    def blurred(self, values: NDArray[np.float32], sigma: float) -> Floats:
-        """Blur without letting the background, or the rim that is mixed with it, leak in."""
-        trust = np.clip(self.depth - 1, 0.02 * self.inside, 1).astype(np.float32)
-        total, share = (cv2.GaussianBlur(each, (0, 0), sigma) for each in (values * trust, trust))
-        wide = cv2.GaussianBlur(values * trust, (0, 0), 3), cv2.GaussianBlur(trust, (0, 0), 3)
-        return (total + 0.01 * wide[0]) / (share + 0.01 * wide[1] + 1e-9)
+        return float(sample(self.depth, point))
 
     def pull_inside(self, point: Floats, margin: float = 1.0) -> Floats:
         """Return the nearest point that is at least `margin` deep."""
@@ -98,23 +73,17 @@ class Figure:
         return deep[nearest(deep, point)]
 
 
-def make_figure(
-    mask: Mask, picture: Picture, cuts: Sequence[Sequence[Point]], *, mirrored: bool
-) -> Figure:
+def make_figure(mask: Mask, cuts: Sequence[Sequence[Point]] = ()) -> Figure:
     """Crop, mirror and only then resample, so that a mirrored frame gives the very same pixels."""
     left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
     crop = np.s_[top : top + height, left : left + width]
+    mirrored = _leans_left(mask[crop])
     way = -1 if mirrored else 1
     zoom = min(math.sqrt(AREA / np.count_nonzero(mask)), LONGEST_SIDE / max(width, height))
     size = max(round(width * zoom), 1), max(round(height * zoom), 1)
-
-    def resample(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
-        small = cv2.resize(np.ascontiguousarray(pixels[:, ::way]), size, interpolation=method)
-        return cv2.copyMakeBorder(small, *[BORDER] * 4, cv2.BORDER_CONSTANT, value=0)
-
-    cover = resample(mask[crop].astype(np.uint8) * 255)
-    colours = _opponent_colours(resample(picture[crop][..., :3]))
+    method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
+    cover = cv2.resize(mask[crop][:, ::way] * np.uint8(255), size, interpolation=method)
+    cover = np.pad(cover, BORDER)
     scale = np.array([way * width / size[0], height / size[1]])
     corner = np.array([left + (width if mirrored else 0), top]) - 0.5
     origin = corner + (0.5 - BORDER) * scale
@@ -122,11 +91,7 @@ def make_figure(
     for cut in cuts:
         line = np.clip((np.array(cut) - origin) / scale, -1e6, 1e6)
         cv2.polylines(solid, [np.rint(line).astype(np.int32)], False, 0, lineType=cv2.LINE_4)
-    left_edge, right_edge, bottom = (
-        zoom * edge.sum() for edge in (mask[:, 0], mask[:, -1], mask[-1])
-    )
-    inside = _in_one_piece(solid if solid.any() else cover)
-    return Figure(inside, colours, scale, origin, max(left_edge, right_edge), bottom)
+    return Figure(_in_one_piece(solid if solid.any() else cover), scale, origin)
 
 
 def distances(inside: Mask) -> Floats:
@@ -141,10 +106,24 @@ def nearest(points: Points, target: Floats) -> int:
     return int(np.argmin(((points - target) ** 2).sum(axis=1)))
 
 
-def _opponent_colours(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """Return lightness from 0 to 100, red against green, and yellow against blue."""
-    red, green, blue = np.moveaxis(rgb.astype(np.float32) * np.float32(100 / 255), -1, 0)
-    return np.dstack([0.3 * red + 0.6 * green + 0.1 * blue, red - green, (red + green) / 2 - blue])
+def sample(values: NDArray[Any], points: Floats) -> Floats:
+    """Return a grid's values at the pixels nearest to (..., 2) points."""
+    columns, rows = np.moveaxis(np.rint(points).astype(int), -1, 0)
+    height, width = values.shape
+    return values[np.clip(rows, 0, height - 1), np.clip(columns, 0, width - 1)]
+
+
+def unit(vector: Floats) -> Floats:
+    return vector / max(float(np.hypot(*vector)), 1e-9)
+
+
+def _leans_left(mask: Mask) -> bool:
+    """Choose between a shape and its mirror image by a measure that mirroring negates."""
+    width = mask.shape[1]
+    if moment := mask.sum(axis=0) @ (2 * np.arange(width) - (width - 1)):
+        return bool(moment < 0)
+    # A balanced shape, such as a slanted bar, may still differ from its mirror image.
+    return mask.tobytes() < mask[:, ::-1].tobytes()
 
 
 def _without_flaws(solid: NDArray[np.uint8]) -> NDArray[np.uint8]:

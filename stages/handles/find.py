@@ -1,25 +1,38 @@
 """From a mask and its picture to named joints and handles."""
 
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
 import numpy as np
 
 from ..bodies import DEFAULT
 from ..geometry.arrays import Mask, Picture
+from ..landmarks.detect import detect
+from ..landmarks.sighting import Sighting
 from ..model.anatomy import Anatomy
+from ..model.chains import Chain
 from ..model.plan import BodyPlan
 from ..plumbing.errors import Refusal
+from ..settings.model import Point
 from ..settings.plans import read_plan
-from . import biped, quadruped
-from .corrections import Corrector
-from .cues import probability
-from .doubts import check_bones, check_facing, check_shape
-from .finder import Finder
+from .added import add_handles
+from .axis import Axis
+from .corrections import Corrector, onto_mask
+from .doubts import check_body, check_facing, check_given, confidences, doubtful_joints
+from .evidence import Evidence
+from .facing import contradicts, find_facing
+from .figure import Figure, make_figure
+from .fitting import fit_plan
 from .generic import find_chains
-from .proportion import inner_joints
-from .reading import Reading, twin
-from .settings import Override
-from .sides import nearness
+from .kinds import kind_of
+from .scene import Joints, Scene
+from .settings import AddedHandle, Override
+from .sides import settle_sides
 
 MIN_AREA = 60  # px²
+STEPS = 64  # joints are rounded to 1/64 px, which a mirrored frame holds exactly too
+PLACE = "this frame's overrides"
 
 
 def find_anatomy(
@@ -29,86 +42,128 @@ def find_anatomy(
     plan: BodyPlan | None = None,
     facing: str = "auto",
     override: Override | None = None,
-    place: str = "this frame's overrides",
+    sighting: Sighting | None = None,
+    place: str = PLACE,
 ) -> Anatomy:
-    """Find the joints and handles of the subject in a mask, in the mask's pixels.
+    """Return the joints and handles of the subject in one mask, in the mask's pixels.
 
-    Raises a Refusal, with the fix, where the shape is not that of `body`. `place` says where in
-    pipeline.yaml that fix goes.
+    `sighting` is what the joint model saw; without one, the outline alone is read. Raises a
+    Refusal, with the fix, where the shape is not that of `plan`, which is a quadruped by default.
+    `place` says where in pipeline.yaml that fix goes.
     """
+    override = override or Override()
+    found = find_joints(mask, plan or read_plan(DEFAULT), facing, override, sighting, place)
+    return finish(found, mask, override.handles, place)
+
+
+def find_joints(
+    mask: Mask,
+    plan: BodyPlan,
+    facing: str,
+    override: Override,
+    sighting: Sighting | None,
+    place: str,
+) -> Anatomy:
+    """Return the plan fitted to one frame by itself: the first half of `find_anatomy`."""
+    check_area(mask)
+    corrector = Corrector(mask, place)
+    corrector.check_names(override.absent, plan.limbs, ".absent")
+    axis = Axis(make_figure(mask, override.cuts))
+    if not axis.branches:
+        raise Refusal("handles", "The mask is scattered specks. Correct this frame's mask.")
+    given = {
+        name: corrector.snapped(f'Joint "{name}"', at, ".joints")
+        for name, at in override.joints.items()
+    }
+    facing = override.facing or facing
+    if plan.open:
+        found, plan = find_chains(axis, plan)
+        corrector.check_names(given, plan.joints, ".joints")
+        joints = _in_frame(axis.figure, mask, found) | given
+        facing = "front" if facing == "auto" else facing
+        anatomy = Anatomy(plan, facing, 1.0, joints, confidence=dict.fromkeys(joints, 1.0))
+    else:
+        corrector.check_names(given, plan.joints, ".joints")
+        sighting = sighting or detect(np.zeros((*mask.shape, 3), np.uint8), mask, None)
+        anatomy = _fit(plan, axis, sighting, facing, given, override, corrector)
+    check_given(anatomy, given, corrector)
+    return replace(anatomy, warnings=tuple(corrector.warnings))
+
+
+def finish(anatomy: Anatomy, mask: Mask, added: Mapping[str, AddedHandle], place: str) -> Anatomy:
+    """Add the user's handles and warn of doubtful joints, once the limbs' names are settled."""
+    corrector = Corrector(mask, place, [*anatomy.warnings, *doubtful_joints(anatomy, place)])
+    anatomy = add_handles(anatomy, added, corrector)
+    return replace(anatomy, warnings=tuple(corrector.warnings))
+
+
+def check_area(mask: Mask) -> None:
     if (area := np.count_nonzero(mask)) < MIN_AREA:
         raise Refusal(
             "handles",
             f"The mask covers {area} px; finding limbs takes at least {MIN_AREA}. "
             "Correct this frame's mask, or leave the frame out.",
         )
-    if picture is None:
-        picture = np.zeros((*mask.shape, 3), np.uint8)
-    override, plan = override or Override(), plan or read_plan(DEFAULT)
-    body = plan.name
-    corrector = Corrector(mask, override, place)
-    finder = Finder(mask, picture, body, override.cuts, corrector.given_joints())
-    corrector.check_names(override.absent, plan.limbs, ".absent")
-    find = _find_shape if body == "generic" else _find_creature
-    anatomy = corrector.finish(find(plan, finder, corrector, override.facing or facing))
-    check_bones(anatomy, corrector)
-    return anatomy
 
 
-def _find_shape(plan: BodyPlan, finder: Finder, corrector: Corrector, facing: str) -> Anatomy:
-    axis = finder.axis(finder.leans_left)
-    joints, plan = find_chains(axis, plan)
-    corrector.check_names(finder.given, joints, ".joints")
+def _fit(
+    plan: BodyPlan,
+    axis: Axis,
+    sighting: Sighting,
+    facing: str,
+    given: dict[str, Point],
+    override: Override,
+    corrector: Corrector,
+) -> Anatomy:
+    figure, sure = axis.figure, 1.0
+    if facing == "auto":
+        facing, sure = find_facing(plan, figure, sighting, given)
+    helpful = kind_of(plan) is not None and not contradicts(plan, sighting, facing)
+    scene = Scene(
+        plan,
+        axis,
+        Evidence(figure, sighting if helpful else None, facing),
+        forward={"left": -1, "front": 0, "right": 1}[facing] * int(np.sign(figure.scale[0])),
+        given={name: figure.from_frame(point) for name, point in given.items()},
+        absent=frozenset(override.absent),
+    )
+    found, side_confidence = settle_sides(scene, fit_plan(scene), override, corrector)
+    found = {name: found[name] for name in plan.joints if name in found}
+    check_body(scene, found, sighting, corrector)
+    check_facing(facing, sure, corrector)
     return Anatomy(
-        plan=plan,
-        facing="front" if facing == "auto" else facing,
-        facing_confidence=1.0,
-        joints=finder.in_frame(axis.figure, joints),
+        plan,
+        facing,
+        round(sure, 3),
+        joints=_in_frame(figure, corrector.mask, found) | given,
+        confidence=confidences(scene, found),
+        roles={chain.name: "found" for chain in plan.with_role("head")}
+        | {limb: _role(scene, plan.chains[limb], found) for limb in plan.limbs},
+        side_confidence=side_confidence,
     )
 
 
-def _find_creature(plan: BodyPlan, finder: Finder, corrector: Corrector, facing: str) -> Anatomy:
-    body = finder.body
-    corrector.check_names(finder.given, plan.joints, ".joints")
-    facing, confidence = finder.guess_facing() if facing == "auto" else (facing, 1.0)
-    reading = corrector.correct_limbs(finder.read(facing), plan, finder.given)
-    check_shape(reading, body, corrector)
-    check_facing(facing, confidence, body, corrector)
-    figure = reading.axis.figure
-    placed = (biped if body == "biped" else quadruped).place_joints(
-        reading, finder.given_in(figure)
-    )
-    for chain in plan.chains.values():
-        if {chain.joints[0], chain.tip} <= placed.keys():
-            route = reading.head if chain.role == "neck" else reading.limbs.get(chain.name)
-            placed |= inner_joints(chain, placed, route, figure)
-    joints = finder.in_frame(figure, {name: placed[name] for name in plan.joints if name in placed})
-    return Anatomy(
-        plan=plan,
-        facing=facing,
-        facing_confidence=round(confidence, 3),
-        joints=joints,
-        roles={"head": "found"} | {limb: _role(reading, limb) for limb in plan.limbs},
-        side_confidence=_side_confidence(reading),
-    )
-
-
-def _role(reading: Reading, limb: str) -> str:
-    if limb in reading.limbs:
-        return "found"
-    if limb in reading.absent:
+def _role(scene: Scene, limb: Chain, joints: Joints) -> str:
+    if limb.name in scene.absent:
         return "absent"
-    hidden = limb in reading.merged or (limb != "tail" and twin(limb) in reading.limbs)
-    return "merged" if hidden else "absent"
+    if limb.tip in joints:
+        return "found"
+    behind_twin = limb.twin is not None and scene.plan.chains[limb.twin].tip in joints
+    return "merged" if behind_twin or limb.role in ("arm", "wing") else "absent"
 
 
-def _side_confidence(reading: Reading) -> dict[str, float]:
+def _in_frame(figure: Figure, mask: Mask, joints: Joints) -> dict[str, Point]:
+    """Return the joints in the frame's pixels, each on the mask."""
+    mirrored = figure.scale[0] < 0
+    mask, last = mask[:, ::-1] if mirrored else mask, mask.shape[1] - 1
     found = {}
-    for pair in sorted({limb.split("_")[0] for limb in reading.limbs}):
-        near, far = reading.limbs.get(f"{pair}_near"), reading.limbs.get(f"{pair}_far")
-        if near and far:
-            odds = 0 if reading.frontal else nearness(reading.axis.figure, near, far)
-            found[pair] = (
-                1 if pair in reading.named else min(round(probability(abs(odds)), 2), 0.99)
-            )
+    for name, point in joints.items():
+        x, y = figure.to_frame(figure.pull_inside(point))
+        x, y = onto_mask(mask, (_rounded(last - x if mirrored else x), _rounded(y)))
+        found[name] = (last - x if mirrored else x, y)
     return found
+
+
+def _rounded(value: float) -> float:
+    """Round off centre, so that the last bit of a float cannot decide which way a half goes."""
+    return math.floor(STEPS * value + 0.4567) / STEPS

@@ -6,9 +6,9 @@ from ..geometry.arrays import Floats
 from ..model.anatomy import Handle
 from ..model.chains import MAX_SEGMENTS, ChainEntry, Segment
 from ..model.plan import BodyPlan
-from .axis import Axis, Branch, Route, unit
-from .bones import nearest_bone
-from .figure import nearest
+from .axis import Axis, Branch, Route
+from .added import nearest_bone
+from .figure import nearest, unit
 
 MAX_CHAINS = 8
 MAX_BONES = 28
@@ -16,11 +16,11 @@ BONE_LENGTH = 0.45  # of the square root of the area, where a branch is straight
 
 
 def find_chains(axis: Axis, plan: BodyPlan) -> tuple[dict[str, Floats], BodyPlan]:
-    figure = axis.figure
-    size = math.sqrt(len(figure.pixels))
+    """Return the joints, and the plan with a chain `branchK` for each branch, longest first."""
+    size = axis.figure.size
     start, end = _body(axis, size)
-    joints = {"body_start": start, "body_end": end}
-    handles = [Handle("body", "bone", ("body_start", "body_end"), None)]
+    joints = dict(zip(plan.trunk.joints, (start, end), strict=True))
+    handles = [Handle(plan.trunk.segments[0].bone, "bone", plan.trunk.joints, None)]
     entries = dict(plan.entries)
     branches = [branch for branch in axis.branches if _stands_out(branch, size)][:MAX_CHAINS]
     clear = math.dist(start, end) / 2 + 0.04 * size

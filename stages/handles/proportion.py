@@ -1,43 +1,58 @@
-"""Placing a chain's inner joints by their shares of its length."""
+"""Placing a chain's joints by their shares of its length."""
 
 from itertools import pairwise
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Points
+from ..geometry.arrays import Floats
 from ..model.chains import Chain, Segment
-from .axis import Route
+from .axis import Route, centre_line
 from .figure import Figure, nearest
+from .scene import Joints, Scene
 
-BONE = {"neck": 0.75, "tail": 0.5}  # trunk radii: the length that earns an optional bone
+BONE = 0.16  # sizes: the length that earns a chain one of its optional bones
 
 
-def inner_joints(
-    chain: Chain, joints: dict[str, Floats], route: Route | None, figure: Figure
-) -> dict[str, Floats]:
-    """Return the chain's joints that are not in `joints`, along the route between the others."""
-    known = [name for name in chain.joints if name in joints]
-    found = {}
-    for start, end in pairwise(known):
-        points = _between(route, joints[start], joints[end])
-        line = Route(points, np.zeros(len(points)))
-        segments = list(chain.segments[chain.joints.index(start) : chain.joints.index(end)])
-        segments = _kept(segments, round(line.length / figure.radius / BONE.get(chain.role, 1)))
+def shares_of(chain: Chain) -> Floats:
+    """Return how far along the chain each of its joints is, from 0 to 1."""
+    ends = np.cumsum([0, *(segment.share for segment in chain.segments)])
+    return ends / ends[-1]
+
+
+def along_route(chain: Chain, anchors: Joints, route: Route, figure: Figure) -> Joints:
+    """Return all the chain's joints on a route from the trunk. `anchors` holds at least its first."""
+    top = anchors[chain.joints[0]]
+    start = nearest(route.points, top)
+    clear = min(max(route.gate(0.4 * figure.radius), start), (start + len(route.points) - 1) // 2)
+    stops = route.hung_from(top, clear).stops(shares_of(chain))
+    return {name: anchors.get(name, stop) for name, stop in zip(chain.joints, stops, strict=True)}
+
+
+def inner_joints(scene: Scene, chain: Chain, joints: Joints) -> Joints:
+    """Return the chain's joints that `joints` lacks, on the centre line between those it has.
+
+    A hinge is drawn to where the line bends. Optional joints are left out of a short stretch.
+    """
+    figure, found = scene.figure, {}
+    part = scene.evidence.part(chain) if chain.role == "tail" else None  # it may lie over the body
+    for start, end in pairwise(k for k, name in enumerate(chain.joints) if name in joints):
+        if end - start == 1:
+            continue
+        ends = joints[chain.joints[start]], joints[chain.joints[end]]
+        line = centre_line(figure, *ends, within=None if part is None else part > 0.3)
+        segments = _kept(chain.segments[start:end], round(line.length / figure.size / BONE))
         shares = np.cumsum([segment.share for segment in segments])
-        for segment, share in zip(segments[1:], shares / shares[-1], strict=False):
-            found[segment.start] = line.at(share * line.length)
+        stops = line.stops(shares[:-1] / shares[-1])
+        names = [segment.start for segment in segments[1:]]
+        if hinges := [k for k, segment in enumerate(segments[1:]) if segment.points]:
+            k = min(hinges, key=lambda k: abs(shares[k] / shares[-1] - 0.55))
+            hinge = {names[k]: line.bend(shares[k] / shares[-1], 0.08)}
+            return hinge | inner_joints(scene, chain, joints | hinge) | found
+        found |= dict(zip(names, stops, strict=True))
     return found
 
 
-def _kept(segments: list[Segment], count: int) -> list[Segment]:
+def _kept(segments: tuple[Segment, ...], count: int) -> list[Segment]:
     optional = [segment for segment in segments[1:] if segment.optional]
     spare = max(count - len(segments) + len(optional), 0)
     return [segment for segment in segments if segment not in optional[spare:]]
-
-
-def _between(route: Route | None, start: Floats, end: Floats) -> Points:
-    if route:
-        points = route.points[nearest(route.points, start) : nearest(route.points, end) + 1]
-        if len(points) > 3:
-            return points + np.linspace(start - points[0], end - points[-1], len(points))
-    return np.linspace(start, end, 50)

@@ -3,36 +3,38 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, Indices
+from ..geometry.viterbi import cheapest_readings
 from ..model.anatomy import Anatomy
-from .reading import limb_joints
+from ..model.chains import Chain
+from .settings import MAX_GAP
+from .sides import pairs_of
 
-MAX_GAP = 8  # frames: over a longer gap, legs may have passed each other any number of times
 SMOOTHNESS = 2.0  # log odds against a change of speed as large as the usual speed
 MOST_DOUBT = 3.0  # log odds: no picture is trusted further than this, unless a person named it
 
 
 @dataclass(frozen=True)
-class _Sighting:
+class _Glimpse:
     frame: int
     facing: str
-    spread: Floats  # (4,) from the far limb's middle joint and tip to the near one's
+    spread: Floats  # from each of the far limb's outer joints to the near one's, end to end
     trust: float  # log odds that the frame's own names are right
 
 
 def follow_limbs(anatomies: Mapping[int, Anatomy]) -> dict[int, dict[str, str]]:
     """Return, for each frame whose names disagree with its neighbours', the names to exchange."""
     renames: dict[int, dict[str, str]] = {}
-    for pair in sorted({pair for each in anatomies.values() for pair in each.side_confidence}):
-        near, far = f"{pair}_near", f"{pair}_far"
-        for run in _runs(_sightings(anatomies, pair)):
-            for sighting, sign in zip(run, _smoothest_signs(run), strict=True):
-                if sign < 0:
-                    renames.setdefault(sighting.frame, {}).update({near: far, far: near})
+    plan = next((anatomy.plan for anatomy in anatomies.values()), None)
+    for near, far in pairs_of(plan) if plan else ():
+        for run in _runs(_glimpses(anatomies, near, far)):
+            for index in np.flatnonzero(_smoothest_readings(run)):
+                exchange = {near.name: far.name, far.name: near.name}
+                renames.setdefault(run[index].frame, {}).update(exchange)
     return dict(sorted(renames.items()))
 
 
@@ -48,33 +50,35 @@ def odd_facings(anatomies: Mapping[int, Anatomy]) -> list[int]:
     ]
 
 
-def _sightings(anatomies: Mapping[int, Anatomy], pair: str) -> list[_Sighting]:
+def _glimpses(anatomies: Mapping[int, Anatomy], near: Chain, far: Chain) -> list[_Glimpse]:
+    needed = [k for k, segment in enumerate(near.segments) if k and not segment.optional]
+    outer = [*needed[len(needed) // 3 :], -1]
     found = []
     for frame, anatomy in sorted(anatomies.items()):
-        names = [limb_joints(f"{pair}_{side}")[1:] for side in ("near", "far")]
-        if all(name in anatomy.joints for limb in names for name in limb):
-            near, far = (np.ravel([anatomy.joints[name] for name in limb]) for limb in names)
-            sure = anatomy.side_confidence.get(pair, 0.5)
+        if (sure := anatomy.side_confidence.get(near.pair)) is not None:
+            one, other = (
+                np.ravel([anatomy.joints[c.joints[k]] for k in outer]) for c in (near, far)
+            )
             trust = 1e6 if sure == 1 else min(math.log(sure / (1 - sure)), MOST_DOUBT)
-            found.append(_Sighting(frame, anatomy.facing, near - far, trust + 0.01))
+            found.append(_Glimpse(frame, anatomy.facing, one - other, trust + 0.01))
     return found
 
 
-def _runs(sightings: Sequence[_Sighting]) -> list[list[_Sighting]]:
+def _runs(glimpses: Sequence[_Glimpse]) -> list[list[_Glimpse]]:
     """Split at gaps, and where the subject turns and so shows its other side."""
-    runs = [[sighting] for sighting in sightings[:1]]
-    for before, sighting in pairwise(sightings):
-        if sighting.frame - before.frame > MAX_GAP or sighting.facing != before.facing:
+    runs = [[glimpse] for glimpse in glimpses[:1]]
+    for before, glimpse in pairwise(glimpses):
+        if glimpse.frame - before.frame > MAX_GAP or glimpse.facing != before.facing:
             runs.append([])
-        runs[-1].append(sighting)
+        runs[-1].append(glimpse)
     return [run for run in runs if len(run) > 2]
 
 
-def _smoothest_signs(run: Sequence[_Sighting]) -> list[int]:
-    """Return 1 to keep a frame's names and -1 to exchange them, by Viterbi's search.
+def _smoothest_readings(run: Sequence[_Glimpse]) -> Indices:
+    """Return 0 to keep a frame's names and 1 to exchange them, by Viterbi's search.
 
     Limbs that pass each other keep their speed, and limbs whose names are mixed up bounce. So it
-    is the change of speed that costs, and a state is the signs of two frames in a row.
+    is the change of speed that costs.
     """
     speeds = [
         min(np.linalg.norm(b.spread - a.spread), np.linalg.norm(b.spread + a.spread))
@@ -83,23 +87,16 @@ def _smoothest_signs(run: Sequence[_Sighting]) -> list[int]:
     widest = max(float(np.linalg.norm(each.spread)) for each in run)
     usual = float(np.mean(speeds)) + 0.05 * widest + 1e-9
     stride = float(np.median(np.diff([each.frame for each in run])))
-    states = list(product((1, -1), repeat=2))
-    costs = {(a, b): run[0].trust * (a < 0) + run[1].trust * (b < 0) for a, b in states}
-    earlier = []
-    for first, second, third in zip(run, run[1:], run[2:], strict=False):
-        before, after = (second.frame - first.frame) / stride, (third.frame - second.frame) / stride
-        totals = {}
-        for a, b, c in product((1, -1), repeat=3):
-            arriving = (b * second.spread - a * first.spread) / before
-            leaving = (c * third.spread - b * second.spread) / after
-            # Between frames far apart a limb may really have turned back.
-            jolt = float(np.linalg.norm(leaving - arriving)) / usual / math.sqrt(stride)
-            totals[a, b, c] = costs[a, b] + SMOOTHNESS * jolt + third.trust * (c < 0)
-        earlier.append(
-            {(b, c): 1 if totals[1, b, c] <= totals[-1, b, c] else -1 for b, c in states}
-        )
-        costs = {state: totals[sign, *state] for state, sign in earlier[-1].items()}
-    signs = list(min(costs, key=costs.__getitem__))[::-1]
-    for choices in reversed(earlier):
-        signs.append(choices[signs[-1], signs[-2]])
-    return signs[::-1]
+    frames = np.array([each.frame for each in run]) / stride
+    spreads = np.array([each.spread for each in run])
+
+    def jolts(index: int, readings: Indices) -> Floats | float:
+        if index < 2:
+            return 0.0
+        last = slice(index - 2, index + 1)
+        moves = np.diff((1 - 2 * readings)[..., None] * spreads[last], axis=1)
+        arriving, leaving = np.moveaxis(moves / np.diff(frames[last])[:, None], 1, 0)
+        # Between frames far apart a limb may really have turned back.
+        return SMOOTHNESS * np.linalg.norm(leaving - arriving, axis=1) / usual / math.sqrt(stride)
+
+    return cheapest_readings(np.array([(0, each.trust) for each in run]), 3, jolts)

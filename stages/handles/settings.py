@@ -13,13 +13,26 @@ from pydantic import (
 )
 
 from ..model.plan import BodyPlan
-from ..settings.model import AnyCase, Facing, Model, Name, Point, UserPath, distinct_names
+from ..settings.model import AnyCase, Facing, Model, Name, Point, UserPath, distinct_names, portable_path
 
 MAX_ADDED_HANDLES = 32
 MAX_POINTS = 200
+MAX_GAP = 8  # frames: over a longer gap, legs may have passed each other any number of times
 
 Label = Annotated[str, AnyCase]
 Line = Annotated[tuple[Point, ...], Field(min_length=2, max_length=MAX_POINTS)]
+
+
+def _joint_model(value: object) -> object:
+    word = value.strip().lower() if isinstance(value, str) else None
+    return word if word in ("auto", "outline") else portable_path(value)
+
+
+JointModel = Annotated[
+    Literal["auto", "outline"] | Path,
+    BeforeValidator(_joint_model),
+    Field(union_mode="left_to_right"),
+]
 
 
 class AddedHandle(Model):
@@ -125,10 +138,20 @@ def _nesting(value: object) -> int:
     return 1 + _nesting(value[0]) if isinstance(value, list | tuple) and value else 0
 
 
-class HandleSettings(Model):
-    """All that one frame's handles depend on."""
+class JointSettings(Model):
+    """All that the search for one frame's joints depends on."""
 
     plan: BodyPlan
     facing: Facing
     override: Override
     place: str  # where this frame's override goes in pipeline.yaml, for messages
+    folder: Path | None  # of the joint model, if it is a local one
+
+
+class HandleSettings(Model):
+    added: dict[str, AddedHandle]
+    place: str
+
+
+class ModelSettings(Model):
+    folder: Path | None

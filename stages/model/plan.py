@@ -56,6 +56,11 @@ class BodyPlan(Data):
         """The keys by which a pose can address legs and arms."""
         return tuple(dict.fromkeys(g for c in self.with_role("leg", "arm") for g in c.groups))
 
+    @property
+    def open(self) -> bool:
+        """Whether it is a bare trunk, to which each frame adds the branches of its outline."""
+        return len(self.entries) == 1 and len(self.trunk.segments) == 1
+
     def with_role(self, *roles: str) -> list[Chain]:
         return [chain for chain in self.chains.values() if chain.role in roles]
 

@@ -6,7 +6,7 @@ from ..bodies import DEFAULT
 from ..clips.settings import ClipOutputs
 from ..film.settings import FilmSettings
 from ..fit.settings import FitSettings
-from ..handles.settings import Override
+from ..handles.settings import JointModel, Override
 from ..layers.settings import LayerSettings
 from ..mask.settings import MaskSettings
 from ..mesh.settings import MeshSettings
@@ -54,6 +54,7 @@ class SubjectSettings(Manner):
 class Pipeline(Model):
     version: int = VERSION
     strict: bool = False
+    joint_model: JointModel = "auto"
     subjects: dict[Name, SubjectSettings] = Field(min_length=1)
     film: FilmSettings | None = None
 

@@ -8,7 +8,7 @@ BUILD = Path("build")
 PROOF = Path("proof")
 KEPT = BUILD / "kept"  # for files that stood in the build's way and were not its own
 # These lie in build/ beside the subjects' folders, so no subject can be named after them.
-RESERVED_NAMES = ("film", "stills", "film.mp4", "trace.json", "assets.json")
+RESERVED_NAMES = ("film", "stills", "film.mp4", "trace.json", "assets.json", "model.json")
 
 
 def frame_label(frame: int) -> str:
@@ -48,6 +48,10 @@ class View:
     @cached_property
     def mesh_path(self) -> Path:
         return self.folder / "mesh.npz"
+
+    @cached_property
+    def joints_path(self) -> Path:
+        return self.folder / "joints.json"
 
     @cached_property
     def handles_path(self) -> Path:

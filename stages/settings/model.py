@@ -82,7 +82,7 @@ def _safe_name(name: str) -> str:
     return name
 
 
-def _portable_path(value: Any) -> Any:
+def portable_path(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if not value.strip() or "\0" in value:
@@ -96,7 +96,7 @@ def _body(value: Any) -> Any:
     if value.strip().lower() in BUILT_IN:
         return value.strip().lower()
     if re.search(r"[./\\]", value):
-        return _portable_path(value)
+        return portable_path(value)
     raise ValueError(
         f'there is no body "{value[:MAX_NAME_LENGTH]}". {suggest(value, BUILT_IN)} '
         "Or give the path of a plan, such as archive/crab.yaml"
@@ -106,6 +106,6 @@ def _body(value: Any) -> Any:
 Frame = Annotated[int, BeforeValidator(_frame_number), Field(ge=0, lt=MAX_FRAMES)]
 Frames = Annotated[tuple[int, ...], BeforeValidator(_frame_set)]
 Name = Annotated[str, AfterValidator(_safe_name)]
-UserPath = Annotated[Path, BeforeValidator(_portable_path)]
+UserPath = Annotated[Path, BeforeValidator(portable_path)]
 Body = Annotated[str | Path, BeforeValidator(_body)]  # a built-in plan, or the path of one
 Facing = Annotated[Literal["left", "right", "front", "auto"], AnyCase]

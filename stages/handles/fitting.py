@@ -1,0 +1,65 @@
+"""Fitting a body plan to all the evidence: the model's, the outline's and the user's."""
+
+from dataclasses import replace
+
+from ..model.chains import Chain
+from ..model.plan import BodyPlan
+from .assign import assign
+from .guessed import guessed_placements
+from .proportion import inner_joints
+from .refine import refine
+from .scene import Joints, Placement, Scene
+from .seen import seen_placements
+
+HEAD = 0.4  # of the length of a neck and its head
+
+
+def fit_plan(scene: Scene) -> Joints:
+    """Return the joints of each chain that is there. The user's are among them, unmoved.
+
+    The trunk is placed first; then all the chains that hang from it at once, and so outwards.
+    """
+    joints = dict(scene.given)
+    waiting = [chain for chain in runs_of(scene.plan) if chain.name not in scene.absent]
+    bones: set[str | None] = {None}
+    while ready := [chain for chain in waiting if chain.attach in bones]:
+        waiting = [chain for chain in waiting if chain not in ready]
+        options = [each for chain in ready if (each := _placements(scene, chain, joints))]
+        chosen = assign(options, [_needed(scene, each[0].chain) for each in options], scene.figure)
+        for placement in chosen:
+            chain, others = placement.chain, [each for each in chosen if each is not placement]
+            joints |= refine(scene, placement, others, joints)
+            joints |= inner_joints(scene, chain, joints)
+            bones |= {chain.tip, *(segment.bone for segment in chain.segments)}
+    return joints
+
+
+def runs_of(plan: BodyPlan) -> list[Chain]:
+    """Return the plan's chains, with a neck and its head as one: both follow the same branch."""
+    runs = dict(plan.chains)
+    for neck in plan.with_role("neck"):
+        for head in [head for head in plan.with_role("head") if head.joints[0] == neck.tip][:1]:
+            scale = HEAD / (1 - HEAD) * _total(neck) / _total(head)
+            scaled = [
+                each.model_copy(update={"share": scale * each.share}) for each in head.segments
+            ]
+            runs[neck.name] = replace(neck, segments=(*neck.segments, *scaled), tip=head.tip)
+            runs.pop(head.name, None)
+    return list(runs.values())
+
+
+def _total(chain: Chain) -> float:
+    return sum(segment.share for segment in chain.segments)
+
+
+def _placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement]:
+    ends = chain.joints[0], chain.tip
+    if scene.evidence.knows(chain.tip) and (ends[0] in fixed or scene.evidence.knows(ends[0])):
+        return seen_placements(scene, chain, fixed)
+    return guessed_placements(scene, chain, fixed)
+
+
+def _needed(scene: Scene, chain: Chain) -> bool:
+    """A fish's tail starts at its hip, so a first joint speaks for a limb only if it is its own."""
+    own = set(chain.joints) - set(scene.plan.trunk.joints)
+    return chain.name not in scene.plan.limbs or not own.isdisjoint(scene.given)

@@ -1,0 +1,41 @@
+"""All that is known of one frame before a chain is placed. Points are the figure's pixels."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..geometry.arrays import Floats, Points
+from ..model.chains import Chain
+from ..model.plan import BodyPlan
+from .axis import Axis
+from .evidence import Evidence
+from .figure import Figure
+
+Joints = dict[str, Floats]
+
+
+@dataclass(frozen=True)
+class Scene:
+    plan: BodyPlan
+    axis: Axis
+    evidence: Evidence
+    forward: int  # +1 or -1 along the figure's x; 0 for a view from the front
+    given: Mapping[str, Floats]  # by the user
+    absent: frozenset[str]  # limbs that the user says are not there
+
+    @property
+    def figure(self) -> Figure:
+        return self.axis.figure
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """One place where a chain may lie."""
+
+    chain: Chain
+    names: tuple[str, ...]  # the first joint, the tip, and some of those between
+    points: Points
+    merit: float  # log odds against the chain not being seen
+
+    @property
+    def joints(self) -> Joints:
+        return dict(zip(self.names, self.points, strict=True))

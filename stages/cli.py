@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from .bodies import BUILT_IN, DEFAULT
 from .plumbing.errors import InputError
+from .settings.model import body_setting
 from .starter.project import blank_contents, demo_contents, source_contents, write_project
 
 
@@ -19,9 +21,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.demo:
             contents = demo_contents()
         elif options.source:
-            contents = source_contents(options.folder, options.source, options.body, options.box)
+            body = options.body or _seen_body(options.source, options.box)
+            contents = source_contents(options.folder, options.source, body, options.box)
         else:
-            contents = blank_contents(options.body)
+            contents = blank_contents(options.folder, options.body or DEFAULT)
         write_project(options.folder, contents)
     except (InputError, OSError) as error:
         print(f"foundrig: {error}", file=sys.stderr)
@@ -29,6 +32,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     first = "" if options.demo or options.source else "name your footage in pipeline.yaml, then "
     print(f"Started a project in {options.folder}. In that folder, {first}run: doit")
     return 0
+
+
+def _seen_body(source: Path, box: list[int] | None) -> str:
+    from .starter.body import see_body  # the joint model is slow to import
+
+    body = see_body(source, box)
+    said = f"Saw a {body}" if body else f"Could not tell the body, and took it for a {DEFAULT}"
+    print(f"{said}. If that is wrong, change body in pipeline.yaml.")
+    return body or DEFAULT
+
+
+def _body(text: str) -> str | Path:
+    try:
+        return body_setting(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -43,7 +62,11 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument(
         "--source", metavar="FILE", type=Path, help="a video, a GIF, an image or a folder of images"
     )
-    init.add_argument("--body", choices=["quadruped", "biped", "generic"], default="quadruped")
+    init.add_argument(
+        "--body",
+        type=_body,
+        help=f"{', '.join(BUILT_IN)} or the path of a plan; by default, what the source shows",
+    )
     init.add_argument(
         "--box",
         nargs=4,

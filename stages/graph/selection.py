@@ -13,7 +13,7 @@ from ..settings.document import suggest
 from .plan import Node, Plan, Problem
 
 EVERYTHING = "all"
-FRAME_STAGES = ("mask", "handles", "layers", "mesh", "weights", "heat")
+FRAME_STAGES = ("mask", "joints", "handles", "layers", "mesh", "weights", "heat")
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ def portable_path(value: Any) -> Any:
     return Path(os.path.expanduser(value.strip().replace("\\", "/")))  # noqa: PTH111
 
 
-def _body(value: Any) -> Any:
+def body_setting(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if value.strip().lower() in BUILT_IN:
@@ -107,5 +107,5 @@ Frame = Annotated[int, BeforeValidator(_frame_number), Field(ge=0, lt=MAX_FRAMES
 Frames = Annotated[tuple[int, ...], BeforeValidator(_frame_set)]
 Name = Annotated[str, AfterValidator(_safe_name)]
 UserPath = Annotated[Path, BeforeValidator(portable_path)]
-Body = Annotated[str | Path, BeforeValidator(_body)]  # a built-in plan, or the path of one
+Body = Annotated[str | Path, BeforeValidator(body_setting)]  # a built-in plan, or the path of one
 Facing = Annotated[Literal["left", "right", "front", "auto"], AnyCase]

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import jinja2
 
+from ..bodies import BUILT_IN
 from ..decode.source import describe
 from ..plumbing.errors import InputError
 from ..plumbing.paths import RESERVED_NAMES
 from ..settings.model import MAX_NAME_LENGTH
+from ..settings.plans import read_plan
 
 DODO = (
     "from foundrig.graph import load\n\nload(globals())  # tasks of your own go above this line\n"
@@ -42,17 +44,16 @@ def demo_contents() -> Contents:
     return {file.relative_to(demo).as_posix(): file for file in files if file.is_file()}
 
 
-def blank_contents(body: str) -> Contents:
-    return _from_templates(name="dog", source="archive/dog.mp4", body=body, needs_mask=True)
+def blank_contents(folder: Path, body: str | Path) -> Contents:
+    body, copies = _placed_body(folder, body)
+    return copies | _from_templates(name="dog", source="archive/dog.mp4", body=body, needs_mask=True)
 
 
-def source_contents(folder: Path, source: Path, body: str, box: list[int] | None) -> Contents:
+def source_contents(folder: Path, source: Path, body: str | Path, box: list[int] | None) -> Contents:
     """A single picture is copied into the project. Footage, which may be large, stays put."""
-    if not source.exists():
-        raise InputError(f"{source} does not exist. Name a video, a GIF, an image or a folder")
     footage = describe(source)
     source, folder = source.resolve(), folder.resolve()
-    copies: Contents = {}
+    body, copies = _placed_body(folder, body)
     if source.is_relative_to(folder):
         place = source.relative_to(folder).as_posix()
     elif source.is_file() and footage.count == 1:
@@ -69,6 +70,19 @@ def source_contents(folder: Path, source: Path, body: str, box: list[int] | None
         needs_mask=bool(box) or not footage.alpha,
         box=box,
     )
+
+
+def _placed_body(folder: Path, body: str | Path) -> tuple[str, Contents]:
+    """Return the `body` setting, and the plan to copy into the project if it lies outside."""
+    if isinstance(body, str):
+        return body, {}
+    if not body.is_file():
+        raise InputError(f"{body} is not a file. Name a body plan, or one of {', '.join(BUILT_IN)}")
+    read_plan(body)
+    if body.resolve().is_relative_to(folder.resolve()):
+        return f"./{body.resolve().relative_to(folder.resolve()).as_posix()}", {}
+    place = "archive/body.yaml" if body.name == "score.yaml" else f"archive/{body.name}"
+    return place, {place: body}
 
 
 def subject_name(source: Path) -> str:

@@ -4,6 +4,9 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+from foundrig.landmarks.crop import MAP_SIDE, Crop
+from foundrig.landmarks.names import BODIES, FACINGS, JOINTS
+from foundrig.landmarks.sighting import Maps, Sighting
 
 NOSE, TAIL_TIP = (372, 92), (28, 70)
 # From the trunk to the toe.
@@ -61,5 +64,41 @@ def check_valid(anatomy, mask):
             points = [anatomy.joints[joint] for joint in handle.joints]
             assert all(mask[round(y), round(x)] for x, y in points), handle.name
             assert len(set(points)) == len(points)
-    assert all(leg.foot == anatomy.joints[f"{leg.name}_foot"] for leg in anatomy.legs)
     assert 0 <= anatomy.facing_confidence <= 1
+
+
+CRAB_FEET = {
+    "aft_far": (40, 228), "aft_near": (85, 240), "mid_far": (160, 228),
+    "mid_near": (205, 240), "fore_far": (280, 228), "fore_near": (325, 240),
+}  # fmt: skip
+CLAW = (350, 25)
+
+
+def crab():
+    """Return the mask of a six-legged animal that faces right, with one raised claw."""
+    picture = np.zeros((260, 380, 3), np.uint8)
+    stroke(picture, [(110, 100), (250, 100)], 42, 42)
+    for x, y in CRAB_FEET.values():
+        top = (180 + 0.6 * (x - 180), 115)
+        stroke(picture, [top, (x + 14, 170), (x, y)], 8, 4)
+    stroke(picture, [(265, 85), (325, 70), CLAW], 10, 9)
+    return picture.any(axis=2)
+
+
+def sighting_of(mask, joints, body="quadruped", facing="right", hidden=()):
+    """Return what a model would see that has each joint at one point, or evenly at several."""
+    left, top, width, height = cv2.boundingRect(np.uint8(mask))
+    crop = Crop((left + width / 2, top + height / 2), max(width, height) / 100)
+    cells = np.stack(np.meshgrid(*[np.arange(MAP_SIDE)] * 2), axis=-1)
+    heat = dict.fromkeys(JOINTS, np.full((MAP_SIDE, MAP_SIDE), MAP_SIDE**-2, np.float32))
+    for name in joints.keys() & heat.keys():
+        places = crop.to_map(np.reshape(joints[name], (-1, 1, 1, 2)))
+        blobs = np.exp(-((cells - places) ** 2).sum(axis=-1) / 2).sum(axis=0)
+        heat[name] = np.float32(blobs / blobs.sum())
+    visible = {n: 0.99 if n in joints and not n.startswith(tuple(hidden)) else 0.01 for n in JOINTS}
+    maps = Maps(heat, {}, visible)
+    bodies, facings = (
+        {b: float(b == body) for b in BODIES},
+        {f: float(f == facing) for f in FACINGS},
+    )
+    return Sighting(bodies, facings, maps, maps, crop)

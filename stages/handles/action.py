@@ -15,7 +15,7 @@ from .sides import exchanged
 
 
 def write_limbs(job: Job[SequenceSettings]) -> None:
-    """Write each frame's renames.json: where its limbs' names disagree with the frames around it."""
+    """Write each frame's renames.json: the limbs whose names its neighbours exchange."""
     anatomies = {}
     for frame, path in zip(job.settings.frames, job.input_list("joints"), strict=True):
         with suppress(Refusal):

@@ -50,13 +50,16 @@ def _clashes(ones: Floats, others: Floats, figure: Figure, alike: bool) -> Float
         gaps = np.linalg.norm(ones[:, None, -1] - others[:, -1], axis=-1) / figure.size
         thin = sample(figure.depth, others[:, -1]) < 0.04 * figure.size
         return 0.5 * np.clip(2 - gaps / 0.04, 0, 1) * thin
-    shared = np.maximum(_covered(ones, others, figure), _covered(others, ones, figure).T)
-    return np.clip((shared - 0.35) / 0.5, 0, 1)  # limbs that cross share a little
+    shared = np.maximum(
+        _covered(ones, others, figure), _covered(others, ones, figure).swapaxes(0, 1)
+    )
+    # Limbs that cross share a little, and one that is mostly hidden may still show its own foot.
+    return np.clip((shared.mean(axis=-1) - 0.35) / 0.5, 0, 1) * (0.3 + 0.7 * shared[..., -1])
 
 
 def _covered(ones: Floats, others: Floats, figure: Figure) -> Floats:
-    """Return the share of each line that lies within a limb's half width of each other line."""
+    """Return whether each point of each line is on the limb of each other line: (m, n, k)."""
     points = ones[:, None, :, None]
     gaps = segment_distances(points, others[:, None, :-1], others[:, None, 1:])[0].min(axis=-1)
     widths = np.clip(sample(figure.depth, ones), 0.025 * figure.size, 0.05 * figure.size)
-    return np.clip(2 - 1.5 * gaps / widths[:, None], 0, 1).mean(axis=-1)
+    return np.clip(2 - 1.5 * gaps / widths[:, None], 0, 1)

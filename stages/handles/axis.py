@@ -10,7 +10,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..geometry.arrays import Floats, Indices, Mask, Points
-from ..geometry.mesh import segment_distances
 from .figure import Figure, distances, points_of, sample
 
 SLIGHTEST = 3.0  # px that a branch must stand out of the rest
@@ -134,14 +133,20 @@ def centre_line(figure: Figure, start: Floats, end: Floats, within: Mask | None 
     """
     depth = figure.depth if within is None else distances(within & figure.inside)
     enough = max(min(figure.depth_at(start), figure.depth_at(end)), BULK * figure.size)
-    aside = segment_distances(figure.pixels, start, end)[0] / figure.size
-    prices = np.zeros(depth.shape)
-    prices[figure.inside] = (1 + aside) / np.clip(depth[figure.inside], 0.5, enough) ** 2
-    goal = _flat(figure, end)
-    points = _route(figure, _trace(_cheapest_routes(prices, _flat(figure, start), goal)[0], goal))
-    line = np.pad(points.points, ((2, 2), (0, 0)), mode="reflect", reflect_type="odd")
-    line = sliding_window_view(line, 5, axis=0).mean(axis=-1)
-    line = np.vstack([start, line[1:-1], end])
+    line = np.linspace(start, end, 32)
+    if sample(depth, line).min() < 0.9 * enough:
+        # A grid half as fine is searched four times as fast. Its cells are the deepest of four.
+        even = np.pad(np.where(figure.inside, np.maximum(depth, 0.5), 0), (0, 1))
+        coarse = sliding_window_view(even, (2, 2))[::2, ::2].max(axis=(2, 3))
+        ends = [np.rint(figure.pull_inside(point)).astype(int) // 2 for point in (start, end)]
+        chord = cv2.line(np.zeros(coarse.shape, np.uint8), *np.array(ends).tolist(), (1,))
+        aside = 2 * distances(chord == 0) / figure.size
+        prices = (coarse > 0) * (1 + aside) / np.clip(coarse, 0.5, enough) ** 2
+        first, last = (int(row * coarse.shape[1] + column) for column, row in ends)
+        trace = _trace(_cheapest_routes(prices, first, last)[0], last)
+        cells = np.column_stack(np.divmod(trace, coarse.shape[1])[::-1])
+        line = np.vstack([start, 2 * cells[1:-1] + 0.5, end])
+        line[1:-1] = (line[:-2] + line[1:-1] + line[2:]) / 3
     return Route(line, sample(figure.depth, line))
 
 

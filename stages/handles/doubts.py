@@ -22,7 +22,7 @@ CONVEX = 0.96  # of its convex hull: a shape that fills more has no legs
 
 
 def confidences(scene: Scene, joints: Joints) -> dict[str, float]:
-    """Return the chance that each joint is within 0.15 sizes of its place, on either side's limb."""
+    """Return the chance that each joint is within 0.15 sizes of its place, on either side."""
     found = {}
     for name, point in joints.items():
         if name in scene.given:

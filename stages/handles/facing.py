@@ -16,7 +16,7 @@ OPPOSITE = {"left": "right", "right": "left"}
 def find_facing(
     plan: BodyPlan, figure: Figure, sighting: Sighting, given: Mapping[str, Point]
 ) -> tuple[str, float]:
-    """Return left, right or front, and the chance that it is right. Given joints outvote the model."""
+    """Return left, right or front, and the chance that it is right. Given joints decide first."""
     middle = figure.to_frame(figure.pixels.mean(axis=0))[0]
     ends = {chain.tip: 1 for chain in plan.with_role("head")} | {plan.trunk.joints[0]: -1}
     votes = [way * (given[name][0] - middle) for name, way in ends.items() if name in given]

@@ -118,11 +118,11 @@ def _fit(
     figure, sure = axis.figure, 1.0
     if facing == "auto":
         facing, sure = find_facing(plan, figure, sighting, given)
-    helpful = kind_of(plan) is not None and not contradicts(plan, sighting, facing)
+    trusted = kind_of(plan) is not None and not contradicts(plan, sighting, facing)
     scene = Scene(
         plan,
         axis,
-        Evidence(figure, sighting if helpful else None, facing),
+        Evidence(figure, sighting, facing, trusted=trusted),
         forward={"left": -1, "front": 0, "right": 1}[facing] * int(np.sign(figure.scale[0])),
         given={name: figure.from_frame(point) for name, point in given.items()},
         absent=frozenset(override.absent),

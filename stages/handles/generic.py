@@ -6,8 +6,8 @@ from ..geometry.arrays import Floats
 from ..model.anatomy import Handle
 from ..model.chains import MAX_SEGMENTS, ChainEntry, Segment
 from ..model.plan import BodyPlan
-from .axis import Axis, Branch, Route
 from .added import nearest_bone
+from .axis import Axis, Branch, Route
 from .figure import nearest, unit
 
 MAX_CHAINS = 8

@@ -33,6 +33,6 @@ def _backbone(folder: Path | None) -> Path:
     if (weights := fetch_backbone(folder)) is None:
         raise InputError(
             f"The joint model, {REPOSITORY}, is no longer on this machine, and cannot be fetched.\n"
-            "  Connect to the network, or set joint_model in pipeline.yaml to a folder or to outline."
+            "  Go online, or set joint_model in pipeline.yaml to a folder or to outline."
         )
     return weights

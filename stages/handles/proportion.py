@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, Points
+from ..geometry.mesh import segment_distances
 from ..model.chains import Chain, Segment
 from .axis import Route, centre_line
 from .figure import Figure, nearest
@@ -20,7 +21,7 @@ def shares_of(chain: Chain) -> Floats:
 
 
 def along_route(chain: Chain, anchors: Joints, route: Route, figure: Figure) -> Joints:
-    """Return all the chain's joints on a route from the trunk. `anchors` holds at least its first."""
+    """Return all the chain's joints on a route from the trunk. `anchors` must hold its first."""
     top = anchors[chain.joints[0]]
     start = nearest(route.points, top)
     clear = min(max(route.gate(0.4 * figure.radius), start), (start + len(route.points) - 1) // 2)
@@ -42,14 +43,26 @@ def inner_joints(scene: Scene, chain: Chain, joints: Joints) -> Joints:
         line = centre_line(figure, *ends, within=None if part is None else part > 0.3)
         segments = _kept(chain.segments[start:end], round(line.length / figure.size / BONE))
         shares = np.cumsum([segment.share for segment in segments])
-        stops = line.stops(shares[:-1] / shares[-1])
         names = [segment.start for segment in segments[1:]]
         if hinges := [k for k, segment in enumerate(segments[1:]) if segment.points]:
             k = min(hinges, key=lambda k: abs(shares[k] / shares[-1] - 0.55))
             hinge = {names[k]: line.bend(shares[k] / shares[-1], 0.08)}
             return hinge | inner_joints(scene, chain, joints | hinge) | found
-        found |= dict(zip(names, stops, strict=True))
+        found |= dict(zip(names, _stops(line, shares[:-1] / shares[-1]), strict=True))
     return found
+
+
+def _stops(line: Route, shares: Floats) -> Points:
+    """Return the points at these shares of the line, each drawn towards where the line curves."""
+    ends = np.array([0, *shares, 1])
+    for k in range(1, len(ends) - 1):
+        tried = ends[k] + np.array([0, -0.15, 0.15, -0.3, 0.3]) * np.diff(ends[k - 1 : k + 2]).min()
+        between = line.stops(np.linspace(ends[k - 1], ends[k + 1], 12))[:, None]
+        corners = line.stops(tried)
+        gaps = [segment_distances(between, corners, end)[0] for end in between[[0, -1]]]
+        strays = np.maximum(np.minimum(*gaps).max(axis=0), 1)  # a pixel is the line's own noise
+        ends[k] = tried[np.argmin(strays)]
+    return line.stops(ends[1:-1])
 
 
 def _kept(segments: tuple[Segment, ...], count: int) -> list[Segment]:

@@ -8,17 +8,19 @@ from ..geometry.arrays import Floats, Points
 from ..geometry.mesh import cross
 from ..landmarks.names import twin
 from ..model.chains import Chain
+from .axis import Branch
 from .figure import sample
 from .proportion import along_route, shares_of
 from .scene import Joints, Placement, Scene
 
 PEAKS = 4  # of each joint
-KEPT = 24  # placements of each chain
 FLOOR = 0.01  # the support that any point has
+STRAY = 0.1  # of the support for its twin, which a joint has too
 # The terms of a placement's merit, in log odds.
 PRESENT = 4.0
 VISIBLE = 1.0  # times the model's own log odds that the chain shows
-SIDE = 0.3  # times its log odds that the chain is on this side
+JOINTS = 2.5  # times the mean logarithm of the joints' support
+SWAPPED = 1.0
 AIR = 40.0  # for each size by which a bone leaves the figure
 ON_PART = 1.0
 PROPORTION = 0.8
@@ -40,11 +42,11 @@ def seen_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement
         pool += [np.array([[joints[name] for name in names]]) for joints in drawn]
     points = np.concatenate(pool)
     merits = _merits(scene, chain, names, points, fixed)
-    # Those that differ only near the body would crowd out the other limb.
+    # Only the best through each outer peak: the rest would dodge another chain by contortion.
     order = np.argsort(-merits, kind="stable")
-    outer = points[order, len(names) // 2 :].reshape(len(order), -1)
-    firsts = order[np.sort(np.unique(outer, axis=0, return_index=True)[1])]
-    return [Placement(chain, names, points[k], float(merits[k])) for k in firsts[:KEPT]]
+    outer = range(len(names) // 2, len(names))
+    firsts = {k for j in outer for k in np.unique(points[order, j], axis=0, return_index=True)[1]}
+    return [Placement(chain, names, points[k], float(merits[k])) for k in order[sorted(firsts)]]
 
 
 def side_odds(scene: Scene, names: tuple[str, ...], points: Floats) -> Floats:
@@ -59,7 +61,7 @@ def side_odds(scene: Scene, names: tuple[str, ...], points: Floats) -> Floats:
     return odds / (len(names) - 1)
 
 
-def _tips(scene: Scene) -> list:
+def _tips(scene: Scene) -> list[Branch]:
     return [b for b in scene.axis.branches[:10] if b.reach > 0.05 * scene.figure.size]
 
 
@@ -68,14 +70,23 @@ def _merits(
 ) -> Floats:
     evidence = scene.evidence
     free = [(k, name) for k, name in enumerate(names) if name not in fixed]
-    supports = [np.log(FLOOR + evidence.pair_support(name, points[:, k])) for k, name in free]
-    merits = PRESENT + np.sum(supports, axis=0) * 2 / len(names) + _tip_merit(scene, points[:, -1])
+    own, other = (
+        np.reshape([evidence.support(name(n), points[:, k]) for k, n in free], (-1, len(points)))
+        for name in (str, twin)
+    )
+    # The model may have a whole limb on the wrong side, but seldom one joint of it.
+    kept, swapped = (
+        np.log(FLOOR + a + STRAY * b).sum(axis=0) for a, b in ((own, other), (other, own))
+    )
+    weight = JOINTS / len(names)
+    merits = PRESENT + np.maximum(weight * kept, weight * swapped - SWAPPED)
+    merits += _tip_merit(scene, points[:, -1])
     shown = np.mean([evidence.visible(n) for n in names[len(names) // 2 :] if evidence.knows(n)])
     merits += VISIBLE * np.clip(np.log((shown + 1e-3) / (1.001 - shown)), -5, 2)
     if chain.role == "trunk" and not scene.plan.upright:
         merits += 2 * np.tanh(scene.forward * (points[:, -1, 0] - points[:, 0, 0]) / 10)
     if chain.side:
-        merits += SIDE * side_odds(scene, names, points) + _limb_merits(scene, chain, names, points)
+        merits += _limb_merits(scene, chain, names, points)
     return merits
 
 

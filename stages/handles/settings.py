@@ -13,7 +13,16 @@ from pydantic import (
 )
 
 from ..model.plan import BodyPlan
-from ..settings.model import AnyCase, Facing, Model, Name, Point, UserPath, distinct_names, portable_path
+from ..settings.model import (
+    AnyCase,
+    Facing,
+    Model,
+    Name,
+    Point,
+    UserPath,
+    distinct_names,
+    portable_path,
+)
 
 MAX_ADDED_HANDLES = 32
 MAX_POINTS = 200

@@ -17,7 +17,7 @@ from .seen import side_odds
 from .settings import Override
 
 ON_LIMB = 0.12  # sizes: how far from a limb's bones a point that names its side may be
-TRUST = 1.0  # scales the model's log odds for a side to how often it is right
+TRUST = 0.5  # scales the model's log odds for a side to how often it is right
 
 Value = TypeVar("Value")
 
@@ -46,7 +46,7 @@ def settle_sides(
         pinned = any(name in scene.given for name in (*near.joints, *far.joints))
         pinned |= not scene.absent.isdisjoint((near.name, far.name))
         if len(found) == 2:
-            odds = _odds(scene, joints, near) - _odds(scene, joints, far)
+            odds = _odds(scene, joints, near) + _odds(scene, joints, far)
             chance = round(float(np.clip(1 / (1 + math.exp(-TRUST * odds)), 0.5, 0.99)), 2)
             chances[near.pair] = 1.0 if pinned or near.pair in said else chance
         if not pinned and said.get(near.pair, found == [far]):

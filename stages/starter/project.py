@@ -46,10 +46,14 @@ def demo_contents() -> Contents:
 
 def blank_contents(folder: Path, body: str | Path) -> Contents:
     body, copies = _placed_body(folder, body)
-    return copies | _from_templates(name="dog", source="archive/dog.mp4", body=body, needs_mask=True)
+    return copies | _from_templates(
+        name="dog", source="archive/dog.mp4", body=body, needs_mask=True
+    )
 
 
-def source_contents(folder: Path, source: Path, body: str | Path, box: list[int] | None) -> Contents:
+def source_contents(
+    folder: Path, source: Path, body: str | Path, box: list[int] | None
+) -> Contents:
     """A single picture is copied into the project. Footage, which may be large, stays put."""
     footage = describe(source)
     source, folder = source.resolve(), folder.resolve()

@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.handles DATA [--masks FOLDER] [--outline]
 
-A joint counts only under its own side's name. One that is missing, or on a refused frame, is a miss.
+A joint counts only under its own side's name. One that is missing or refused is a miss.
 People need the masks that `python -m training.masks` makes.
 """
 
@@ -116,7 +116,9 @@ def still_cases(data):
 
 
 def footage_cases(data, name, body="quadruped", facing=None):
-    labelled = footage_joints(data, name) if (data / "footage" / name / "joints.json").exists() else {}
+    labelled = (
+        footage_joints(data, name) if (data / "footage" / name / "joints.json").exists() else {}
+    )
     return [
         Case(each, body, leg_labels(labelled.get(n, {})), labelled.get(n, {}).get("nose"), facing)
         for n, each in enumerate(footage(data, name))
@@ -124,7 +126,7 @@ def footage_cases(data, name, body="quadruped", facing=None):
 
 
 def people_cases(data, masks, ending=10):
-    """The model never saw photographs whose numbers end in 0. Those of 20 n + 10 were not tuned on."""
+    """The model never saw photographs numbered 10 n, and the fit was not tuned on 20 n + 10."""
     folder = data / "keypoints" / "people"
     for item in json.loads((folder / "labels.json").read_bytes())["items"]:
         if int(item["group"].split("_")[1]) % 20 == ending:
@@ -216,7 +218,7 @@ def lines(data, see, masks=None):
     yield f"rigged, stills         {share(case.found is not None for case in pictures)}"
     yield f"rigged, davis-dog      {share(case.found is not None for case in dog)}"
     counted = [(case.found, *case.still.labels["legs_range"]) for case in pictures if case.found]
-    yield f"no leg missed, stills  {share(len(f.skeleton.legs) >= least for f, least, _ in counted)}"
+    yield f"no leg missed, stills  {share(len(f.skeleton.legs) >= n for f, n, _ in counted)}"
     for title, cases in (("stills", pictures), ("camel", camel), ("hiker", hiker)):
         yield f"near leg, {title:<12} {share(names_right(data, cases))}"
     yield from doubt_lines(animals + people)

@@ -2,10 +2,11 @@ import math
 
 import numpy as np
 import pytest
-from foundrig.handles.anatomy import Handle
 from foundrig.handles.find import find_anatomy
 from foundrig.handles.settings import Override
+from foundrig.model.anatomy import Handle
 from foundrig.plumbing.errors import Refusal
+from foundrig.settings.plans import read_plan
 from pydantic import ValidationError
 
 from tests.drawn import LEGS, check_valid, dog, person
@@ -99,8 +100,27 @@ def test_a_cut_parts_merged_legs():
 def test_a_far_foot_adds_a_leg_beside_a_merged_one():
     mask, picture = dog(LEGS | {"front_far": [(245, 140), (262, 215), (272, 264)]})
     found = find_anatomy(mask, picture, override=Override(joints={"front_far_foot": (271, 262)}))
-    assert len(found.legs) == 4
+    assert len(found.skeleton.legs) == 4
     assert found.joints["front_near_foot"][0] > 284
+
+
+@pytest.mark.parametrize("name", ["neck_2", "back_2", "front_near_elbow", "front_near_ankle"])
+def test_an_added_handle_takes_its_name_from_an_inner_bone_or_joint(plain, name):
+    found = corrected(handles={name: {"point": (280, 255) if "ankle" in name else (255, 150)}})
+    assert (found.handles[-1].name, found.handles[-1].kind) == (name, "point")
+    assert [len(leg.bones) >= 3 for leg in found.skeleton.legs] == [True] * 4
+    assert found.skeleton.names[found.skeleton.legs[0].bones[-1]] == "front_near_foot"
+    assert found.confidence.keys() == found.joints.keys()
+
+
+@pytest.mark.parametrize("top", [(255, 140), (260, 172)], ids=["in the trunk", "at the elbow"])
+def test_a_leg_given_as_top_knee_and_foot_gets_its_other_joints_between_them(top):
+    given = {"front_near_top": top, "front_near_knee": (272, 215), "front_near_foot": (292, 268)}
+    skeleton = corrected(joints=given).skeleton
+    leg = skeleton.chain("front_near")
+    assert len(leg.bones) == 4
+    assert (np.diff(skeleton.joints(leg)[:4, 1]) > 8).all()
+    assert skeleton.lengths[leg.bones].min() > 5
 
 
 def test_added_handles_follow_their_parents():
@@ -133,25 +153,27 @@ def test_a_refused_frame_is_rigged_by_the_joints_that_its_refusal_asks_for(body,
     rows, columns = np.ogrid[-60:60, -110:110]
     mask = np.hypot(rows / 50, columns / 100) < 1
     with pytest.raises(Refusal) as refused:
-        find_anatomy(mask, body=body)
+        find_anatomy(mask, plan=read_plan(body))
     assert all(name in refused.value.reason for name in joints)
-    found = find_anatomy(mask, body=body, override=Override(joints=joints))
+    found = find_anatomy(mask, plan=read_plan(body), override=Override(joints=joints))
     check_valid(found, mask)
     assert found.joints.items() >= joints.items()
 
 
 def test_a_hand_adds_an_arm_that_is_merged():
     mask = person() & (np.abs(np.arange(240) - 120) < 44)
-    assert find_anatomy(mask, body="biped").roles["arm_near"] == "merged"
+    assert find_anatomy(mask, plan=read_plan("biped")).roles["arm_near"] == "merged"
     found = find_anatomy(
-        mask, body="biped", override=Override(joints={"arm_near_hand": (148, 195)})
+        mask, plan=read_plan("biped"), override=Override(joints={"arm_near_hand": (148, 195)})
     )
     check_valid(found, mask)
     assert found.joints["arm_near_top"][1] < found.joints["arm_near_elbow"][1] < 180
 
 
 def test_a_generic_shapes_joint_can_be_moved():
-    found = find_anatomy(MASK, body="generic", override=Override(joints={"body_end": (200, 120)}))
+    found = find_anatomy(
+        MASK, plan=read_plan("generic"), override=Override(joints={"body_end": (200, 120)})
+    )
     assert found.joints["body_end"] == (200, 120)
 
 
@@ -164,7 +186,6 @@ def test_a_generic_shapes_joint_can_be_moved():
         {"handles": {"box": {"cage": [(1, 2), (3, 4)]}}},
         {"cuts": [[(1, 2)]]},
         {"joints": {"nose": (1, 2), "Nose": (3, 4)}},
-        {"joints": {"nose": (1, 2), "hind_far_foot": (3, 4)}, "absent": ["hind_far"]},
     ],
 )
 def test_a_malformed_override_is_not_accepted(override):

@@ -1,8 +1,10 @@
 import math
 
 import pytest
-from foundrig.handles.anatomy import Anatomy, Handle, Leg
 from foundrig.handles.sequence import follow_limbs, odd_facings
+from foundrig.handles.sides import exchanged
+from foundrig.model.anatomy import Anatomy
+from foundrig.settings.plans import read_plan
 
 EXCHANGE = {"front_near": "front_far", "front_far": "front_near"}
 
@@ -10,15 +12,12 @@ EXCHANGE = {"front_near": "front_far", "front_far": "front_near"}
 def stride(frame, facing="right", sure=0.7):
     """Two forelegs that pass each other every ten frames."""
     swing = 30 * math.sin(math.pi * (frame + 0.5) / 10)
-    joints, legs, handles = {}, [], []
-    for side, x in (("near", 100 + swing), ("far", 100 - swing)):
-        name = f"front_{side}"
-        joints |= {f"{name}_knee": (50 + x / 2, 60), f"{name}_foot": (x, 100)}
-        legs.append(Leg(name, "front", side, (x, 100)))
-        handles.append(Handle(f"{name}_lower", "bone", (f"{name}_knee", f"{name}_foot"), "back"))
-    return Anatomy(
-        "quadruped", facing, 1, joints, tuple(legs), tuple(handles), side_confidence={"front": sure}
-    )
+    plan, joints = read_plan("quadruped"), {"hip": (0, 0), "shoulder": (100, 0)}
+    for side, way in (("near", 1), ("far", -1)):
+        for k, name in enumerate(plan.chains[f"front_{side}"].joints):
+            joints[name] = (100 + way * swing * k / 4, 25 * k)
+    confidence = {name: 0.6 if "near" in name else 0.9 for name in joints}
+    return Anatomy(plan, facing, 1, joints, confidence=confidence, side_confidence={"front": sure})
 
 
 def test_legs_that_pass_each_other_keep_their_names():
@@ -27,19 +26,20 @@ def test_legs_that_pass_each_other_keep_their_names():
 
 @pytest.mark.parametrize("wrong", [[4], [0, 1], [10, 11, 12], [3, 17, 18, 39]])
 def test_frames_with_exchanged_names_are_found(wrong):
-    frames = {n: stride(n).renamed(EXCHANGE) if n in wrong else stride(n) for n in range(40)}
+    frames = {n: exchanged(stride(n), EXCHANGE) if n in wrong else stride(n) for n in range(40)}
     assert follow_limbs(frames) == dict.fromkeys(wrong, EXCHANGE)
 
 
 def test_names_are_followed_over_frames_where_the_legs_merge():
     frames = {n: stride(n) for n in range(30) if n not in (9, 10, 19, 20)}
-    frames[11] = frames[11].renamed(EXCHANGE)
+    frames[11] = exchanged(frames[11], EXCHANGE)
     assert follow_limbs(frames) == {11: EXCHANGE}
 
 
 def test_a_side_that_a_person_gave_is_believed_and_spreads():
     frames = {
-        n: stride(n, sure=1) if n == 4 else stride(n, sure=0.55).renamed(EXCHANGE) for n in range(9)
+        n: stride(n, sure=1) if n == 4 else exchanged(stride(n, sure=0.55), EXCHANGE)
+        for n in range(9)
     }
     assert list(follow_limbs(frames)) == [0, 1, 2, 3, 5, 6, 7, 8]
 
@@ -48,11 +48,11 @@ def test_nothing_is_followed_over_long_gaps():
     assert follow_limbs({n: stride(n) for n in range(0, 90, 10)}) == {}
 
 
-def test_renaming_keeps_the_order_of_the_weights_columns():
-    renamed = stride(3).renamed(EXCHANGE)
-    assert [handle.name for handle in renamed.handles] == ["front_far_lower", "front_near_lower"]
+def test_an_exchange_moves_the_joints_and_their_confidence_and_keeps_the_plans_order():
+    renamed = exchanged(stride(3), EXCHANGE)
+    assert renamed.handles == stride(3).handles
     assert renamed.joints["front_far_foot"] == stride(3).joints["front_near_foot"]
-    assert renamed.legs[0].side == "far"
+    assert renamed.confidence["front_far_foot"] == 0.6
 
 
 def test_one_frame_facing_the_other_way_is_odd_but_a_turn_is_not():

@@ -7,7 +7,7 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..geometry.mesh import segment_distances
 from .axis import Route
-from .figure import Figure, sample
+from .figure import Stencil, sample
 from .scene import Placement
 
 BEAM = 200
@@ -16,7 +16,7 @@ OUTER = np.linspace(0.5, 1, 8)  # the shares of its length along which a limb is
 
 
 def assign(
-    options: Sequence[Sequence[Placement]], needed: Sequence[bool], figure: Figure
+    options: Sequence[Sequence[Placement]], needed: Sequence[bool], figure: Stencil
 ) -> list[Placement]:
     """Return the placements of the greatest merit together, by a beam search over the chains.
 
@@ -41,7 +41,7 @@ def outer_line(placement: Placement) -> Floats:
     return Route(placement.points, np.zeros(len(placement.points))).stops(OUTER)
 
 
-def _clashes(ones: Floats, others: Floats, figure: Figure, alike: bool) -> Floats:
+def _clashes(ones: Floats, others: Floats, figure: Stencil, alike: bool) -> Floats:
     """Return how far each of one chain's lines is each of another's, from 0 to 1: (m, n).
 
     A tail may hang along a leg, so chains that are not `alike` clash only by ending at one tip.
@@ -57,7 +57,7 @@ def _clashes(ones: Floats, others: Floats, figure: Figure, alike: bool) -> Float
     return np.clip((shared.mean(axis=-1) - 0.35) / 0.5, 0, 1) * (0.3 + 0.7 * shared[..., -1])
 
 
-def _covered(ones: Floats, others: Floats, figure: Figure) -> Floats:
+def _covered(ones: Floats, others: Floats, figure: Stencil) -> Floats:
     """Return whether each point of each line is on the limb of each other line: (m, n, k)."""
     points = ones[:, None, :, None]
     gaps = segment_distances(points, others[:, None, :-1], others[:, None, 1:])[0].min(axis=-1)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..geometry.arrays import Floats, Indices, Mask, Points
-from .figure import Figure, distances, points_of, sample
+from .figure import Stencil, distances, points_of, sample
 
 SLIGHTEST = 3.0  # px that a branch must stand out of the rest
 MAX_BRANCHES = 48
@@ -95,7 +95,7 @@ class Branch(Route):
 class Axis:
     """The cheapest route from the root to every pixel, where running near the outline is dear."""
 
-    def __init__(self, figure: Figure) -> None:
+    def __init__(self, figure: Stencil) -> None:
         self.figure, self.root = figure, _trunk_centre(figure)
         prices = np.where(figure.inside, np.maximum(figure.depth, 1) ** -2, 0)
         self._parents, self._along = _cheapest_routes(prices, _flat(figure, self.root))
@@ -126,7 +126,7 @@ class Axis:
         return sorted(found, key=lambda branch: -branch.reach)[:MAX_BRANCHES]
 
 
-def centre_line(figure: Figure, start: Floats, end: Floats, within: Mask | None = None) -> Route:
+def centre_line(figure: Stencil, start: Floats, end: Floats, within: Mask | None = None) -> Route:
     """Return a smooth route between two points along the middle of the figure.
 
     It keeps to the middle of the region `within`, where it can. Through a bulk it runs straight.
@@ -150,7 +150,7 @@ def centre_line(figure: Figure, start: Floats, end: Floats, within: Mask | None 
     return Route(line, sample(figure.depth, line))
 
 
-def _flat(figure: Figure, point: Floats) -> int:
+def _flat(figure: Stencil, point: Floats) -> int:
     column, row = np.rint(figure.pull_inside(point)).astype(int)
     return int(row * figure.inside.shape[1] + column)
 
@@ -162,12 +162,12 @@ def _trace(parents: list[int], pixel: int) -> Indices:
     return np.array(trace[::-1])
 
 
-def _route(figure: Figure, trace: Indices) -> Route:
+def _route(figure: Stencil, trace: Indices) -> Route:
     rows, columns = np.divmod(trace, figure.inside.shape[1])
     return Route(np.stack([columns, rows], axis=1).astype(float), figure.depth[rows, columns])
 
 
-def _trunk_centre(figure: Figure) -> Floats:
+def _trunk_centre(figure: Stencil) -> Floats:
     """Return the deep point nearest the middle of the figure's bulk."""
     bulk = figure.depth[figure.inside] ** 2
     middle = bulk @ figure.pixels / bulk.sum()

@@ -27,8 +27,8 @@ def confidences(scene: Scene, joints: Joints) -> dict[str, float]:
     for name, point in joints.items():
         if name in scene.given:
             found[name] = 1.0
-        elif scene.evidence.knows(name):
-            near = float(np.clip(scene.evidence.pair_support(name, point, REACH), 0.005, 0.98))
+        elif scene.maps.knows(name):
+            near = float(np.clip(scene.maps.pair_support(name, point, REACH), 0.005, 0.98))
             odds = CALIBRATION[0] * math.log(near / (1 - near)) + CALIBRATION[1]
             found[name] = min(round(1 / (1 + math.exp(-odds)), 2), 0.99)
     for chain in scene.plan.chains.values():

@@ -7,14 +7,14 @@ import numpy as np
 from ..landmarks.sighting import Sighting
 from ..model.plan import BodyPlan
 from ..settings.model import Point
-from .figure import Figure
+from .figure import Stencil
 
 CLEARLY = 0.3  # sizes from the middle of the figure, at which a joint is at one end of it
 OPPOSITE = {"left": "right", "right": "left"}
 
 
 def find_facing(
-    plan: BodyPlan, figure: Figure, sighting: Sighting, given: Mapping[str, Point]
+    plan: BodyPlan, figure: Stencil, sighting: Sighting, given: Mapping[str, Point]
 ) -> tuple[str, float]:
     """Return left, right or front, and the chance that it is right. Given joints decide first."""
     middle = figure.to_frame(figure.pixels.mean(axis=0))[0]

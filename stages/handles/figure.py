@@ -24,7 +24,7 @@ FLAW = 0.02  # and these, if they lie wholly deep in it
 
 
 @dataclass(frozen=True)
-class Figure:
+class Stencil:
     """One connected silhouette. Points are in its own pixels."""
 
     inside: Mask
@@ -73,7 +73,7 @@ class Figure:
         return deep[nearest(deep, point)]
 
 
-def make_figure(mask: Mask, cuts: Sequence[Sequence[Point]] = ()) -> Figure:
+def make_figure(mask: Mask, cuts: Sequence[Sequence[Point]] = ()) -> Stencil:
     """Crop, mirror and only then resample, so that a mirrored frame gives the very same pixels."""
     left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
     crop = np.s_[top : top + height, left : left + width]
@@ -91,7 +91,7 @@ def make_figure(mask: Mask, cuts: Sequence[Sequence[Point]] = ()) -> Figure:
     for cut in cuts:
         line = np.clip((np.array(cut) - origin) / scale, -1e6, 1e6)
         cv2.polylines(solid, [np.rint(line).astype(np.int32)], False, 0, lineType=cv2.LINE_4)
-    return Figure(_in_one_piece(solid if solid.any() else cover), scale, origin)
+    return Stencil(_in_one_piece(solid if solid.any() else cover), scale, origin)
 
 
 def distances(inside: Mask) -> Floats:

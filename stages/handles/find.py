@@ -20,9 +20,9 @@ from .added import add_handles
 from .axis import Axis
 from .corrections import Corrector, onto_mask
 from .doubts import check_body, check_facing, check_given, confidences, doubtful_joints
-from .evidence import Evidence
+from .heat_maps import HeatMaps
 from .facing import contradicts, find_facing
-from .figure import Figure, make_figure
+from .figure import Stencil, make_figure
 from .fitting import fit_plan
 from .generic import find_chains
 from .kinds import kind_of
@@ -122,7 +122,7 @@ def _fit(
     scene = Scene(
         plan,
         axis,
-        Evidence(figure, sighting, facing, trusted=trusted),
+        HeatMaps(figure, sighting, facing, trusted=trusted),
         forward={"left": -1, "front": 0, "right": 1}[facing] * int(np.sign(figure.scale[0])),
         given={name: figure.from_frame(point) for name, point in given.items()},
         absent=frozenset(override.absent),
@@ -152,7 +152,7 @@ def _role(scene: Scene, limb: Chain, joints: Joints) -> str:
     return "merged" if behind_twin or limb.role in ("arm", "wing") else "absent"
 
 
-def _in_frame(figure: Figure, mask: Mask, joints: Joints) -> dict[str, Point]:
+def _in_frame(figure: Stencil, mask: Mask, joints: Joints) -> dict[str, Point]:
     """Return the joints in the frame's pixels, each on the mask."""
     mirrored = figure.scale[0] < 0
     mask, last = mask[:, ::-1] if mirrored else mask, mask.shape[1] - 1

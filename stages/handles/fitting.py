@@ -54,7 +54,7 @@ def _total(chain: Chain) -> float:
 
 def _placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement]:
     ends = chain.joints[0], chain.tip
-    if scene.evidence.knows(chain.tip) and (ends[0] in fixed or scene.evidence.knows(ends[0])):
+    if scene.maps.knows(chain.tip) and (ends[0] in fixed or scene.maps.knows(ends[0])):
         return seen_placements(scene, chain, fixed)
     return guessed_placements(scene, chain, fixed)
 

@@ -67,20 +67,25 @@ def _trunk(scene: Scene) -> tuple[Floats, Floats]:
 
 
 def _station(scene: Scene, chain: Chain, fixed: Joints) -> Floats:
-    """Return the point of its parent that a chain hangs from. Those of one role share the bone.
+    """Return the point of its parent that a chain hangs from. Those of one role spread along it.
 
-    The first listed is the foremost.
+    Their order is that of their bones, and else the plan's: foremost first, unless the bones say
+    that the plan lists them from the rear.
     """
     parent = next(c for c in scene.plan.chains.values() if chain.attach in _bones(c))
-    index = min(_bones(parent).index(chain.attach), len(parent.segments) - 1)
-    start = next(fixed[name] for name in parent.joints[index::-1] if name in fixed)
-    end = next(fixed[name] for name in parent.joints[index + 1 :] if name in fixed)
-    mates = [c.pair for c in scene.plan.with_role(chain.role) if c.attach == chain.attach]
-    mates = list(dict.fromkeys(mates))
-    outermost = 0.0 if parent.role == "trunk" and index == 0 and chain.role != "head" else 1.0
+    bones = _bones(parent)
+    mates = {c.pair: bones.index(c.attach) for c in scene.plan.with_role(chain.role) if c.attach in bones}
     if len(mates) == 1:
-        return start + (end - start) * (1.0 if chain.role == "neck" else outermost)
-    return end + (start - end) * mates.index(chain.pair) / (len(mates) - 1)
+        rearmost = parent.role == "trunk" and mates[chain.pair] == 0 and chain.role != "head"
+        rearmost &= len(parent.segments) > 1 or chain.role in ("leg", "tail")
+        ends = parent.joints if rearmost else parent.joints[mates[chain.pair] + 1 :]
+        return next((fixed[name] for name in ends if name in fixed), fixed[parent.tip])
+    listed = list(mates)
+    from_rear = mates[listed[0]] < mates[listed[-1]]
+    order = sorted(listed if from_rear else listed[::-1], key=mates.__getitem__)
+    line = np.array([fixed[name] for name in parent.joints if name in fixed])
+    share = order.index(chain.pair) / (len(order) - 1)
+    return Route(line, np.zeros(len(line))).stops(np.array([share]))[0]
 
 
 def _bones(chain: Chain) -> list[str | None]:

@@ -8,7 +8,7 @@ from ..geometry.arrays import Floats, Points
 from ..geometry.mesh import segment_distances
 from ..model.chains import Chain, Segment
 from .axis import Route, centre_line
-from .figure import Figure, nearest
+from .figure import Stencil, nearest
 from .scene import Joints, Scene
 
 BONE = 0.16  # sizes: the length that earns a chain one of its optional bones
@@ -20,7 +20,7 @@ def shares_of(chain: Chain) -> Floats:
     return ends / ends[-1]
 
 
-def along_route(chain: Chain, anchors: Joints, route: Route, figure: Figure) -> Joints:
+def along_route(chain: Chain, anchors: Joints, route: Route, figure: Stencil) -> Joints:
     """Return all the chain's joints on a route from the trunk. `anchors` must hold its first."""
     top = anchors[chain.joints[0]]
     start = nearest(route.points, top)
@@ -35,7 +35,7 @@ def inner_joints(scene: Scene, chain: Chain, joints: Joints) -> Joints:
     A hinge is drawn to where the line bends. Optional joints are left out of a short stretch.
     """
     figure, found = scene.figure, {}
-    part = scene.evidence.part(chain) if chain.role == "tail" else None  # it may lie over the body
+    part = scene.maps.part(chain) if chain.role == "tail" else None  # it may lie over the body
     for start, end in pairwise(k for k, name in enumerate(chain.joints) if name in joints):
         if end - start == 1:
             continue

@@ -8,7 +8,7 @@ import numpy as np
 from ..geometry.arrays import Floats, Points
 from ..geometry.mesh import segment_distances
 from ..model.chains import Chain
-from .figure import Figure, nearest, sample, unit
+from .figure import Stencil, nearest, sample, unit
 from .proportion import shares_of
 from .scene import Joints, Placement, Scene
 
@@ -28,7 +28,7 @@ def refine(
     joints = {
         name: point
         for name, point in placement.joints.items()
-        if name in (*fixed, chain.joints[0], chain.tip) or scene.evidence.knows(name)
+        if name in (*fixed, chain.joints[0], chain.tip) or scene.maps.knows(name)
     }
     rivals = [other.points for other in others if other.chain.role == chain.role]
     if chain.tip not in fixed and chain.role != "trunk":
@@ -62,7 +62,7 @@ def _at_tip(scene: Scene, placement: Placement, others: Sequence[Placement]) -> 
     return figure.pull_inside(end, 1.5)
 
 
-def _centred(figure: Figure, joint: Floats, heading: Floats, rivals: list[Points]) -> Floats:
+def _centred(figure: Stencil, joint: Floats, heading: Floats, rivals: list[Points]) -> Floats:
     """Return the middle of the limb's cross-section, if the limb has that to itself."""
     steps = np.arange(0, SLENDER * figure.size, 0.5)[:, None] * (heading[1], -heading[0])
     joint = figure.pull_inside(joint)
@@ -93,7 +93,7 @@ def _without_stunted(chain: Chain, joints: Joints, fixed: Joints) -> Joints:
         joints = {name: point for name, point in joints.items() if name != stunted[0]}
 
 
-def _apart(figure: Figure, chain: Chain, joints: Joints, fixed: Joints) -> Joints:
+def _apart(figure: Stencil, chain: Chain, joints: Joints, fixed: Joints) -> Joints:
     """Give some length to bones that are seen end on."""
     for start, end in pairwise(list(joints)):
         between = chain.segments[chain.joints.index(start) : chain.joints.index(end)]

@@ -7,8 +7,8 @@ from ..geometry.arrays import Floats, Points
 from ..model.chains import Chain
 from ..model.plan import BodyPlan
 from .axis import Axis
-from .evidence import Evidence
-from .figure import Figure
+from .heat_maps import HeatMaps
+from .figure import Stencil
 
 Joints = dict[str, Floats]
 
@@ -17,13 +17,13 @@ Joints = dict[str, Floats]
 class Scene:
     plan: BodyPlan
     axis: Axis
-    evidence: Evidence
+    maps: HeatMaps
     forward: int  # +1 or -1 along the figure's x; 0 for a view from the front
     given: Mapping[str, Floats]  # by the user
     absent: frozenset[str]  # limbs that the user says are not there
 
     @property
-    def figure(self) -> Figure:
+    def figure(self) -> Stencil:
         return self.axis.figure
 
 

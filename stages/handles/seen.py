@@ -30,10 +30,10 @@ TIP = 1.5  # for ending where the outline has a tip
 
 def seen_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement]:
     """Return the best of all combinations of peaks and of the outline's branches, best first."""
-    evidence = scene.evidence
-    names = tuple(name for name in chain.joints if name in fixed or evidence.knows(name))
+    maps = scene.maps
+    names = tuple(name for name in chain.joints if name in fixed or maps.knows(name))
     most = min(PEAKS, int(4000 ** (1 / len(names))))
-    choices = [fixed[n][None] if n in fixed else evidence.peaks(n, most) for n in names]
+    choices = [fixed[n][None] if n in fixed else maps.peaks(n, most) for n in names]
     pool = [np.array(list(product(*choices)))]
     if chain.role != "trunk":
         routes = [scene.axis.route_to(fixed[chain.tip])] if chain.tip in fixed else _tips(scene)
@@ -53,9 +53,9 @@ def side_odds(scene: Scene, names: tuple[str, ...], points: Floats) -> Floats:
     """Return the log odds that (..., j, 2) points are these joints, and not their twins."""
     odds = np.zeros(points.shape[:-2])
     for index, name in enumerate(names[1:], 1):
-        if scene.evidence.knows(name):
+        if scene.maps.knows(name):
             own, other = (
-                scene.evidence.support(n, points[..., index, :]) for n in (name, twin(name))
+                scene.maps.support(n, points[..., index, :]) for n in (name, twin(name))
             )
             odds += np.log((own + FLOOR) / (other + FLOOR))
     return odds / (len(names) - 1)
@@ -68,10 +68,10 @@ def _tips(scene: Scene) -> list[Branch]:
 def _merits(
     scene: Scene, chain: Chain, names: tuple[str, ...], points: Floats, fixed: Joints
 ) -> Floats:
-    evidence = scene.evidence
+    maps = scene.maps
     free = [(k, name) for k, name in enumerate(names) if name not in fixed]
     own, other = (
-        np.reshape([evidence.support(name(n), points[:, k]) for k, n in free], (-1, len(points)))
+        np.reshape([maps.support(name(n), points[:, k]) for k, n in free], (-1, len(points)))
         for name in (str, twin)
     )
     # The model may have a whole limb on the wrong side, but seldom one joint of it.
@@ -81,7 +81,7 @@ def _merits(
     weight = JOINTS / len(names)
     merits = PRESENT + np.maximum(weight * kept, weight * swapped - SWAPPED)
     merits += _tip_merit(scene, points[:, -1])
-    shown = np.mean([evidence.visible(n) for n in names[len(names) // 2 :] if evidence.knows(n)])
+    shown = np.mean([maps.visible(n) for n in names[len(names) // 2 :] if maps.knows(n)])
     merits += VISIBLE * np.clip(np.log((shown + 1e-3) / (1.001 - shown)), -5, 2)
     if chain.role == "trunk" and not scene.plan.upright:
         merits += 2 * np.tanh(scene.forward * (points[:, -1, 0] - points[:, 0, 0]) / 10)
@@ -104,7 +104,7 @@ def _limb_merits(scene: Scene, chain: Chain, names: tuple[str, ...], points: Flo
     bones = np.diff(points, axis=1)  # (m, b, 2)
     along = points[:, :-1, None] + np.linspace(0.15, 0.85, 5)[:, None] * bones[:, :, None]
     merits = -AIR * sample(figure.clearance, along).mean(axis=2).sum(axis=1) / figure.size
-    if (part := scene.evidence.part(chain)) is not None:
+    if (part := scene.maps.part(chain)) is not None:
         merits += ON_PART * (sample(part, along[:, len(names) // 3 :]).mean(axis=(1, 2)) - 1)
     lengths = np.linalg.norm(bones, axis=2) + 0.02 * figure.size
     shares = np.diff(shares_of(chain)[[chain.joints.index(name) for name in names]])

@@ -10,6 +10,7 @@ from foundrig.handles.settings import Override
 from foundrig.settings.plans import read_plan
 
 from tests.drawn import CLAW, CRAB_FEET, NOSE, TAIL_TIP, check_valid, crab, dog, sighting_of, stroke
+from tests.figures import drawn_crab
 
 MASK, _ = dog()
 CRAB = read_plan(Path(__file__).with_name("crab.yaml"))
@@ -110,3 +111,12 @@ def test_a_users_plan_takes_the_outlines_tips_and_the_feet_that_are_given(given)
         assert math.dist(found.joints[f"{leg}_foot"], (x, y)) < 8
         assert math.dist(found.joints[f"{leg}_knee"], (x + 14, 170)) < 14
         assert (f"{leg}_foot" in found.warnings[0]) == (leg not in given)
+
+
+def test_the_manuals_crab_needs_only_its_trunks_ends_and_its_feet():
+    _, mask, truth = drawn_crab()
+    ends = [truth.plan.trunk.joints[0], *(chain.tip for chain in truth.plan.chains.values())]
+    override = Override(joints={name: truth.joints[name] for name in ends})
+    found = find_anatomy(mask > 127, plan=truth.plan, override=override)
+    assert (found.facing, found.warnings) == ("right", ())
+    assert all(math.dist(found.joints[name], at) < 20 for name, at in truth.joints.items())

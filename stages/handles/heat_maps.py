@@ -10,7 +10,7 @@ from ..landmarks.names import twin
 from ..landmarks.operations import Tensor
 from ..landmarks.sighting import Sighting
 from ..model.chains import Chain
-from .figure import Figure, points_of, sample
+from .figure import Stencil, points_of, sample
 
 # In sizes.
 SHARP = 0.035  # how near a point a joint's chance must lie to support it
@@ -19,10 +19,10 @@ OUTSIDE = 0.03  # peaks further from the figure are dropped
 FAINTEST = 0.03  # of the strongest peak
 
 
-class Evidence:
+class HeatMaps:
     """Where the model's maps are not `trusted`, it knows no joint and no part."""
 
-    def __init__(self, figure: Figure, sighting: Sighting, facing: str, *, trusted: bool) -> None:
+    def __init__(self, figure: Stencil, sighting: Sighting, facing: str, *, trusted: bool) -> None:
         self._figure, self._maps, self._trusted = figure, sighting.maps(facing), trusted
         self._scale = figure.scale / sighting.crop.cell  # map cells per figure pixel
         self._origin = sighting.crop.to_map(figure.origin)

@@ -30,7 +30,8 @@ def assign(
         for earlier in range(index):
             alike = options[earlier][0].chain.role == placements[0].chain.role
             clashes = _clashes(lines[earlier], lines[index], figure, alike)
-            totals -= CLASH * np.pad(clashes, (0, 1))[choices[:, earlier]]
+            clashes = CLASH * clashes + _earned_twice(options[earlier], placements)
+            totals -= np.pad(clashes, (0, 1))[choices[:, earlier]]
         best = np.argsort(-totals, axis=None, kind="stable")[:BEAM]
         rows, columns = np.divmod(best, len(own))
         merits, choices = totals[rows, columns], np.column_stack([choices[rows], columns])
@@ -39,6 +40,10 @@ def assign(
 
 def outer_line(placement: Placement) -> Floats:
     return Route(placement.points, np.zeros(len(placement.points))).stops(OUTER)
+
+
+def _earned_twice(ones: Sequence[Placement], others: Sequence[Placement]) -> Floats:
+    return np.array([[(a.tip == b.tip) * min(a.tip_merit, b.tip_merit) for b in others] for a in ones])
 
 
 def _clashes(ones: Floats, others: Floats, figure: Stencil, alike: bool) -> Floats:

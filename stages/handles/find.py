@@ -21,7 +21,7 @@ from .axis import Axis
 from .corrections import Corrector, onto_mask
 from .doubts import check_body, check_facing, check_given, confidences, doubtful_joints
 from .heat_maps import HeatMaps
-from .facing import contradicts, find_facing
+from .facing import contradicts, facing_chances, find_facing
 from .figure import Stencil, make_figure
 from .fitting import fit_plan
 from .generic import find_chains
@@ -115,10 +115,10 @@ def _fit(
     override: Override,
     corrector: Corrector,
 ) -> Anatomy:
-    figure, sure = axis.figure, 1.0
+    figure, chances, sure = axis.figure, facing_chances(plan, sighting), 1.0
     if facing == "auto":
-        facing, sure = find_facing(plan, figure, sighting, given)
-    trusted = kind_of(plan) is not None and not contradicts(plan, sighting, facing)
+        facing, sure = find_facing(plan, figure, chances, given)
+    trusted = kind_of(plan) is not None and not contradicts(plan, chances, facing)
     scene = Scene(
         plan,
         axis,

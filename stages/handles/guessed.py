@@ -6,7 +6,7 @@ from ..geometry.arrays import Floats
 from ..model.chains import Chain
 from .axis import Branch, Route
 from .figure import points_of, unit
-from .proportion import along_route
+from .proportion import hung_route, shares_of
 from .scene import Joints, Placement, Scene
 
 TRUNK = 0.6  # radii: a route has left the trunk where it gets thinner than this for good
@@ -17,9 +17,9 @@ def guessed_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placem
     """Return one placement for each tip that the chain may end at, best first."""
     figure, first = scene.figure, chain.joints[0]
     if chain.role == "trunk":
-        ends = dict(zip((first, chain.tip), _trunk(scene), strict=True)) | fixed
+        ends = dict(zip((first, chain.tip), trunk_ends(scene), strict=True)) | fixed
         return [_placement(chain, ends, 0)]
-    station = fixed.get(first, _station(scene, chain, fixed))
+    station = fixed.get(first, station_of(scene, chain, fixed))
     routes: list[Route] = [b for b in scene.axis.branches if b.reach > SLIGHT * figure.size]
     if chain.tip in fixed:
         routes = [scene.axis.route_to(fixed[chain.tip])]
@@ -40,7 +40,8 @@ def guessed_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placem
         reach = route.reach / figure.size if isinstance(route, Branch) else 0
         merit = min(4 * reach, 1.5) + _aim(scene, chain, route.tip - station)
         merit -= 2 * float(np.hypot(*(gate - station))) / figure.size
-        found.append(_placement(chain, along_route(chain, anchors, route, figure), merit))
+        stops = hung_route(anchors[first], route, figure).stops(shares_of(chain))
+        found.append(_placement(chain, dict(zip(chain.joints, stops, strict=True)) | anchors, merit))
     return sorted(found, key=lambda placement: -placement.merit)
 
 
@@ -56,7 +57,7 @@ def _ahead(scene: Scene) -> Floats:
     return np.array([scene.forward, 0.0] if scene.forward else [0.0, -1.0])
 
 
-def _trunk(scene: Scene) -> tuple[Floats, Floats]:
+def trunk_ends(scene: Scene) -> tuple[Floats, Floats]:
     """Return the two ends of the thick of the figure."""
     figure, ahead = scene.figure, _ahead(scene)
     core = points_of(figure.depth > 0.65 * figure.radius)
@@ -66,7 +67,7 @@ def _trunk(scene: Scene) -> tuple[Floats, Floats]:
     return rear - spare, fore + spare
 
 
-def _station(scene: Scene, chain: Chain, fixed: Joints) -> Floats:
+def station_of(scene: Scene, chain: Chain, fixed: Joints) -> Floats:
     """Return the point of its parent that a chain hangs from. Those of one role spread along it.
 
     Their order is that of their bones, and else the plan's: foremost first, unless the bones say

@@ -20,13 +20,11 @@ def shares_of(chain: Chain) -> Floats:
     return ends / ends[-1]
 
 
-def along_route(chain: Chain, anchors: Joints, route: Route, figure: Stencil) -> Joints:
-    """Return all the chain's joints on a route from the trunk. `anchors` must hold its first."""
-    top = anchors[chain.joints[0]]
+def hung_route(top: Floats, route: Route, figure: Stencil) -> Route:
+    """Return a route from the trunk as a limb would take it: straight from `top` until clear."""
     start = nearest(route.points, top)
     clear = min(max(route.gate(0.4 * figure.radius), start), (start + len(route.points) - 1) // 2)
-    stops = route.hung_from(top, clear).stops(shares_of(chain))
-    return {name: anchors.get(name, stop) for name, stop in zip(chain.joints, stops, strict=True)}
+    return route.hung_from(top, clear)
 
 
 def inner_joints(scene: Scene, chain: Chain, joints: Joints) -> Joints:

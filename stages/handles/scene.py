@@ -35,6 +35,8 @@ class Placement:
     names: tuple[str, ...]  # the first joint, the tip, and some of those between
     points: Points
     merit: float  # log odds against the chain not being seen
+    tip: int = -1  # the outline's branch that it ends at, if any
+    tip_merit: float = 0.0  # its share of the merit, which one chain alone can earn
 
     @property
     def joints(self) -> Joints:

@@ -4,49 +4,67 @@ from itertools import product
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Points
+from ..geometry.arrays import Floats, Indices, Points
 from ..geometry.mesh import cross
 from ..landmarks.names import twin
 from ..model.chains import Chain
-from .axis import Branch
+from .axis import Branch, Route
 from .figure import sample
-from .proportion import along_route, shares_of
+from .guessed import station_of, trunk_ends
+from .proportion import hung_route, shares_of
 from .scene import Joints, Placement, Scene
 
 PEAKS = 4  # of each joint
-FLOOR = 0.01  # the support that any point has
-STRAY = 0.1  # of the support for its twin, which a joint has too
-# The terms of a placement's merit, in log odds.
-PRESENT = 4.0
-VISIBLE = 1.0  # times the model's own log odds that the chain shows
-JOINTS = 2.5  # times the mean logarithm of the joints' support
-SWAPPED = 1.0
-AIR = 40.0  # for each size by which a bone leaves the figure
-ON_PART = 1.0
-PROPORTION = 0.8
+KEPT = 16  # placements of each chain
+FLOOR = 0.004  # the support that any point has
+STRAY = 0.1  # of the support for its namesakes on other limbs, which a joint has too
+SLIDE = 0.08  # of a branch's length: how far from its share a joint on it is looked for
+STUMP = 0.06  # sizes
+# The terms of a placement's merit, in log odds. Lengths are in sizes.
+PRESENT = 5.0
+JOINTS = 2.0  # times the mean logarithm of the joints' support
+SWAPPED = 1.0  # against the model having the whole limb on the wrong side
+TIP = {"leg": 4.0, "tail": 2.0, "arm": 1.5}  # for ending where the outline has a long branch
+AIR = 8.0  # against each bone that is wholly off the figure
+ON_PART = 2.0
+PROPORTION = 1.5
 WRONG_BEND = 1.0
-TIP = 1.5  # for ending where the outline has a tip
+ASTRAY = 15.0  # for each size by which a limb starts too far from its station
 
 
 def seen_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement]:
     """Return the best of all combinations of peaks and of the outline's branches, best first."""
-    maps = scene.maps
-    names = tuple(name for name in chain.joints if name in fixed or maps.knows(name))
+    names = tuple(name for name in chain.joints if name in fixed or scene.maps.knows(name))
     most = min(PEAKS, int(4000 ** (1 / len(names))))
-    choices = [fixed[n][None] if n in fixed else maps.peaks(n, most) for n in names]
-    pool = [np.array(list(product(*choices)))]
+    choices = [fixed[n][None] if n in fixed else scene.maps.peaks(n, most) for n in names]
+    ends = trunk_ends(scene) if chain.role == "trunk" else [station_of(scene, chain, fixed)]
+    for index, end in zip((0, -1), ends, strict=False):
+        if names[index] not in fixed and chain.role != "tail":
+            choices[index] = np.vstack([choices[index], end])
+    points = np.array(list(product(*choices)))
     if chain.role != "trunk":
+        gaps = np.linalg.norm(choices[0] - ends[0], axis=1) / scene.figure.size
+        anchors = {names[0]: choices[0][np.argmax(gaps < 0.35)]} | fixed
         routes = [scene.axis.route_to(fixed[chain.tip])] if chain.tip in fixed else _tips(scene)
-        anchors = {names[0]: choices[0][0]} | fixed
-        drawn = [along_route(chain, anchors, route, scene.figure) for route in routes]
-        pool += [np.array([[joints[name] for name in names]]) for joints in drawn]
-    points = np.concatenate(pool)
-    merits = _merits(scene, chain, names, points, fixed)
+        points = np.concatenate([points, *(_on_route(scene, chain, names, anchors, r) for r in routes)])
+    merits = _model_merits(scene, chain, names, points, fixed)
+    merits += _body_merits(scene, chain, points, fixed)
+    tips, nearness = _at_tips(scene, points[:, -1])
+    earned = TIP.get(chain.role, 0.5) * nearness
+    merits += earned
+    if chain.side:
+        merits += _limb_merits(scene, chain, names, points)
+    elif chain.name in scene.plan.limbs:  # a stump is better left in the trunk
+        lengths = np.linalg.norm(points[:, -1] - points[:, 0], axis=1) / scene.figure.size
+        merits -= 10 * np.clip(2 - lengths / STUMP, 0, 1)
     # Only the best through each outer peak: the rest would dodge another chain by contortion.
     order = np.argsort(-merits, kind="stable")
-    outer = range(len(names) // 2, len(names))
-    firsts = {k for j in outer for k in np.unique(points[order, j], axis=0, return_index=True)[1]}
-    return [Placement(chain, names, points[k], float(merits[k])) for k in order[sorted(firsts)]]
+    places = points[order, len(names) // 2 :] @ (1, 1j)
+    firsts = {k for column in places.T for k in np.unique(column, return_index=True)[1]}
+    return [
+        Placement(chain, names, points[k], float(merits[k]), int(tips[k]), float(earned[k]))
+        for k in order[sorted(firsts)][:KEPT]
+    ]
 
 
 def side_odds(scene: Scene, names: tuple[str, ...], points: Floats) -> Floats:
@@ -54,62 +72,100 @@ def side_odds(scene: Scene, names: tuple[str, ...], points: Floats) -> Floats:
     odds = np.zeros(points.shape[:-2])
     for index, name in enumerate(names[1:], 1):
         if scene.maps.knows(name):
-            own, other = (
-                scene.maps.support(n, points[..., index, :]) for n in (name, twin(name))
-            )
+            own, other = (scene.maps.support(n, points[..., index, :]) for n in (name, twin(name)))
             odds += np.log((own + FLOOR) / (other + FLOOR))
     return odds / (len(names) - 1)
 
 
 def _tips(scene: Scene) -> list[Branch]:
-    return [b for b in scene.axis.branches[:10] if b.reach > 0.05 * scene.figure.size]
+    return [b for b in scene.axis.branches[:9] if b.reach > 0.05 * scene.figure.size]
 
 
-def _merits(
+def _on_route(
+    scene: Scene, chain: Chain, names: tuple[str, ...], anchors: Joints, route: Route
+) -> Floats:
+    """Return (1, j, 2) joints on a branch, each where the model likes it best near its share."""
+    steps = np.linspace(0, 1, 41)
+    line = hung_route(anchors[names[0]], route, scene.figure).stops(steps)
+    shares, points = dict(zip(chain.joints, shares_of(chain), strict=True)), []
+    for name in names:
+        if name in anchors:
+            points.append(anchors[name])
+        else:
+            strays = (steps - shares[name]) / (SLIDE if name != chain.tip else SLIDE / 2)
+            odds = np.log(0.05 + scene.maps.pair_support(name, line)) - strays**2 / 2
+            points.append(line[np.argmax(odds)])
+    return np.array([points])
+
+
+def _model_merits(
     scene: Scene, chain: Chain, names: tuple[str, ...], points: Floats, fixed: Joints
 ) -> Floats:
-    maps = scene.maps
-    free = [(k, name) for k, name in enumerate(names) if name not in fixed]
-    own, other = (
-        np.reshape([maps.support(name(n), points[:, k]) for k, n in free], (-1, len(points)))
-        for name in (str, twin)
-    )
-    # The model may have a whole limb on the wrong side, but seldom one joint of it.
-    kept, swapped = (
-        np.log(FLOOR + a + STRAY * b).sum(axis=0) for a, b in ((own, other), (other, own))
-    )
-    weight = JOINTS / len(names)
-    merits = PRESENT + np.maximum(weight * kept, weight * swapped - SWAPPED)
-    merits += _tip_merit(scene, points[:, -1])
+    maps, sums = scene.maps, np.zeros((2, len(points)))
+    # The model may take a hind foot for a front one, but which it is follows from the shape.
+    others = [c for c in scene.plan.with_role(chain.role) if c.pair != chain.pair and c.side == "near"]
+    for index, name in enumerate(names):
+        if name not in fixed:
+            at = points[:, index]
+            sides = np.array([maps.support(each, at) for each in (name, twin(name))])
+            namesakes = [c.name + name.removeprefix(chain.name) for c in others if index > 1]
+            strays = sides[::-1] + sum(3 * maps.pair_support(n, at) for n in namesakes if maps.knows(n))
+            sums += np.log(FLOOR + sides + STRAY * strays) * JOINTS / len(names)
     shown = np.mean([maps.visible(n) for n in names[len(names) // 2 :] if maps.knows(n)])
-    merits += VISIBLE * np.clip(np.log((shown + 1e-3) / (1.001 - shown)), -5, 2)
-    if chain.role == "trunk" and not scene.plan.upright:
-        merits += 2 * np.tanh(scene.forward * (points[:, -1, 0] - points[:, 0, 0]) / 10)
-    if chain.side:
-        merits += _limb_merits(scene, chain, names, points)
+    shows = np.clip(np.log((shown + 1e-3) / (1.001 - shown)), -5, 2)
+    merits = PRESENT + shows + np.maximum(sums[0], sums[1] - SWAPPED)
+    if chain.name in scene.plan.limbs and (part := maps.part(chain)) is not None:
+        outer = points[:, len(names) // 2 :]
+        merits += ON_PART * (sample(part, outer).mean(axis=1) - 1)
     return merits
 
 
-def _tip_merit(scene: Scene, ends: Points) -> Floats:
-    size, merits = scene.figure.size, np.zeros(len(ends))
+def _body_merits(scene: Scene, chain: Chain, points: Floats, fixed: Joints) -> Floats:
+    """The trunk lies the way it faces. A limb starts at its station."""
+    size, first, last = scene.figure.size, points[:, 0], points[:, -1]
+    if chain.role == "trunk":
+        lead = (first - last)[:, 1] if scene.plan.upright else scene.forward * (last - first)[:, 0]
+        return (1 if scene.plan.upright else 4) * np.tanh(lead / (0.3 * size))
+    station = station_of(scene, chain, fixed)
+    merits = -ASTRAY * np.maximum(np.linalg.norm(first - station, axis=1) / size - 0.35, 0)
+    rear, fore = fixed[scene.plan.trunk.joints[0]], fixed[scene.plan.trunk.tip]
+    if chain.role in ("leg", "tail") and not scene.plan.upright:
+        # How far towards the trunk's other end it leaves the body.
+        other = max((rear, fore), key=lambda end: float(np.hypot(*(end - station))))
+        span = float(np.hypot(*(other - station))) + 1e-9
+        inwards = (points[:, 1] - station) @ (other - station) / span
+        merits -= ASTRAY * np.maximum((inwards - 0.3 * span) / size - 0.08, 0)
+    if chain.side and not scene.forward:
+        # From the front, near is the picture's left, and the forefeet stand lowest.
+        leftwards = (station - points[:, 1:].mean(axis=1))[:, 0] * np.sign(scene.figure.scale[0])
+        merits += (1 if chain.side == "near" else -1) * np.tanh(leftwards / (0.1 * size))
+        if chain.role == "leg" and chain.girdle == "front":
+            merits -= 2 * np.tanh((scene.figure.pixels[-1, 1] - last[:, 1]) / (0.2 * size)) - 2
+    return merits
+
+
+def _at_tips(scene: Scene, ends: Points) -> tuple[Indices, Floats]:
+    """Return the branch that each point ends, or -1, and how surely that is a limb's end."""
+    size, found = scene.figure.size, [np.full(len(ends), 0.05)]
     for branch in _tips(scene):
         gaps = np.linalg.norm(ends - branch.tip, axis=1) / (0.1 * size)
-        merits = np.maximum(merits, min(branch.reach / (0.2 * size), 1) * np.exp(-(gaps**2) / 2))
-    return TIP * merits
+        found.append(min(branch.reach / (0.25 * size), 1) * np.exp(-(gaps**2) / 2))
+    return np.argmax(found, axis=0) - 1, np.max(found, axis=0)
 
 
 def _limb_merits(scene: Scene, chain: Chain, names: tuple[str, ...], points: Floats) -> Floats:
-    """Bones stay on the figure and on their own part, in proportion, and bend the right way."""
+    """Bones stay on the figure, keep their proportions, and bend the right way."""
     figure = scene.figure
     bones = np.diff(points, axis=1)  # (m, b, 2)
     along = points[:, :-1, None] + np.linspace(0.15, 0.85, 5)[:, None] * bones[:, :, None]
-    merits = -AIR * sample(figure.clearance, along).mean(axis=2).sum(axis=1) / figure.size
-    if (part := scene.maps.part(chain)) is not None:
-        merits += ON_PART * (sample(part, along[:, len(names) // 3 :]).mean(axis=(1, 2)) - 1)
+    air = np.minimum(sample(figure.clearance, along) / (0.025 * figure.size), 1.5)
+    merits = -AIR * air.mean(axis=2).sum(axis=1)
     lengths = np.linalg.norm(bones, axis=2) + 0.02 * figure.size
     shares = np.diff(shares_of(chain)[[chain.joints.index(name) for name in names]])
     misfit = np.log(lengths / lengths.sum(axis=1, keepdims=True) / shares)
-    merits -= PROPORTION * (np.maximum(np.abs(misfit) - 0.3, 0) ** 2).sum(axis=1)
+    # A bone seen end on looks short, but none looks long.
+    excess = np.maximum(misfit - 0.25, 0) * 2 + np.maximum(-misfit - 0.5, 0)
+    merits -= PROPORTION * (excess**2).sum(axis=1)
     ways = np.array([chain.segments[chain.joints.index(name)].bend for name in names[1:-1]])
     turns = cross(bones[:, 1:], bones[:, :-1]) / (lengths[:, 1:] * lengths[:, :-1])
     return merits - WRONG_BEND * np.maximum(-scene.forward * ways * turns - 0.3, 0).sum(axis=1)

@@ -43,7 +43,9 @@ def outer_line(placement: Placement) -> Floats:
 
 
 def _earned_twice(ones: Sequence[Placement], others: Sequence[Placement]) -> Floats:
-    return np.array([[(a.tip == b.tip) * min(a.tip_merit, b.tip_merit) for b in others] for a in ones])
+    return np.array(
+        [[(a.tip == b.tip) * min(a.tip_merit, b.tip_merit) for b in others] for a in ones]
+    )
 
 
 def _clashes(ones: Floats, others: Floats, figure: Stencil, alike: bool) -> Floats:

@@ -71,18 +71,18 @@ def check_body(scene: Scene, joints: Joints, sighting: Sighting, corrector: Corr
     legs = plan.with_role("leg")
     legless = bool(legs) and not any(leg.tip in joints for leg in legs)
     unlike = kind is None or sighting.bodies[kind] < 0.1
-    other = sighting.body if kind and unlike else "generic"
+    other = sighting.body if kind and unlike else None
     ends = [chain.tip for chain in plan.with_role("head")]
     feet = [leg.tip for leg in legs if leg.side != "far"]
     ends += [plan.trunk.tip, plan.trunk.joints[0]] if plan.upright else feet
     if (legless and unlike) or (legs and _solidity(scene) > CONVEX):
-        others = "generic" if other == "generic" else f"generic or body: {other}"
+        others = f"generic or body: {other}" if other else "generic"
         raise corrector.refuse(
             f"Found no legs; a {plan.name} needs some. If this is no {plan.name}, "
             f"use body: {others}. If it is, place {_listed(ends)} yourself",
             ".joints",
         )
-    if kind and unlike:
+    if other:
         corrector.warnings.append(
             f"This looks more like a {other} than a {plan.name}. If it is, set body: {other}."
         )

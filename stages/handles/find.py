@@ -20,11 +20,11 @@ from .added import add_handles
 from .axis import Axis
 from .corrections import Corrector, onto_mask
 from .doubts import check_body, check_facing, check_given, confidences, doubtful_joints
-from .heat_maps import HeatMaps
 from .facing import contradicts, facing_chances, find_facing
 from .figure import Stencil, make_figure
 from .fitting import fit_plan
 from .generic import find_chains
+from .heat_maps import HeatMaps
 from .kinds import kind_of
 from .scene import Joints, Scene
 from .settings import AddedHandle, Override

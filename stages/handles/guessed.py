@@ -41,7 +41,9 @@ def guessed_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placem
         merit = min(4 * reach, 1.5) + _aim(scene, chain, route.tip - station)
         merit -= 2 * float(np.hypot(*(gate - station))) / figure.size
         stops = hung_route(anchors[first], route, figure).stops(shares_of(chain))
-        found.append(_placement(chain, dict(zip(chain.joints, stops, strict=True)) | anchors, merit))
+        found.append(
+            _placement(chain, dict(zip(chain.joints, stops, strict=True)) | anchors, merit)
+        )
     return sorted(found, key=lambda placement: -placement.merit)
 
 
@@ -75,7 +77,9 @@ def station_of(scene: Scene, chain: Chain, fixed: Joints) -> Floats:
     """
     parent = next(c for c in scene.plan.chains.values() if chain.attach in _bones(c))
     bones = _bones(parent)
-    mates = {c.pair: bones.index(c.attach) for c in scene.plan.with_role(chain.role) if c.attach in bones}
+    mates = {
+        c.pair: bones.index(c.attach) for c in scene.plan.with_role(chain.role) if c.attach in bones
+    }
     if len(mates) == 1:
         rearmost = parent.role == "trunk" and mates[chain.pair] == 0 and chain.role != "head"
         rearmost &= len(parent.segments) > 1 or chain.role in ("leg", "tail")

@@ -44,7 +44,7 @@ def inner_joints(scene: Scene, chain: Chain, joints: Joints) -> Joints:
         names = [segment.start for segment in segments[1:]]
         if hinges := [k for k, segment in enumerate(segments[1:]) if segment.points]:
             k = min(hinges, key=lambda k: abs(shares[k] / shares[-1] - 0.55))
-            hinge = {names[k]: line.bend(shares[k] / shares[-1], 0.08)}
+            hinge = {names[k]: line.bend(shares[k] / shares[-1], 0.15)}
             return hinge | inner_joints(scene, chain, joints | hinge) | found
         found |= dict(zip(names, _stops(line, shares[:-1] / shares[-1]), strict=True))
     return found

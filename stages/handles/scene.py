@@ -7,8 +7,8 @@ from ..geometry.arrays import Floats, Points
 from ..model.chains import Chain
 from ..model.plan import BodyPlan
 from .axis import Axis
-from .heat_maps import HeatMaps
 from .figure import Stencil
+from .heat_maps import HeatMaps
 
 Joints = dict[str, Floats]
 

@@ -46,7 +46,9 @@ def seen_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement
         gaps = np.linalg.norm(choices[0] - ends[0], axis=1) / scene.figure.size
         anchors = {names[0]: choices[0][np.argmax(gaps < 0.35)]} | fixed
         routes = [scene.axis.route_to(fixed[chain.tip])] if chain.tip in fixed else _tips(scene)
-        points = np.concatenate([points, *(_on_route(scene, chain, names, anchors, r) for r in routes)])
+        points = np.concatenate(
+            [points, *(_on_route(scene, chain, names, anchors, r) for r in routes)]
+        )
     merits = _model_merits(scene, chain, names, points, fixed)
     merits += _body_merits(scene, chain, points, fixed)
     tips, nearness = _at_tips(scene, points[:, -1])
@@ -103,13 +105,17 @@ def _model_merits(
 ) -> Floats:
     maps, sums = scene.maps, np.zeros((2, len(points)))
     # The model may take a hind foot for a front one, but which it is follows from the shape.
-    others = [c for c in scene.plan.with_role(chain.role) if c.pair != chain.pair and c.side == "near"]
+    others = [
+        c for c in scene.plan.with_role(chain.role) if c.pair != chain.pair and c.side == "near"
+    ]
     for index, name in enumerate(names):
         if name not in fixed:
             at = points[:, index]
             sides = np.array([maps.support(each, at) for each in (name, twin(name))])
             namesakes = [c.name + name.removeprefix(chain.name) for c in others if index > 1]
-            strays = sides[::-1] + sum(3 * maps.pair_support(n, at) for n in namesakes if maps.knows(n))
+            strays = sides[::-1] + sum(
+                3 * maps.pair_support(n, at) for n in namesakes if maps.knows(n)
+            )
             sums += np.log(FLOOR + sides + STRAY * strays) * JOINTS / len(names)
     shown = np.mean([maps.visible(n) for n in names[len(names) // 2 :] if maps.knows(n)])
     shows = np.clip(np.log((shown + 1e-3) / (1.001 - shown)), -5, 2)
@@ -129,12 +135,14 @@ def _body_merits(scene: Scene, chain: Chain, points: Floats, fixed: Joints) -> F
     station = station_of(scene, chain, fixed)
     merits = -ASTRAY * np.maximum(np.linalg.norm(first - station, axis=1) / size - 0.35, 0)
     rear, fore = fixed[scene.plan.trunk.joints[0]], fixed[scene.plan.trunk.tip]
-    if chain.role in ("leg", "tail") and not scene.plan.upright:
+    if chain.role in ("leg", "tail", "neck") and not scene.plan.upright:
         # How far towards the trunk's other end it leaves the body.
         other = max((rear, fore), key=lambda end: float(np.hypot(*(end - station))))
         span = float(np.hypot(*(other - station))) + 1e-9
         inwards = (points[:, 1] - station) @ (other - station) / span
         merits -= ASTRAY * np.maximum((inwards - 0.3 * span) / size - 0.08, 0)
+    if chain.name not in scene.plan.limbs:  # the nose belongs to this head, and not to the tail
+        merits -= ASTRAY * np.maximum(np.linalg.norm(last - points[:, -2], axis=1) / size - 0.8, 0)
     if chain.side and not scene.forward:
         # From the front, near is the picture's left, and the forefeet stand lowest.
         leftwards = (station - points[:, 1:].mean(axis=1))[:, 0] * np.sign(scene.figure.scale[0])

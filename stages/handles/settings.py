@@ -37,11 +37,7 @@ def _joint_model(value: object) -> object:
     return word if word in ("auto", "outline") else portable_path(value)
 
 
-JointModel = Annotated[
-    Literal["auto", "outline"] | Path,
-    BeforeValidator(_joint_model),
-    Field(union_mode="left_to_right"),
-]
+JointModel = Annotated[Literal["auto", "outline"] | Path, BeforeValidator(_joint_model)]
 
 
 class AddedHandle(Model):

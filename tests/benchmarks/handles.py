@@ -214,7 +214,8 @@ def lines(data, see, masks=None):
     yield f"people's joints        {hit_share(people) if masks else 'needs --masks'}"
     kinds = pictures + camel[::8] + dog[::8] + hiker[::8] + birds + people
     yield f"kind of body           {share(case.sighting.body == case.body for case in kinds)}"
-    yield f"facing, stills         {share(bool(c.found) and c.found.facing == c.facing for c in pictures)}"
+    facings = [case.found is not None and case.found.facing == case.facing for case in pictures]
+    yield f"facing, stills         {share(facings)}"
     yield f"rigged, stills         {share(case.found is not None for case in pictures)}"
     yield f"rigged, davis-dog      {share(case.found is not None for case in dog)}"
     counted = [(case.found, *case.still.labels["legs_range"]) for case in pictures if case.found]

@@ -9,6 +9,7 @@ from PIL import Image
 
 from tests.kennel import SMALL_DOG
 from tests.projects import Project
+from tests.synthetic import PERSON
 
 ROOT = Path(__file__).parents[2]
 
@@ -35,6 +36,27 @@ def test_a_video_gets_a_spread_of_frames_and_a_prompt_for_sam(tmp_path):
     dog = subjects(tmp_path)["dog"]
     assert (dog.source, len(dog.frames)) == (video, 12)
     assert dog.mask.sam.prompts[0].box == (33, 70, 590, 422)
+
+
+@pytest.mark.parametrize(
+    ("flags", "body"), [([], "biped"), (["--body", "Bird"], "bird")], ids=["seen", "given"]
+)
+def test_init_writes_the_body_that_it_sees_unless_one_is_given(tmp_path, backbone, flags, body):
+    Image.fromarray(PERSON.scaled(0.5).cutout(0)).save(tmp_path / "it.png")
+    main(["init", str(tmp_path / "new"), "--source", str(tmp_path / "it.png"), *flags])
+    assert subjects(tmp_path / "new")["it"].body == body
+
+
+def test_a_plan_is_checked_and_copied_into_the_project(tmp_path, capsys):
+    plan = tmp_path / "my crab.yaml"
+    plan.write_text("version: 1\nname: crab\n")
+    assert main(["init", str(tmp_path / "new"), "--body", str(plan)]) == 1
+    assert "chains" in capsys.readouterr().err
+    plan.write_bytes((ROOT / "tests/stages/handles/crab.yaml").read_bytes())
+    assert main(["init", str(tmp_path / "new"), "--body", str(plan)]) == 0
+    assert (
+        tmp_path / "new" / subjects(tmp_path / "new")["dog"].body
+    ).read_bytes() == plan.read_bytes()
 
 
 def test_the_demo_is_copied_whole(tmp_path):

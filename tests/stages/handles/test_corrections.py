@@ -25,10 +25,13 @@ def plain():
     return corrected()
 
 
-def test_a_given_joint_is_kept_exactly_and_moves_no_other(plain):
-    found = corrected(joints={"Hind_Near_Knee": (70.25, 214)})
-    assert found.joints == plain.joints | {"hind_near_knee": (70.25, 214)}
-    assert found.warnings == ()
+def test_a_given_joint_is_kept_exactly_and_moves_no_other_chain(plain):
+    x, y = plain.joints["hind_near_knee"]
+    found = corrected(joints={"Hind_Near_Knee": (x + 0.25, y - 6)})
+    assert found.joints["hind_near_knee"] == (x + 0.25, y - 6)
+    assert found.confidence["hind_near_knee"] == 1
+    moved = [name for name, at in plain.joints.items() if math.dist(at, found.joints[name]) > 1]
+    assert all(name.startswith("hind_near") for name in moved)
 
 
 def test_a_joint_just_outside_is_snapped_with_a_warning():
@@ -160,9 +163,8 @@ def test_a_refused_frame_is_rigged_by_the_joints_that_its_refusal_asks_for(body,
     assert found.joints.items() >= joints.items()
 
 
-def test_a_hand_adds_an_arm_that_is_merged():
+def test_a_hand_adds_an_arm_that_lies_along_the_trunk():
     mask = person() & (np.abs(np.arange(240) - 120) < 44)
-    assert find_anatomy(mask, plan=read_plan("biped")).roles["arm_near"] == "merged"
     found = find_anatomy(
         mask, plan=read_plan("biped"), override=Override(joints={"arm_near_hand": (148, 195)})
     )

@@ -2,10 +2,8 @@ import json
 
 import numpy as np
 import pytest
-from foundrig.landmarks.source import stored_backbone
 from PIL import Image
 
-from tests.conftest import require
 from tests.drawn import dog
 from tests.projects import Project
 
@@ -44,7 +42,9 @@ def test_an_override_redoes_one_frame_and_refusals_reach_handles_json(project):
     assert "snapped to [381, 92]" in result.output
     assert handles(project, "f001")["joints"]["nose"] == [381, 92]
 
-    project.configure(settings(f001={"joints": {"nose": [385, 92]}, "handles": {"ear": {"point": [320, 70]}}}))
+    project.configure(
+        settings(f001={"joints": {"nose": [385, 92]}, "handles": {"ear": {"point": [320, 70]}}})
+    )
     assert project.doit("handles").built == {"handles:dog:f001"}
 
 
@@ -58,9 +58,9 @@ def test_a_side_given_in_one_frame_names_the_legs_that_its_neighbours_ship(proje
     assert renames == {"hind_near": "hind_far", "hind_far": "hind_near"}
 
 
-def test_offline_the_outline_serves_with_one_warning_until_the_model_is_there(project, tmp_path):
-    weights = stored_backbone()
-    require(weights, "needs facebook/dinov2-small: run doit in any project once")
+def test_offline_the_outline_serves_with_one_warning_until_the_model_is_there(
+    project, tmp_path, backbone
+):
     project.configure(settings("auto"))
     online = dict(project.environment)
     project.environment |= {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
@@ -76,14 +76,19 @@ def test_offline_the_outline_serves_with_one_warning_until_the_model_is_there(pr
     assert seen["joints"] != outlined["joints"]
 
     project.environment |= {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
-    project.configure(settings(str(weights.parent)))
+    project.configure(settings(str(backbone.parent)))
     project.doit("handles")
     assert handles(project, "f000") == seen
 
 
 @pytest.mark.parametrize(
     ("override", "words"),
-    [({"joints": {"noze": [1, 2]}}, 'no joint "noze"'), ({"absent": ["tale"]}, 'no limb "tale"'), ({"absent": "tail", "joints": {"tail_tip": [28, 70]}}, "Remove one of the two"), ({"model": "archive/none"}, "no archive/none/model.safetensors")],
+    [
+        ({"joints": {"noze": [1, 2]}}, 'no joint "noze"'),
+        ({"absent": ["tale"]}, 'no limb "tale"'),
+        ({"absent": "tail", "joints": {"tail_tip": [28, 70]}}, "Remove one of the two"),
+        ({"model": "archive/none"}, "no archive/none/model.safetensors"),
+    ],
 )
 def test_a_misspelt_name_stops_the_build_at_its_line(project, override, words):
     project.configure(settings(**override) if "model" in override else settings(f001=override))

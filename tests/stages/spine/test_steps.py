@@ -99,7 +99,7 @@ def test_users_clips_play_on_their_views(built):
 def test_a_clip_tints_fires_events_and_warns_of_a_channel_that_moves_nothing(built):
     skeleton = load_skeleton(built.root / "build/dog/spine")
     assert skeleton.events("look") == [(pytest.approx(0.2), "bark")]
-    assert {tuple(each.colour) for each in skeleton.pose("look", 0.2).draws()} == {(1, 0, 0, 1)}
+    assert np.allclose([each.colour for each in skeleton.pose("look", 0.2).draws()], (1, 0, 0, 1))
     assert '"look" keys reach, which moves nothing' in built.first_output
 
 

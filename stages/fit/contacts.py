@@ -10,8 +10,9 @@ from ..geometry.arrays import Floats, Mask
 from ..geometry.viterbi import cheapest_readings
 from .samples import Complex
 
-LONGEST_SWING = 1.2  # seconds, within which a foot comes down to its floor
-VOTING = 0.25  # seconds to each side over which low feet vote on the ground's speed
+LONGEST_SWING = 2.0  # seconds, within which a foot comes down to its floor
+VOTING = 0.4  # seconds: the spread of the window in which low feet vote on the ground's speed
+PERSPECTIVE = 0.1  # body heights by which one foot's floor may lie above another's
 LOW = 0.05  # body heights above its floor, at which a foot is as likely to be lifted as planted
 # The same for its speed over the ground: a share of the body's, and body heights a second.
 CREEP, JITTER = 0.7, 0.15
@@ -28,12 +29,15 @@ def find_contacts(feet: Complex, times: Floats) -> Mask:
     """
     gaps = np.diff(times)
     floors = grey_opening(feet.imag, (int(LONGEST_SWING / gaps.mean()) | 1, 1))
+    floors = np.minimum(floors, floors.min(axis=1, keepdims=True) + PERSPECTIVE)
     heights = (feet.imag - floors) / LOW
     heights = (heights[1:] + heights[:-1]) / 2
-    speeds, reach = np.diff(feet, axis=0) / gaps[:, None], round(VOTING / gaps.mean())
-    votes = 1 / (1 + (2 * heights) ** 4)
-    nearby = (np.s_[max(index - reach, 0) : index + reach + 1] for index in range(len(gaps)))
-    ground = np.array([[_ground_speed(speeds.real[near], votes[near])] for near in nearby])
+    speeds, votes = np.diff(feet, axis=0) / gaps[:, None], 1 / (1 + (2 * heights) ** 4)
+    ground = np.zeros((len(gaps), 1))
+    for index, time in enumerate(times[:-1]):
+        near = np.abs(times[:-1] - time) < 3 * VOTING
+        window = np.exp(-np.square((times[:-1][near, None] - time) / VOTING) / 2)
+        ground[index] = _ground_speed(speeds.real[near], window * votes[near])
     creep = np.abs(speeds - ground) / (CREEP * np.abs(ground) + JITTER)
     costs = (np.minimum(heights**4 + creep**2, 4) - 1) * gaps[:, None] / SHORTEST
     readings = [

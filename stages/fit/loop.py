@@ -8,6 +8,7 @@ from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 from scipy.signal import find_peaks
 
 from ..geometry.arrays import Floats, Mask
+from ..geometry.easing import lerp, smoothstep
 from .body import Body
 from .samples import as_xy
 
@@ -18,7 +19,7 @@ LEAVES = 0.7  # the least at half a period, as a share of that between two poses
 REPEATS = 0.15  # the most at a whole period, as a share of that at half
 PERIOD_SLACK = 0.08  # one stride may be this much shorter or longer than the average
 FIT_WEIGHT = 2.5  # of a cycle's mean IoU, against the mismatch at its seam
-SEAM_SMOOTHING = 0.6  # frames
+SEAM_SMOOTHING, SEAM_REACH = 0.6, 3  # frames
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,13 @@ def close_cycle(cycle: Cycle, times: Floats, values: Floats) -> tuple[Floats, Fl
     wanted = cycle.start + phases * cycle.period
     spline, filmed = CubicSpline(times, values), np.minimum(wanted, times[-1])
     # A range of exactly one cycle ends a frame before its first pose comes round again.
-    samples = (
-        spline(filmed) + (wanted - filmed)[:, None] * (values[-1] - values[-2]) / np.diff(times)[-1]
-    )
+    slope = (values[-1] - values[-2] + values[1] - values[0]) / np.diff(times)[[0, -1]].sum()
+    samples = spline(filmed) + np.outer(wanted - filmed, slope)
     drift = samples[-1] - samples[0]
     samples -= np.outer(phases - 0.5, drift)
-    samples = gaussian_filter1d(samples[:-1], SEAM_SMOOTHING, axis=0, mode="wrap")
+    blurred = gaussian_filter1d(samples[:-1], SEAM_SMOOTHING, axis=0, mode="wrap")
+    away = smoothstep(np.minimum(phases, 1 - phases)[:-1, None] * count, 0, SEAM_REACH)
+    samples = lerp(blurred, samples[:-1], away)
     return phases * cycle.period, np.vstack([samples, samples[0]]), drift
 
 

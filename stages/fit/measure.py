@@ -14,8 +14,13 @@ from ..geometry.distance import distance_to
 
 
 def placement(played: Points, fitted: Points, scale: complex) -> Floats:
-    """The 2x3 matrix that lays world vertices on the frame's, given the zoom and turn."""
+    """The 2x3 matrix that lays world vertices on the frame's, given the turn.
+
+    The zoom is `scale`'s, corrected by least squares: closing a loop can change the subject's size.
+    """
     linear = np.array([[scale.real, -scale.imag], [-scale.imag, -scale.real]])
+    ours, theirs = (played - played.mean(axis=0)) @ linear.T, fitted - fitted.mean(axis=0)
+    linear *= (ours * theirs).sum() / np.square(ours).sum()
     return np.column_stack([linear, (fitted - played @ linear.T).mean(axis=0)])
 
 

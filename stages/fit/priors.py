@@ -21,6 +21,8 @@ def joint_springs(body: Body) -> tuple[Floats, Floats, Floats]:
     neutral, stiffness = np.zeros((2, body.size))
     stiffness[body.turns] = TURN_WEIGHT
     stiffness[body.stretches] = STRETCH_WEIGHT
+    # Were the trunk free both ways, nothing would tell its size from the pose's scale.
+    stiffness[body.stretches[body.skeleton.trunk.bones, 1]] = LIMIT_WEIGHT
     stiffness[body.slides] = SLIDE_WEIGHT
     limits = np.tile([-np.inf, np.inf], (body.size, 1))
     limits[body.turns] = joint_limits(body.character) + np.array([-LIMIT_SLACK, LIMIT_SLACK])

@@ -11,7 +11,7 @@ from .samples import Complex
 
 REACH = 6.0  # working pixels within which two findings of one joint agree
 SIDE_WEIGHT = 15.0  # the cost of going against one unit of log odds on which leg is the near one
-CERTAIN = 1 - 1e-12  # the user's word, as a chance
+USERS_WORD = 1e6  # the cost of going against it
 
 
 def landmarks_for(
@@ -38,8 +38,8 @@ def side_cost(
     anatomy = _same_side(body, window)
     if not anatomy or not _looks_exchanged(body, window, body.points(pose), near, far):
         return 0.0
-    chance = min(max(anatomy.side_confidence.get(near.plan.pair, 0.5), 0.5), CERTAIN)
-    return SIDE_WEIGHT * float(np.log(chance / (1 - chance)))
+    chance = max(anatomy.side_confidence.get(near.plan.pair, 0.5), 0.5)
+    return SIDE_WEIGHT * float(np.log(chance / (1 - chance))) if chance < 1 else USERS_WORD
 
 
 def _same_side(body: Body, window: FrameWindow) -> Anatomy | None:

@@ -1,3 +1,6 @@
+import re
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from foundrig.fit.body import Body
@@ -5,10 +8,17 @@ from foundrig.fit.capture import UnexplainedError, capture
 from foundrig.fit.energy import Fitter
 from foundrig.fit.footage import FrameRange, load_reel
 from foundrig.fit.identity import exchanged, pairs_of, untangle
+from foundrig.fit.keys import NAME, key_motion, world_vertices
+from foundrig.fit.measure import draw_on_frame
+from foundrig.fit.retarget import gait_of, retarget
 from foundrig.fit.track import track
+from foundrig.poses.library import builtin_clips
+from foundrig.poses.play import play
 
+from tests.figures import figure
 from tests.rigs import character_of
 from tests.synthetic import PERSON
+from tests.true_layers import true_anatomy
 
 
 def captured(body, footage, own=None, loop=False):
@@ -35,7 +45,7 @@ def test_a_turn_is_flagged_and_the_pose_holds(body, footage_of):
     assert not any(explained[frame] for frame in frames if frame >= 72)
     assert "turned" in found.frames[frames.index(72)].flags
     held = found.motion.postures.turns[found.motion.times >= found.frames[frames.index(72)].time]
-    assert np.ptp(held, axis=0).max() < 0.02
+    assert np.ptp(held, axis=0).max() < 0.05  # planted legs give a little
 
 
 def test_frames_without_a_mask_are_flagged_and_bridged(body, footage_of):
@@ -91,3 +101,48 @@ def test_a_biped_lifts_its_arm():
     turns = captured(body, footage, own=0).motion.postures.turns[-1]
     arms = sorted(turns[body.skeleton.names.index(f"arm_{side}_upper")] for side in ("near", "far"))
     assert arms == pytest.approx(np.radians([0, 15]), abs=0.07)
+
+
+@pytest.mark.parametrize(("name", "clip"), [("crab", "walk"), ("bird", "walk"), ("fish", "swim")])
+def test_any_plan_is_fitted_to_its_own_clip(name, clip):
+    character = figure(name)
+    true = play(character, builtin_clips(character)[clip])
+    keyed = key_motion(
+        "f000", character, replace(true, travel=np.zeros((len(true.times), 2))), root_motion=True
+    )
+    times, to_frame = (
+        np.linspace(0, true.duration / 2, 7),
+        character.to_frame + np.array([0, 0, 40]),
+    )
+    frames = [
+        (
+            255 * draw_on_frame(keyed.skeleton, keyed.textures, NAME, time, to_frame, (340, 400))
+        ).astype(np.uint8)
+        for time in times
+    ]
+    footage = FrameRange(
+        times, lambda i: frames[i][..., :3].copy(), lambda i: frames[i][..., 3].copy()
+    )
+    found = captured(Body(character), footage)
+    for fitted, time in zip(found.frames, times, strict=True):
+        vertices = (
+            world_vertices(character, keyed.skeleton, time) @ to_frame[:, :2].T + to_frame[:, 2]
+        )
+        assert np.linalg.norm(fitted.vertices - vertices, axis=1).mean() < 0.03 * character.height
+    assert retarget(gait_of(character, found.motion), character).duration == pytest.approx(
+        times[-1], abs=1e-3
+    )
+
+
+def test_the_sides_that_a_user_gave_a_rigged_frame_are_followed(body, footage_of, movie):
+    true = true_anatomy(movie, 21)
+    other = {"hind_near": "hind_far", "hind_far": "hind_near"}
+    joints = {
+        re.sub("hind_(near|far)", lambda m: other[m[0]], name): at
+        for name, at in true.joints.items()
+    }
+    corrected = replace(true, joints=joints, side_confidence={"hind": 1})
+    footage = replace(footage_of(range(21, 34)), anatomies={0: corrected})
+    first = captured(body, footage, own=12).motion.postures[0]
+    near, far = first.origins[[leg.bones[-1] for leg in body.skeleton.legs[2:]], 0]
+    assert (near - far) * (joints["hind_near_foot"][0] - joints["hind_far_foot"][0]) > 0

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,3 +70,12 @@ def test_a_spoilt_gait_is_refused_by_file_and_place(body, tmp_path, spoil, compl
     (tmp_path / "a.gait.json").write_text(json.dumps(gait, indent=1), encoding="utf-8")
     with pytest.raises(InputError, match=f"a.gait.json.*{complaint}"):
         read_document(tmp_path / "a.gait.json").parse(CapturedGait)
+
+
+def test_a_gait_saved_as_version_1_walks():
+    gait = read_document(Path(__file__).with_name("v1.gait.json")).parse(CapturedGait)
+    dog = character_of("dog")
+    motion = retarget(gait, dog)
+    legs = [dog.skeleton.lengths[leg.bones[:-1]].sum() for leg in dog.skeleton.legs]
+    assert motion.loop and motion.duration == 1
+    assert motion.speed == pytest.approx(1.3275 * np.mean(legs))

@@ -55,13 +55,14 @@ def _clashes(ones: Floats, others: Floats, figure: Stencil, alike: bool) -> Floa
     """
     if not alike:
         gaps = np.linalg.norm(ones[:, None, -1] - others[:, -1], axis=-1) / figure.size
-        thin = sample(figure.depth, others[:, -1]) < 0.04 * figure.size
-        return 0.5 * np.clip(2 - gaps / 0.04, 0, 1) * thin
+        thin = sample(figure.depth, others[:, -1]) < 0.06 * figure.size
+        return 0.5 * np.clip(2 - gaps / 0.05, 0, 1) * thin
     shared = np.maximum(
         _covered(ones, others, figure), _covered(others, ones, figure).swapaxes(0, 1)
     )
     # Limbs that cross share a little, and one that is mostly hidden may still show its own foot.
-    return np.clip((shared.mean(axis=-1) - 0.35) / 0.5, 0, 1) * (0.3 + 0.7 * shared[..., -1])
+    along, at_tip = np.clip((shared.mean(axis=-1) - 0.35) / 0.5, 0, 1), shared[..., -1]
+    return 0.5 * along + 0.15 * at_tip + 0.35 * along * at_tip
 
 
 def _covered(ones: Floats, others: Floats, figure: Stencil) -> Floats:

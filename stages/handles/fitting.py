@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ..model.chains import Chain
 from ..model.plan import BodyPlan
 from .assign import assign
@@ -11,6 +13,7 @@ from .refine import refine
 from .scene import Joints, Placement, Scene
 from .seen import seen_placements
 
+STUMP = 0.1  # sizes
 HEAD = 0.4  # of the length of a neck and its head
 
 
@@ -26,7 +29,7 @@ def fit_plan(scene: Scene) -> Joints:
         waiting = [chain for chain in waiting if chain not in ready]
         options = [each for chain in ready if (each := _placements(scene, chain, joints))]
         chosen = assign(options, [_needed(scene, each[0].chain) for each in options], scene.figure)
-        for placement in chosen:
+        for placement in (each for each in chosen if not _is_stump(scene, each)):
             chain, others = placement.chain, [each for each in chosen if each is not placement]
             joints |= refine(scene, placement, others, joints)
             joints |= inner_joints(scene, chain, joints)
@@ -59,7 +62,12 @@ def _placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement]:
     return guessed_placements(scene, chain, fixed)
 
 
+def _is_stump(scene: Scene, placement: Placement) -> bool:
+    """Say whether a limb is too short to move by itself, and is better left in its parent."""
+    length = np.linalg.norm(np.diff(placement.points, axis=0), axis=1).sum()
+    return bool(length < STUMP * scene.figure.size) and not _needed(scene, placement.chain)
+
+
 def _needed(scene: Scene, chain: Chain) -> bool:
-    """A fish's tail starts at its hip, so a first joint speaks for a limb only if it is its own."""
-    own = set(chain.joints) - set(scene.plan.trunk.joints)
-    return chain.name not in scene.plan.limbs or not own.isdisjoint(scene.given)
+    given = any(name in scene.given for name in chain.joints)
+    return given or scene.is_axial(chain) or chain.name not in scene.plan.limbs

@@ -23,7 +23,7 @@ def guessed_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placem
     routes: list[Route] = [b for b in scene.axis.branches if b.reach > SLIGHT * figure.size]
     if chain.tip in fixed:
         routes = [scene.axis.route_to(fixed[chain.tip])]
-    elif chain.name not in scene.plan.limbs:  # a head need not stand out
+    elif scene.is_axial(chain) or chain.name not in scene.plan.limbs:  # a head need not stand out
         routes.append(
             scene.axis.route_to(figure.pixels[np.argmax(figure.pixels @ _way(scene, chain))])
         )

@@ -28,7 +28,8 @@ def refine(
     joints = {
         name: point
         for name, point in placement.joints.items()
-        if name in (*fixed, chain.joints[0], chain.tip) or scene.maps.knows(name)
+        if name in (*fixed, chain.joints[0], chain.tip)
+        or (scene.maps.knows(name) and chain.role != "trunk")
     }
     rivals = [other.points for other in others if other.chain.role == chain.role]
     if chain.tip not in fixed and chain.role != "trunk":

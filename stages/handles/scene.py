@@ -26,6 +26,10 @@ class Scene:
     def figure(self) -> Stencil:
         return self.axis.figure
 
+    def is_axial(self, chain: Chain) -> bool:
+        """Say whether a chain carries the trunk's own line on, as a neck or a fish's tail does."""
+        return chain.joints[0] in self.plan.trunk.joints
+
 
 @dataclass(frozen=True, eq=False)
 class Placement:

@@ -19,14 +19,18 @@ KEPT = 16  # placements of each chain
 FLOOR = 0.004  # the support that any point has
 STRAY = 0.1  # of the support for its namesakes on other limbs, which a joint has too
 SLIDE = 0.08  # of a branch's length: how far from its share a joint on it is looked for
-STUMP = 0.06  # sizes
 # The terms of a placement's merit, in log odds. Lengths are in sizes.
-PRESENT = 5.0
+PRESENT = 5.5
 JOINTS = 2.0  # times the mean logarithm of the joints' support
 SWAPPED = 1.0  # against the model having the whole limb on the wrong side
-TIP = {"leg": 4.0, "tail": 2.0, "arm": 1.5}  # for ending where the outline has a long branch
+TIP = {
+    "leg": 5.0,
+    "tail": 1.5,
+    "wing": 2.0,
+    "arm": 1.0,
+}  # for ending where the outline has a long branch
 AIR = 8.0  # against each bone that is wholly off the figure
-ON_PART = 2.0
+ON_PART = 3.0
 PROPORTION = 1.5
 WRONG_BEND = 1.0
 ASTRAY = 15.0  # for each size by which a limb starts too far from its station
@@ -52,13 +56,10 @@ def seen_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement
     merits = _model_merits(scene, chain, names, points, fixed)
     merits += _body_merits(scene, chain, points, fixed)
     tips, nearness = _at_tips(scene, points[:, -1])
-    earned = TIP.get(chain.role, 0.5) * nearness
+    earned = nearness * TIP.get(chain.role, 0.5) * (not scene.is_axial(chain))
     merits += earned
     if chain.side:
         merits += _limb_merits(scene, chain, names, points)
-    elif chain.name in scene.plan.limbs:  # a stump is better left in the trunk
-        lengths = np.linalg.norm(points[:, -1] - points[:, 0], axis=1) / scene.figure.size
-        merits -= 10 * np.clip(2 - lengths / STUMP, 0, 1)
     # Only the best through each outer peak: the rest would dodge another chain by contortion.
     order = np.argsort(-merits, kind="stable")
     places = points[order, len(names) // 2 :] @ (1, 1j)
@@ -122,6 +123,7 @@ def _model_merits(
     merits = PRESENT + shows + np.maximum(sums[0], sums[1] - SWAPPED)
     if chain.name in scene.plan.limbs and (part := maps.part(chain)) is not None:
         outer = points[:, len(names) // 2 :]
+        outer = np.hstack([outer, (outer[:, 1:] + outer[:, :-1]) / 2])
         merits += ON_PART * (sample(part, outer).mean(axis=1) - 1)
     return merits
 
@@ -133,7 +135,8 @@ def _body_merits(scene: Scene, chain: Chain, points: Floats, fixed: Joints) -> F
         lead = (first - last)[:, 1] if scene.plan.upright else scene.forward * (last - first)[:, 0]
         return (1 if scene.plan.upright else 4) * np.tanh(lead / (0.3 * size))
     station = station_of(scene, chain, fixed)
-    merits = -ASTRAY * np.maximum(np.linalg.norm(first - station, axis=1) / size - 0.35, 0)
+    leeway = 0.2 if chain.role == "leg" else 0.35
+    merits = -ASTRAY * np.maximum(np.linalg.norm(first - station, axis=1) / size - leeway, 0)
     rear, fore = fixed[scene.plan.trunk.joints[0]], fixed[scene.plan.trunk.tip]
     if chain.role in ("leg", "tail", "neck") and not scene.plan.upright:
         # How far towards the trunk's other end it leaves the body.
@@ -142,11 +145,11 @@ def _body_merits(scene: Scene, chain: Chain, points: Floats, fixed: Joints) -> F
         inwards = (points[:, 1] - station) @ (other - station) / span
         merits -= ASTRAY * np.maximum((inwards - 0.3 * span) / size - 0.08, 0)
     if chain.name not in scene.plan.limbs:  # the nose belongs to this head, and not to the tail
-        merits -= ASTRAY * np.maximum(np.linalg.norm(last - points[:, -2], axis=1) / size - 0.8, 0)
+        merits -= ASTRAY * np.maximum(np.linalg.norm(last - points[:, -2], axis=1) / size - 1.1, 0)
     if chain.side and not scene.forward:
         # From the front, near is the picture's left, and the forefeet stand lowest.
-        leftwards = (station - points[:, 1:].mean(axis=1))[:, 0] * np.sign(scene.figure.scale[0])
-        merits += (1 if chain.side == "near" else -1) * np.tanh(leftwards / (0.1 * size))
+        leftwards = (station - points[:, :2])[..., 0] * np.sign(scene.figure.scale[0]) / size
+        merits += (1 if chain.side == "near" else -1) * np.tanh(leftwards / 0.1).sum(axis=1)
         if chain.role == "leg" and chain.girdle == "front":
             merits -= 2 * np.tanh((scene.figure.pixels[-1, 1] - last[:, 1]) / (0.2 * size)) - 2
     return merits
@@ -157,7 +160,7 @@ def _at_tips(scene: Scene, ends: Points) -> tuple[Indices, Floats]:
     size, found = scene.figure.size, [np.full(len(ends), 0.05)]
     for branch in _tips(scene):
         gaps = np.linalg.norm(ends - branch.tip, axis=1) / (0.1 * size)
-        found.append(min(branch.reach / (0.25 * size), 1) * np.exp(-(gaps**2) / 2))
+        found.append(min(branch.reach / size / 0.2 - 0.25, 1) * np.exp(-(gaps**2) / 2))
     return np.argmax(found, axis=0) - 1, np.max(found, axis=0)
 
 

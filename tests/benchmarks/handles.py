@@ -1,14 +1,15 @@
 """How often joints are where people put them, on animals and photographs that the model never saw.
 
-python -m tests.benchmarks.handles DATA [--masks FOLDER] [--outline]
+python -m tests.benchmarks.handles DATA [--outline]
 
 A joint counts only under its own side's name. One that is missing or refused is a miss.
-People need the masks that `python -m training.masks` makes.
+People's masks are GrabCut's, seeded by their labelled bones, which makes them easier than a user's.
 """
 
 import argparse
 import json
 import math
+import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ from foundrig.plumbing.errors import Refusal
 from foundrig.settings.plans import read_plan
 
 from tests.silhouettes import Still, footage, footage_joints, near_legs, stills
+from training.photographs import list_photographs
 
 LEG_REACH = 0.15  # of the square root of the mask's area
 PERSON_REACH = 0.1  # of the person's height
@@ -127,18 +129,17 @@ def footage_cases(data, name, body="quadruped", facing=None):
 
 def people_cases(data, masks, ending=10):
     """The model never saw photographs numbered 10 n, and the fit was not tuned on 20 n + 10."""
-    folder = data / "keypoints" / "people"
-    for item in json.loads((folder / "labels.json").read_bytes())["items"]:
-        if int(item["group"].split("_")[1]) % 20 == ending:
-            name, at = Path(item["image"]).stem, item["joints"]
+    for photo in list_photographs(data, masks):
+        if photo.is_person and int(photo.group.split("_")[1]) % 20 == ending:
+            at = photo.points
             joints = {
-                (ours, side): at[f"{side[0]}_{theirs}"]
+                (ours, side): at[name]
                 for theirs, ours in PERSON_JOINTS.items()
                 for side in ("left", "right")
-                if at[f"{side[0]}_{theirs}"] and f"{side[0]}_{theirs}" not in item["occluded"]
+                if (name := f"{side[0]}_{theirs}") in at and name not in photo.occluded
             }
-            still = Still(name, masks / f"{name}.png", folder / item["image"], {})
-            height = cv2.boundingRect(np.uint8(still.mask))[3]
+            height = cv2.boundingRect(np.uint8(photo.mask()))[3]
+            still = Still(photo.mask_path.stem, photo.mask_path, photo.picture_path, {})
             behind = at["l_shoulder"][0] < at["r_shoulder"][0]
             yield Case(still, "biped", joints, height=height, from_behind=behind)
 
@@ -193,7 +194,7 @@ def confidence_pairs(case):
         yield case.found.confidence["nose"], case.gap("nose", case.nose) <= LEG_REACH * case.size
 
 
-def lines(data, see, masks=None):
+def lines(data, see):
     def rigged(cases):
         return [case.rig(see) for case in cases]
 
@@ -202,17 +203,18 @@ def lines(data, see, masks=None):
     seconds = (time.process_time() - started) / len(pictures)
     camel = follow(rigged(footage_cases(data, "davis-camel")))
     dog = follow(rigged(footage_cases(data, "davis-dog")))
-    hiker = follow(rigged(footage_cases(data, "davis-hike", "biped", "right")))
-    birds = rigged(footage_cases(data, "davis-flamingo", "bird")[::8])
-    people = rigged(people_cases(data, masks)) if masks else []
+    hiker = follow(rigged(footage_cases(data, "davis-hike", "biped", "right")[::3]))
+    birds = rigged(footage_cases(data, "davis-flamingo", "bird")[::16])
+    with tempfile.TemporaryDirectory() as masks:
+        people = rigged(people_cases(data, Path(masks)))
     animals = pictures + camel + dog
     yield f"leg joints             {hit_share(animals)}"
     for title, cases in (("camel", camel), ("davis-dog", dog), ("StanfordExtra", pictures)):
         yield f"  {title:<20} {hit_share(cases)}"
     yield f"nose                   {share(case.nose_hit() for case in animals if case.nose)}"
     yield f"  stills               {share(case.nose_hit() for case in pictures if case.nose)}"
-    yield f"people's joints        {hit_share(people) if masks else 'needs --masks'}"
-    kinds = pictures + camel[::8] + dog[::8] + hiker[::8] + birds + people
+    yield f"people's joints        {hit_share(people)}"
+    kinds = pictures + camel[::8] + dog[::8] + hiker[::3] + birds + people
     yield f"kind of body           {share(case.sighting.body == case.body for case in kinds)}"
     facings = [case.found is not None and case.found.facing == case.facing for case in pictures]
     yield f"facing, stills         {share(facings)}"
@@ -237,11 +239,10 @@ def run(data: Path) -> Iterator[str]:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--masks", type=Path)
     parser.add_argument("--outline", action="store_true", help="as joint_model: outline")
     options = parser.parse_args()
     see = seeing(None if options.outline else fetch_backbone())
-    print(*lines(options.data, see, options.masks), sep="\n")
+    print(*lines(options.data, see), sep="\n")
 
 
 if __name__ == "__main__":

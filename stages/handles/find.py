@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -42,16 +43,20 @@ def find_anatomy(
     plan: BodyPlan | None = None,
     facing: str = "auto",
     override: Override | None = None,
+    weights: Path | None = None,
     sighting: Sighting | None = None,
     place: str = PLACE,
 ) -> Anatomy:
     """Return the joints and handles of the subject in one mask, in the mask's pixels.
 
-    `sighting` is what the joint model saw; without one, the outline alone is read. Raises a
-    Refusal, with the fix, where the shape is not that of `plan`, which is a quadruped by default.
-    `place` says where in pipeline.yaml that fix goes.
+    The joint model looks at the picture with the backbone in `weights`, unless its `sighting` is
+    given; with neither, it reads the outline alone. Raises a Refusal, with the fix, where the shape
+    is not that of `plan`, by default a quadruped. `place` says where in pipeline.yaml the fix goes.
     """
     override = override or Override()
+    check_area(mask)
+    if weights and picture is not None:
+        sighting = sighting or detect(picture, mask, weights)
     found = find_joints(mask, plan or read_plan(DEFAULT), facing, override, sighting, place)
     return finish(found, mask, override.handles, place)
 
@@ -65,7 +70,6 @@ def find_joints(
     place: str,
 ) -> Anatomy:
     """Return the plan fitted to one frame by itself: the first half of `find_anatomy`."""
-    check_area(mask)
     corrector = Corrector(mask, place)
     corrector.check_names(override.absent, plan.limbs, ".absent")
     axis = Axis(make_figure(mask, override.cuts))

@@ -47,7 +47,8 @@ class HeatMaps:
 
     def peaks(self, joint: str, count: int) -> Points:
         """Return the likeliest places on the figure for the joint or its twin, best first."""
-        figure, found = self._figure, []
+        figure = self._figure
+        found: list[tuple[float, Floats]] = []
         for name in _pair(joint):  # their sum would blur two limbs that lie side by side into one
             heat = self._heat(name, SHARP / 2)
             tops = (heat == cv2.dilate(heat, np.ones((3, 3)))) & (heat > FAINTEST * heat.max())

@@ -32,7 +32,8 @@ def inner_joints(scene: Scene, chain: Chain, joints: Joints) -> Joints:
 
     A hinge is drawn to where the line bends. Optional joints are left out of a short stretch.
     """
-    figure, found = scene.figure, {}
+    figure = scene.figure
+    found: Joints = {}
     part = scene.maps.part(chain) if chain.role == "tail" else None  # it may lie over the body
     for start, end in pairwise(k for k, name in enumerate(chain.joints) if name in joints):
         if end - start == 1:

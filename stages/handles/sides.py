@@ -43,13 +43,14 @@ def settle_sides(
     chances = {}
     for near, far in pairs_of(scene.plan):
         found = [chain for chain in (near, far) if chain.tip in joints]
-        pinned = any(name in scene.given for name in (*near.joints, *far.joints))
+        pinned = any(name in scene.given for name in (*near.joints[1:], *far.joints[1:]))
         pinned |= not scene.absent.isdisjoint((near.name, far.name))
+        doubted = found == [far]
         if len(found) == 2:
-            odds = _odds(scene, joints, near) + _odds(scene, joints, far)
-            chance = round(float(np.clip(1 / (1 + math.exp(-TRUST * odds)), 0.5, 0.99)), 2)
-            chances[near.pair] = 1.0 if pinned or near.pair in said else chance
-        if not pinned and said.get(near.pair, found == [far]):
+            odds = _nearness(scene, joints, near, far)
+            chance = min(round(1 / (1 + math.exp(-abs(odds))), 2), 0.99)
+            chances[near.pair], doubted = 1.0 if pinned or near.pair in said else chance, odds < 0
+        if not pinned and said.get(near.pair, doubted):
             joints = _renamed(joints, _twins([near, far], scene.plan))
     return joints, chances
 
@@ -78,9 +79,18 @@ def _renamed(values: Mapping[str, Value], names: Mapping[str, str]) -> dict[str,
     return {names.get(name, name): value for name, value in values.items()}
 
 
-def _odds(scene: Scene, joints: Joints, chain: Chain) -> float:
-    names = tuple(name for name in chain.joints if name in joints)
-    return float(side_odds(scene, names, np.array([joints[name] for name in names])))
+def _nearness(scene: Scene, joints: Joints, near: Chain, far: Chain) -> float:
+    """Return the log odds that a pair's names are the right way round."""
+    odds = 0.0
+    for chain in (near, far):
+        names = tuple(name for name in chain.joints if name in joints)
+        odds += TRUST * float(side_odds(scene, names, np.array([joints[name] for name in names])))
+    aside, lower = (joints[near.tip] - joints[far.tip]) / scene.figure.size
+    if not scene.forward:
+        aside += (joints[near.joints[0]] - joints[far.joints[0]])[0] / scene.figure.size
+        return odds - math.tanh(aside * np.sign(scene.figure.scale[0]) / 0.1)
+    # The near foot stands lower. One much higher than its twin is in the air, which says little.
+    return odds + (near.role == "leg") * math.tanh(lower / 0.03) * math.exp(-abs(lower) / 0.18)
 
 
 def _limb_under(

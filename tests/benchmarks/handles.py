@@ -155,10 +155,10 @@ def follow(cases):
 def names_right(data, cases):
     """Return, for each labelled pair of legs found apart, whether its near leg is named so."""
     found, verdicts = {case.still.name: case.found.joints for case in cases if case.found}, []
-    for still, _, pair, near_is_ahead in near_legs(data):
+    for still, facing, pair, near_is_ahead in near_legs(data):
         near, far = (found.get(still.name, {}).get(f"{pair}_{s}_foot") for s in ("near", "far"))
         if near and far:
-            verdicts.append((near[0] > far[0]) == near_is_ahead)
+            verdicts.append(((near[0] > far[0]) == (facing == "right")) == near_is_ahead)
     return verdicts
 
 

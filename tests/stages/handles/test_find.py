@@ -5,7 +5,6 @@ import cv2
 import numpy as np
 import pytest
 from foundrig.handles.find import find_anatomy
-from foundrig.landmarks.detect import detect
 from foundrig.model.anatomy import Anatomy
 from foundrig.plumbing.errors import Refusal
 from foundrig.settings.plans import read_plan
@@ -19,7 +18,7 @@ BODIES = ("quadruped", "biped", "bird", "fish", "generic")
 @pytest.fixture
 def see(backbone):
     def find(mask, picture, **options):
-        found = find_anatomy(mask, sighting=detect(picture, mask, backbone), **options)
+        found = find_anatomy(mask, picture, weights=backbone, **options)
         check_valid(found, mask)
         return found
 

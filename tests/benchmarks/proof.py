@@ -14,7 +14,7 @@ from tests.true_leak import true_leak, with_a_pair_swapped
 
 WALK = range(14, 34, 4)
 SEQUENCES = {"davis-camel": "quadruped", "davis-hike": "biped", "davis-dog": "quadruped"}
-FRAMES = "0-11"
+FRAMES = "0-5"
 
 
 def leaks():

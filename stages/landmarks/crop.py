@@ -50,7 +50,7 @@ class Patches:
     places: Indices  # (KEPT, 2) column, row in the grid
 
     def mirrored(self) -> "Patches":
-        places = self.places * [-1, 1] + [GRID - 1, 0]
+        places = np.column_stack([GRID - 1 - self.places[:, 0], self.places[:, 1]])
         return Patches(self.pixels[:, :, ::-1], self.cover[:, :, ::-1], places)
 
 

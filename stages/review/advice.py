@@ -15,6 +15,8 @@ _SENTENCES = {
     "branch": "{part} carries something else, such as a second foot or a tail's tip",
     "hole": "{part} has a gap down it, so it is probably two legs that move as one",
     "thick": "{part} is {size:.1f} times as thick as {other}, so it may be two legs in one",
+    "lump": "the lower part of {part} spreads far from its bones, as if it carried something",
+    "edge": "much of the outline was hidden in the picture and is a guess, most of all on {part}",
     "short": "{part} is much shorter than {other}, so the walk limps",
     "stump": "a leg or a stump hangs from the body and does not move",
     "gap": "part of {part} is not drawn: its bones cross empty space",
@@ -36,6 +38,8 @@ _FIXES = {
     "branch": _SECOND_LEG,
     "hole": _SECOND_LEG,
     "thick": _SECOND_LEG,
+    "lump": _JOINTS + ". If they are right, " + _REGION,
+    "edge": "if it looks rough, " + _REGION + ", or repaint it in {at}.layers.{part}.image",
     "short": _JOINTS + ". If the picture hides its foot, paint it in {at}.layers.{limb}.image",
     "stump": "place the foot of the leg that it belongs to ({feet}) under {at}.joints; or "
     + _REGION,
@@ -56,6 +60,10 @@ def describe_problem(finding: Finding, rest: Rest, settings: ReviewSettings) -> 
     words = _words(finding, rest, settings.subject)
     when = f"In {moment.clip} at {moment.time:.2f} s, " if moment.clip else f"In {rest.view}, "
     fix = _FIXES[finding.kind].format_map(words)
+    if finding.part not in (TRUNK_LAYER, *rest.plan.chains):
+        fix = (
+            f"move it, or give it another bone, in subjects.{settings.subject}.props.{finding.part}"
+        )
     if finding.kind in _OF_THE_MOTION and moment.clip in settings.keyed:
         fix = f"ease the pose in subjects.{settings.subject}.clips.{moment.clip}, or {fix}"
     fix = f"{fix[0].upper()}{fix[1:]}."

@@ -27,19 +27,19 @@ def missing_limbs(rest: Rest, excused: Container[str]) -> Iterator[Finding]:
 
 
 def doubtful_joints(rest: Rest, anatomy: Anatomy) -> Iterator[Finding]:
-    """Yield the doubt of the facing, and of each chain's joints on average.
+    """Yield the doubt of the facing, and of the head and each leg and arm.
 
-    One stray joint between two sure ones bends a limb a little off; a chain that is doubted
-    throughout is usually on the wrong limb.
+    That is the doubt of its tip or of its joints on average. One stray joint between two sure
+    ones only bends a limb a little off.
     """
-    for chain in anatomy.skeleton.chains:
+    for chain in anatomy.skeleton.with_role("head", "leg", "arm"):
         chances = {j: anatomy.confidence[j] for j in chain.plan.joints if j in anatomy.confidence}
         if chances:
             worst = min(chances, key=chances.__getitem__)
-            doubt = 1 - float(np.mean(list(chances.values())))
+            doubt = 1 - min(float(np.mean(list(chances.values()))), chances.get(chain.plan.tip, 1))
             place = _in_view(rest, anatomy, worst)
             yield Finding("doubt", doubt, chain.name, rest.setup, place, worst)
-    if len(anatomy.plan.with_role("head", "leg")):
+    if anatomy.plan.with_role("head", "leg"):
         place = _in_view(rest, anatomy, anatomy.plan.trunk.tip)
         doubt = 1 - anatomy.facing_confidence
         yield Finding("facing", doubt, anatomy.plan.trunk.name, rest.setup, place, anatomy.facing)

@@ -71,7 +71,7 @@ def expose(
     canvas = np.zeros((size[1], size[0], 4), np.float32)
     rests, slots = {each.attachment: each.vertices for each in setup.draws}, {}
     for each in moment.draws:
-        runs = list(_dyed(each, rests[each.attachment]))
+        runs = list(_dyed(each, rests.get(each.attachment, each.vertices)))
         layer = draw_layer(runs, textures, to_canvas, size)
         alpha, under = layer.pixels[..., 3], canvas[layer.box]
         under *= (1 - alpha)[..., None]

@@ -18,14 +18,16 @@ LIMITS = {
     "loose": (0.002, 0.02),
     "fold": (0.006, 0.04),
     "crack": (0.002, 0.02),
-    "branch": (0.035, 0.15),  # of the body's height
+    "branch": (0.03, 0.15),  # of the body's height
     "hole": (0.04, 0.10),
     "stump": (0.13, 0.22),
     "gap": (0.05, 0.15),
+    "edge": (0.85, NEVER),
     "float": (0.10, 0.25),
     "sink": (0.04, 0.12),
     "thick": (1.6, NEVER),  # times another leg's width
-    "short": (1.35, 2.0),  # its twin's length over its own
+    "lump": (1.55, 3.0),  # times the other legs' reach from their bones
+    "short": (1.3, 2.0),  # its twin's length over its own
     "missing": (1, 2),  # limbs
     "doubt": (0.5, NEVER),  # the chance of being wrong
     "facing": (0.3, NEVER),

@@ -31,6 +31,7 @@ def limb_faults(rest: Rest) -> Iterator[Finding]:
     for limb in rest.limbs("leg", "arm"):
         yield from _gap(rest, limb)
     yield from _mismatches(rest, {leg: each for leg, each in reaches.items() if each.max() > 0})
+    yield from _lumps(rest, legs)
     if rest.plan.with_role("leg"):
         yield from _stumps(rest)
 
@@ -124,6 +125,22 @@ def _ridge(own: Mask, reach: Floats, shank: Mask) -> Floats:
     radii = np.zeros(int(reach.max()) + 1)
     np.maximum.at(radii, reach[shank].astype(int), distance_to(~own)[shank])
     return radii[radii > 0]
+
+
+def _lumps(rest: Rest, legs: list[Chain]) -> Iterator[Finding]:
+    """Compare how far each leg's lower half strays from its bones with the median leg's."""
+    strays = {}
+    for leg in legs:
+        line, spots = rest.along(leg), np.argwhere(rest.shot.slots[leg.name])[:, ::-1]
+        gaps = np.hypot(*(spots.T[:, :, None] - line.T[:, None]))
+        lower = gaps.argmin(axis=1) >= _SHANK[0] * len(line)
+        if lower.any():
+            away = gaps.min(axis=1)[lower]
+            stray = max(float(np.percentile(away, 98)), 1)
+            strays[leg.name] = stray, spots[lower][np.argsort(-away, kind="stable")[:20]]
+    for name, (stray, furthest) in strays.items():
+        ratio = stray / float(np.median([each for each, _ in strays.values()]))
+        yield Finding("lump", ratio, name, rest.setup, rest.shot.in_view(furthest))
 
 
 def _stumps(rest: Rest) -> Iterator[Finding]:

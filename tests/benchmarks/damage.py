@@ -81,7 +81,7 @@ def report(root, chosen, sheets=None):
 
 
 def build(root, chosen):
-    still_project(root, chosen).doit("--continue", "spine", check=False)
+    still_project(root, chosen).doit("--continue", "review", check=False)
 
 
 def run(data):

@@ -14,7 +14,7 @@ from foundrig.review.findings import LIMITS
 from foundrig.review.judge import frame_count
 from foundrig.review.settings import ReviewSettings
 
-from tests.toy import GROUND, Toy
+from tests.toy import GROUND, LEGS, Toy
 
 CLEAR = (0, 0, 0, 0)
 STILL = {"x": 0, "y": 0}
@@ -42,6 +42,15 @@ def crack(toy):
 def hole(toy):
     toy.pen("hind_near").rectangle((44, 110, 66, 199), "tan")
     toy.pen("hind_near").rectangle((53, 135, 56, 180), CLEAR)
+
+
+def cut_apart(toy):
+    """The legs of each pair touch all the way down, and part as it walks."""
+    for leg, x in LEGS.items():
+        toy.pen(leg).rectangle((x - 12, 92, x + 12 + (leg == "hind_near"), GROUND - 1), "tan")
+        toy.key(
+            leg, "rotate", {"value": {"hind_near": -35, "front_near": 35}.get(leg, 0)}, {"value": 0}
+        )
 
 
 def short(toy):
@@ -94,6 +103,12 @@ BREAKAGES = {
         "front_near",
         (181, 180),
     ),
+    "lump": (
+        lambda toy: toy.pen("front_near").rectangle((169, 188, 205, 199), "tan"),
+        "front_near",
+        (205, 194),
+    ),
+    "edge": (cut_apart, "hind_near", (73, 160)),
     "short": (short, "front_far", (150, 154)),
     "missing": (lambda toy: without(toy, "hind_far"), "hind_far", (55, 85)),
     "doubt": (

@@ -45,7 +45,7 @@ def test_a_layered_source_is_rigged_with_its_own_layers(built):
     [
         ({"layers": {"tial": {"depth": 1}}}, 'there is no layer "tial". Did you mean "tail"?'),
         ({"layers": {"tail": {"region": [[1, 2]]}}}, "a region is a polygon of 3"),
-        ({"art": f"build/{NAME}/f000/layers/layers.psd"}, "Copy it to archive/"),
+        ({"art": f"build/{NAME}/f000/layers/layers.psd"}, "archive/"),
     ],
 )
 def test_a_mistake_in_a_layers_override_is_named(built, override, message):

@@ -20,6 +20,8 @@ NORMAL_REACH = 5.0  # working pixels that a match may go further, to find an edg
 COLOUR_WEIGHT, COLOUR_SOFTNESS = 0.004, 14.0  # Lab levels
 FLOW_WEIGHT, FLOW_SOFTNESS = 0.25, 1.5
 LANDMARK_WEIGHT = 2.0
+OVERSHOOT = 1.3
+OUTSIDE_SOFTNESS = 3.0
 SETTLED = 5.0  # the gain in cost below which a step is the last
 
 
@@ -79,6 +81,8 @@ class Fitter:
     def __init__(self, body: Body) -> None:
         self.body = body
         self.neutral, self.stiffness, self.limits = joint_springs(body)
+        self._walls = np.full(body.size, LIMIT_WEIGHT)
+        self._walls[body.stretches], self._walls[body.slides] = 4 * LIMIT_WEIGHT, LIMIT_WEIGHT / 100
         # Damping keeps a step small where the frame says nothing, as about a hidden leg.
         self.damping = np.full(body.size, 0.5)
         self.damping[[SCALE, *body.turns, *body.stretches.flat]] = 60
@@ -97,10 +101,14 @@ class Fitter:
                 hessian += np.diag(expected.weights)
                 gradient += expected.weights * (pose - expected.pose)
             step = np.linalg.solve(hessian + np.diag(self.damping), gradient)
-            pose = pose - step
+            pose = self.bounded(pose - step)
             if step @ gradient < SETTLED:
                 break
         return pose
+
+    def bounded(self, pose: Floats) -> Floats:
+        """Return poses (..., size) cut off a little past their limits, which are only springs."""
+        return np.clip(pose, *(OVERSHOOT * self.limits.T))
 
     def system(
         self,
@@ -112,12 +120,12 @@ class Fitter:
         points, jacobian = self.body.linearise(pose)
         hessian, gradient = self._terms(points, evidence, tracks).normal_equations(jacobian)
         excess = self._excess(pose)
-        hessian += np.diag(self.stiffness + LIMIT_WEIGHT * (excess != 0))
-        return hessian, gradient + self.stiffness * (pose - self.neutral) + LIMIT_WEIGHT * excess
+        hessian += np.diag(self.stiffness + self._walls * (excess != 0))
+        return hessian, gradient + self.stiffness * (pose - self.neutral) + self._walls * excess
 
     def cost(self, pose: Floats, evidence: Evidence, tracks: Tracks | None = None) -> float:
         prior = self.stiffness @ (pose - self.neutral) ** 2
-        prior += LIMIT_WEIGHT * np.square(self._excess(pose)).sum()
+        prior += self._walls @ np.square(self._excess(pose))
         return self._terms(self.body.points(pose), evidence, tracks).cost + float(prior)
 
     def colour_cost(self, pose: Floats, evidence: Evidence) -> float:
@@ -142,10 +150,13 @@ class Fitter:
 
 
 def _stay_inside(terms: Terms, points: Complex, evidence: Evidence) -> None:
-    """No sample may leave the mask. Inside it an edge is free: another part may be behind it."""
+    """No sample may leave the mask. Inside it an edge is free: another part may be behind it.
+
+    A sample far outside is let go, as grass, water or a poor mask may hide it.
+    """
     distance, slopes = evidence.distance(points)
     outside = np.flatnonzero(distance > 0)
-    weights = terms.pull(distance[outside] ** 2, OUTLINE_SOFTNESS)
+    weights = terms.hint(distance[outside] ** 2, OUTSIDE_SOFTNESS, 1)
     terms.add(outside, slopes[outside], distance[outside], weights)
 
 

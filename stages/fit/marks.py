@@ -5,11 +5,12 @@ import numpy as np
 from ..geometry.arrays import Floats, Indices
 from ..model.anatomy import Anatomy
 from ..model.skeleton import BoneChain
-from .body import Body
+from .body import LIMBS, Body
 from .evidence import FrameWindow
 from .samples import Complex
 
 REACH = 6.0  # working pixels within which two findings of one joint agree
+TRUSTED = 0.5  # the least confidence of a joint that is used
 SIDE_WEIGHT = 15.0  # the cost of going against one unit of log odds on which leg is the near one
 USERS_WORD = 1e6  # the cost of going against it
 
@@ -26,7 +27,9 @@ def landmarks_for(
         for chain in body.skeleton.chains[1:]:
             twin = body.skeleton.twin(chain)
             other = twin if twin and _looks_exchanged(body, window, points, chain, twin) else chain
-            found += _marks(body, window, anatomy, chain, other)
+            # A head or a tail shows well enough in the outline, unless the user says otherwise.
+            least = TRUSTED if chain.role in LIMBS else 1
+            found += [m for m in _marks(body, window, anatomy, chain, other) if m[2] >= least]
     samples, targets, trust = np.array(found, complex).reshape(-1, 3).T
     return samples.real.astype(np.intp), targets, trust.real
 

@@ -17,7 +17,7 @@ from .samples import Complex, as_complex, as_xy
 
 # In body heights.
 SLIDE = 0.015  # of a leg's top, before its hinges bend: a straight knee snaps at the least change
-CLEARANCE = 0.025  # under a foot in the middle of a full step
+CLEARANCE = 0.02  # under a foot in the middle of a full step
 FULL_STEP, LEAST_STEP = 0.2, 0.06
 STRAIGHTEST = 0.985  # of its bones' length, past which IK does not straighten a leg
 
@@ -130,10 +130,7 @@ def _held(foot: Complex, planted: Mask) -> Complex:
         swing = held[before.stop - 1 : after.start + 1]
         share = np.linspace(0, 1, len(swing))
         clearance = CLEARANCE * smoothstep(abs(swing[-1] - swing[0]), 0, FULL_STEP)
-        arc = (
-            np.interp(share, (0, 1), swing.imag[[0, -1]])
-            + clearance * (4 * share * (1 - share)) ** 0.75
-        )
+        arc = swing.imag[[0, -1]].min() + clearance * (4 * share * (1 - share)) ** 0.75
         swing.imag = np.maximum(swing.imag, arc)
     return held
 

@@ -5,7 +5,7 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..model.ik import hinges_of
 from ..poses.limits import joint_limits
-from .body import Body
+from .body import SIZE, Body
 
 # Against an outline point that is one working pixel out of place. Turns are per radian squared.
 TURN_WEIGHT, LEG_WEIGHT, LIMIT_WEIGHT = 40.0, 90.0, 3000.0
@@ -13,6 +13,7 @@ STRETCH_WEIGHT = 300.0
 SLIDE_WEIGHT = 0.5
 MAX_SWING, MAX_CURL = np.radians(70), np.radians(75)  # of a leg from straight down; of a paw
 MAX_STRETCH = 0.3  # of the log of the length or width of a bone outside the limbs
+MAX_SLIDE = 0.1 * SIZE
 LIMIT_SLACK = np.radians(10)  # the picture's joints are estimates, so its angles are too
 
 
@@ -27,9 +28,15 @@ def joint_springs(body: Body) -> tuple[Floats, Floats, Floats]:
     limits = np.tile([-np.inf, np.inf], (body.size, 1))
     limits[body.turns] = joint_limits(body.character) + np.array([-LIMIT_SLACK, LIMIT_SLACK])
     limits[body.stretches] = -MAX_STRETCH, MAX_STRETCH
+    limits[body.slides] = -MAX_SLIDE, MAX_SLIDE
     for chain in body.skeleton.chains:
         if chain.plan.tip_handle:  # it shapes the weights, and is no joint
             stiffness[body.turns[chain.bones.stop]] = LIMIT_WEIGHT
+        if chain.role != "leg":  # a neck that was pictured curled can always straighten
+            inner = body.turns[chain.bones[1:]]
+            straight = np.angle(np.exp(-1j * np.diff(body.skeleton.angles[chain.bones])))
+            limits[inner, 0] = np.minimum(limits[inner, 0], straight - LIMIT_SLACK)
+            limits[inner, 1] = np.maximum(limits[inner, 1], straight + LIMIT_SLACK)
     for leg in body.skeleton.legs:
         top, *inner, foot = body.turns[leg.bones]
         hinges = hinges_of(body.skeleton, leg, body.character.forward)

@@ -13,7 +13,7 @@ PASSES, MENDING_PASSES = 5, 2
 JERK = 0.2  # radians by which a joint misses the path between its neighbours
 STEPS = 4
 # The cost of an acceleration of one unit per tick squared.
-TURN_SMOOTHNESS, STRETCH_SMOOTHNESS, SCALE_SMOOTHNESS, SLIDE_SMOOTHNESS = 700, 2e4, 4e5, 4.0
+TURN_SMOOTHNESS, STRETCH_SMOOTHNESS, SCALE_SMOOTHNESS, SLIDE_SMOOTHNESS = 400, 2e4, 4e5, 4.0
 DRAG = 0.02  # the same for speed, as a share of those: with nothing to follow, a pose holds
 
 
@@ -37,7 +37,8 @@ def smooth(fitter: Fitter, take: Take, poses: Floats, explained: Mask) -> Floats
             hessian, gradient = fitter.system(pose, evidence, tracks)
             hessians[row] += hessian
             gradients[row] += gradient
-        poses[kept] -= _solve_banded(hessians, roughness, weights, gradients)
+        step = _solve_banded(hessians, roughness, weights, gradients)
+        poses[kept] = fitter.bounded(poses[kept] - step)
     for column in poses.T:
         column[:] = np.interp(take.times, take.times[kept], column[kept])
     return poses

@@ -62,7 +62,7 @@ def capture(body: Body, reel: Reel, own: int | None, *, loop: bool, min_iou: flo
     for index in np.flatnonzero(~explained):
         poses[index, :2] = centred(body, poses[index], take.windows[index], resize=False)[:2]
 
-    level, tilt = levelled(body, poses, explained)
+    level, tilt = levelled(body, take, poses, explained)
     filmed = np.column_stack([level, *root_motion(body, take, level, explained)])
     cycle = find_cycle(body, take.times, poses, ious, explained) if loop else None
     if cycle:

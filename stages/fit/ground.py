@@ -7,26 +7,34 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_opening
 
 from ..geometry.arrays import Floats, Mask
-from .body import SCALE, Body
+from .body import SCALE, SIZE, Body
+from .samples import Complex, as_complex
 from .take import Take
 
 LONGEST_JUMP = 1.0  # seconds; a rise that lasts longer is the ground's
 GROUND_SMOOTHING, SHAKE_SMOOTHING = 0.35, 0.03  # seconds
 MAX_TILT = np.radians(8)  # a steeper floor is the camera looking down, not leaning
+LEAST_RUN = 0.4 * SIZE  # over which a slope can be told
 
 
-def levelled(body: Body, poses: Floats, explained: Mask) -> tuple[Floats, float]:
-    """Turn poses until fore and hind feet share one floor. Also returns the footage's tilt."""
+def levelled(body: Body, take: Take, poses: Floats, explained: Mask) -> tuple[Floats, float]:
+    """Turn poses until the ground is level. Also returns the footage's tilt.
+
+    The ground runs from the hind feet to the forefeet or, on one pair, the way that the body goes.
+    """
     legs = body.skeleton.legs
     fore = np.array([leg.plan.girdle == "front" for leg in legs], bool)
-    if fore.all() or not fore.any() or body.character.head_on:
+    along = _path(take, poses, explained)[-1]
+    if fore.any() and not fore.all():
+        feet = body.ends(poses[explained])[:, [leg.bones[-1] for leg in legs]]
+        hind, front = (
+            complex(pair.real.mean(), np.quantile(pair.imag, 0.2))
+            for pair in (feet[:, ~fore], feet[:, fore])
+        )
+        along = front - hind
+    if not legs or body.character.head_on or abs(along.real) < LEAST_RUN:
         return poses, 0.0
-    feet = body.ends(poses[explained])[:, [leg.bones[-1] for leg in legs]]
-    hind, front = (
-        complex(pair.real.mean(), np.quantile(pair.imag, 0.2))
-        for pair in (feet[:, ~fore], feet[:, fore])
-    )
-    tilt = float(np.clip(np.angle((front - hind) * body.character.forward), -MAX_TILT, MAX_TILT))
+    tilt = float(np.clip(np.arctan(along.imag / along.real), -MAX_TILT, MAX_TILT))
     level = poses.copy()
     level[:, body.turns[0]] -= tilt
     return level, tilt
@@ -34,14 +42,17 @@ def levelled(body: Body, poses: Floats, explained: Mask) -> tuple[Floats, float]
 
 def root_motion(body: Body, take: Take, poses: Floats, explained: Mask) -> tuple[Floats, Floats]:
     """Return the x travelled past the scenery, and the rise that grounds each pose: (k,) each."""
-    origins = poses[:, 0] + 1j * poses[:, 1]
-    moves = np.diff(origins) - [move.scenery for move in take.moves]
-    moves *= (explained[1:] & explained[:-1]) / np.exp(poses[1:, SCALE])
-    path = np.append(0, np.cumsum(moves))
+    path = _path(take, poses, explained)
     spacing = float(np.diff(take.times).mean())
     lowest = np.array([body.shape(pose).imag.min() for pose in poses])
     rise = _blur(path.imag, SHAKE_SMOOTHING / spacing)
     return _blur(path.real, SHAKE_SMOOTHING / spacing), rise - _floor(rise + lowest, spacing)
+
+
+def _path(take: Take, poses: Floats, explained: Mask) -> Complex:
+    moves = np.diff(as_complex(poses[:, :SCALE])) - [move.scenery for move in take.moves]
+    moves *= (explained[1:] & explained[:-1]) / np.exp(poses[1:, SCALE])
+    return np.append(0, np.cumsum(moves))
 
 
 def _floor(soles: Floats, spacing: float) -> Floats:

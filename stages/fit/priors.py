@@ -8,9 +8,9 @@ from ..poses.limits import joint_limits
 from .body import SIZE, Body
 
 # Against an outline point that is one working pixel out of place. Turns are per radian squared.
-TURN_WEIGHT, LEG_WEIGHT, LIMIT_WEIGHT = 40.0, 90.0, 3000.0
+TURN_WEIGHT, LEG_WEIGHT, LIMIT_WEIGHT = 30.0, 60.0, 3000.0
 STRETCH_WEIGHT = 300.0
-SLIDE_WEIGHT = 0.5
+SLIDE_WEIGHT = 0.3
 MAX_SWING, MAX_CURL = np.radians(70), np.radians(75)  # of a leg from straight down; of a paw
 MAX_STRETCH = 0.3  # of the log of the length or width of a bone outside the limbs
 MAX_SLIDE = 0.1 * SIZE

@@ -14,9 +14,9 @@ from .kinds import kind_of
 from .scene import Joints, Scene
 
 REACH = 0.08  # sizes: the model's chance within about this distance speaks for a joint
-CALIBRATION = (1.0, 1.5)  # a logistic curve's slope and offset, on the log odds of that chance
+CALIBRATION = (1.0, 2.0)  # a logistic curve's slope and offset, on the log odds of that chance
 GUESSED = 0.4  # the confidence in an end that only the outline and its chain's role suggest
-DOUBTFUL_JOINT = 0.5
+DOUBTFUL_JOINT = 0.6
 DOUBTFUL_FACING = 0.75
 CONVEX = 0.96  # of its convex hull: a shape that fills more has no legs
 

@@ -34,7 +34,8 @@ def inner_joints(scene: Scene, chain: Chain, joints: Joints) -> Joints:
     """
     figure = scene.figure
     found: Joints = {}
-    part = scene.maps.part(chain) if chain.role == "tail" else None  # it may lie over the body
+    hanging = chain.role == "tail" and not scene.is_axial(chain)  # it may lie over the body
+    part = scene.maps.part(chain) if hanging else None
     for start, end in pairwise(k for k, name in enumerate(chain.joints) if name in joints):
         if end - start == 1:
             continue

@@ -54,6 +54,15 @@ def _at_tip(scene: Scene, placement: Placement, others: Sequence[Placement]) -> 
     """Return the outline's tip that is by the chain's end and by no other's, or else that end."""
     figure, end = scene.figure, placement.points[-1]
     ends = np.array([end, *(other.points[-1] for other in others)])
+    if placement.chain.role == "leg" and len(placement.points) > 3:
+        knee, ankle = placement.points[-3:-1]
+        reach = np.hypot(*(end - ankle))
+        if (
+            reach > SNAP * figure.size
+            and (np.linalg.norm(ends[1:] - end, axis=1) < reach / 2).any()
+        ):
+            # It has crossed to a neighbour's paw, so its own is taken to carry the shin on.
+            return figure.pull_inside(ankle + SNAP / 2 * figure.size * unit(ankle - knee), 1.5)
     for branch in scene.axis.branches:
         close = np.hypot(*(branch.tip - end)) < SNAP * figure.size
         if close and nearest(ends, branch.tip) == 0 and placement.chain.role in ("leg", "tail"):

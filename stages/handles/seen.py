@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Indices, Points
+from ..geometry.arrays import Floats, Indices
 from ..geometry.mesh import cross
 from ..landmarks.names import twin
 from ..model.chains import Chain
@@ -20,7 +20,7 @@ FLOOR = 0.004  # the support that any point has
 STRAY = 0.1  # of the support for its namesakes on other limbs, which a joint has too
 SLIDE = 0.08  # of a branch's length: how far from its share a joint on it is looked for
 # The terms of a placement's merit, in log odds. Lengths are in sizes.
-PRESENT = 5.5
+PRESENT = {"leg": 5.5, "tail": 5.5, "arm": 4.5}
 JOINTS = 2.0  # times the mean logarithm of the joints' support
 SWAPPED = 1.0  # against the model having the whole limb on the wrong side
 TIP = {
@@ -31,7 +31,7 @@ TIP = {
 }  # for ending where the outline has a long branch
 AIR = 8.0  # against each bone that is wholly off the figure
 ON_PART = 3.0
-PROPORTION = 1.5
+PROPORTION = 2.0
 WRONG_BEND = 1.0
 ASTRAY = 15.0  # for each size by which a limb starts too far from its station
 
@@ -55,7 +55,7 @@ def seen_placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement
         )
     merits = _model_merits(scene, chain, names, points, fixed)
     merits += _body_merits(scene, chain, points, fixed)
-    tips, nearness = _at_tips(scene, points[:, -1])
+    tips, nearness = _at_tips(scene, chain, points)
     earned = nearness * TIP.get(chain.role, 0.5) * (not scene.is_axial(chain))
     merits += earned
     if chain.side:
@@ -120,7 +120,7 @@ def _model_merits(
             sums += np.log(FLOOR + sides + STRAY * strays) * JOINTS / len(names)
     shown = np.mean([maps.visible(n) for n in names[len(names) // 2 :] if maps.knows(n)])
     shows = np.clip(np.log((shown + 1e-3) / (1.001 - shown)), -5, 2)
-    merits = PRESENT + shows + np.maximum(sums[0], sums[1] - SWAPPED)
+    merits = PRESENT.get(chain.role, 4.0) + shows + np.maximum(sums[0], sums[1] - SWAPPED)
     if chain.name in scene.plan.limbs and (part := maps.part(chain)) is not None:
         outer = points[:, len(names) // 2 :]
         outer = np.hstack([outer, (outer[:, 1:] + outer[:, :-1]) / 2])
@@ -146,6 +146,8 @@ def _body_merits(scene: Scene, chain: Chain, points: Floats, fixed: Joints) -> F
         merits -= ASTRAY * np.maximum((inwards - 0.3 * span) / size - 0.08, 0)
     if chain.name not in scene.plan.limbs:  # the nose belongs to this head, and not to the tail
         merits -= ASTRAY * np.maximum(np.linalg.norm(last - points[:, -2], axis=1) / size - 1.1, 0)
+    if chain.role == "leg":  # a foot is seldom raised over its own hip
+        merits -= ASTRAY * np.maximum((first - last)[:, 1] / size - 0.1, 0)
     if chain.side and not scene.forward:
         # From the front, near is the picture's left, and the forefeet stand lowest.
         leftwards = (station - points[:, :2])[..., 0] * np.sign(scene.figure.scale[0]) / size
@@ -155,12 +157,23 @@ def _body_merits(scene: Scene, chain: Chain, points: Floats, fixed: Joints) -> F
     return merits
 
 
-def _at_tips(scene: Scene, ends: Points) -> tuple[Indices, Floats]:
-    """Return the branch that each point ends, or -1, and how surely that is a limb's end."""
-    size, found = scene.figure.size, [np.full(len(ends), 0.05)]
+def _at_tips(scene: Scene, chain: Chain, points: Floats) -> tuple[Indices, Floats]:
+    """Return the branch that each placement ends, or -1, and how surely it is such a limb.
+
+    A limb's last bone must lie along the branch, and an ear or a horn is no leg, however long.
+    """
+    size, found = scene.figure.size, [np.full(len(points), 0.05)]
+    kin = [c for c in scene.plan.with_role(chain.role) if c.side != "far"]
+    parts = [part for each in kin if (part := scene.maps.part(each)) is not None]
     for branch in _tips(scene):
-        gaps = np.linalg.norm(ends - branch.tip, axis=1) / (0.1 * size)
-        found.append(min(branch.reach / size / 0.2 - 0.25, 1) * np.exp(-(gaps**2) / 2))
+        gaps = np.linalg.norm(points[:, -1] - branch.tip, axis=1) / (0.1 * size)
+        if chain.side:
+            starts, which = np.unique(points[:, -2] @ (1, 1j), return_inverse=True)
+            aside = (np.abs(starts[:, None] - branch.points @ (1, 1j)) - branch.radii).min(axis=1)
+            gaps += np.maximum(aside[which], 0) / (0.03 * size)
+        shown = sum(sample(part, branch.points[-10:]).mean() for part in parts) if parts else 1
+        worth = min(branch.reach / size / 0.2 - 0.25, 1) * min(0.2 + 2 * shown, 1)
+        found.append(worth * np.exp(-(gaps**2) / 2))
     return np.argmax(found, axis=0) - 1, np.max(found, axis=0)
 
 

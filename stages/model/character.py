@@ -15,8 +15,9 @@ from .data import Point
 from .plan import BodyPlan
 from .skeleton import Skeleton
 
-# A level trunk shorter than this share of the body's height is pointing at the camera.
-_HEAD_ON_TRUNK = 0.2
+# A level trunk that is short against both the body's height and its bulk points at the camera.
+_HEAD_ON_TRUNK = 0.2  # body heights
+_HEAD_ON_BULK = 0.33  # of the square root of its area, which long legs and a neck add little to
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,8 @@ class Character:
     def head_on(self) -> bool:
         """Whether forward is out of the picture, so that limbs shorten where they would swing."""
         spine = self.skeleton.joints(self.skeleton.trunk)
-        short = abs(spine[-1, 0] - spine[0, 0]) < _HEAD_ON_TRUNK * self.height
+        least = min(_HEAD_ON_TRUNK * self.height, _HEAD_ON_BULK * math.sqrt(self.area))
+        short = abs(spine[-1, 0] - spine[0, 0]) < least
         return self.facing == "front" or bool(short and not self.plan.upright)
 
     @property

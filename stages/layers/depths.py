@@ -9,11 +9,12 @@ from ..model.anatomy import Anatomy
 from .barrel import Barrel
 from .easel import Easel
 from .limbs import Limb
-from .regions import grown, sample, union
+from .regions import grown, opened, sample, union
 from .ribbon import ALONG
 
 _BETWEEN = 0.25  # of depth: how far before or behind another layer one is put
 _PLAIN_EDGE = 0.5  # of a ribbon's edge strength: an edge that a viewer would see
+_BURIED = 0.85  # of a tail's area
 _HEM_CONTRAST = 3.0  # in the easel's tones
 _HEAD_OVER_TRUNK = 0.4  # of the head's edges
 
@@ -60,11 +61,14 @@ def _raised(easel: Easel, barrel: Barrel, limb: Limb, limbs: Sequence[Limb]) -> 
     if limb.chain.role not in ("tail", "arm") or limb.depth > 0:
         return limb
     covers = [(0.0, barrel.region), *((o.depth, o.region) for o in limbs if o.chain.role == "leg")]
-    depth = limb.depth
+    # A tail that would not show at all from behind the body is before it.
+    body = opened(easel.solid, 2 * limb.slender + 2)
+    buried = limb.chain.role == "tail" and (limb.region & body).sum() > _BURIED * limb.region.sum()
+    depth = max(limb.depth, _BETWEEN / 2) if buried else limb.depth
     for nearer, cover in covers:
         within = sample(cover.astype(np.float32), limb.ribbon.edges) > 0.5
         within &= (ALONG > 0.3)[:, None] & (sample(easel.inside, limb.ribbon.edges) > 2)
-        if within.mean() > 0.1 and limb.ribbon.strengths[within].mean() > _PLAIN_EDGE:
+        if within.mean() > 0.1 and (buried or limb.ribbon.strengths[within].mean() > _PLAIN_EDGE):
             depth = max(depth, nearer + _BETWEEN / 2)
     return replace(limb, depth=depth)
 

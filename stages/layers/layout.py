@@ -18,7 +18,7 @@ from .regions import strokes, union
 from .split import Stack, split_subject
 from .tails import with_loose_end
 from .trunk import trunk_shape
-from .twins import made_twin
+from .twins import beside_twin, unexplained
 
 _ASKED_DEPTH = 5.0  # of a chain that has a layer only because it was given a region
 
@@ -47,14 +47,17 @@ def lay_out(
     limbs = [_as_given(limb, regions, depths) for limb in limbs]
     if not limbs:
         return None
-    limbs += [
-        _as_given(made, regions, depths)
-        for made in _made_twins(easel, anatomy, limbs, barrel.region | garment)
-        if made.name not in withheld
-    ]
 
     given = union(easel.shape, (r for name, r in regions.items() if name != TRUNK_LAYER))
     bones = _trunk_bones(easel, anatomy, {limb.name for limb in limbs} | withheld) & ~given
+    spare = unexplained(easel, barrel, limbs, bones) & ~garment
+    made = [twin for twin in _made_twins(anatomy, limbs) if twin.name not in withheld]
+    named = {limb.name: limb for limb in [*limbs, *(_as_given(m, regions, depths) for m in made)]}
+    for name, far in named.items():
+        near = named.get(far.chain.plan.twin or "")
+        if near and near.depth > far.depth and name not in regions:
+            named[name] = beside_twin(easel, far, near, spare)
+    limbs = list(named.values())
     trunk = trunk_shape(easel, barrel, limbs, bones, garment | regions.get(TRUNK_LAYER, none))
     stack = split_subject(easel, trunk, limbs, regions)
     # Joints that leave no trunk at all say nothing of the picture.
@@ -83,15 +86,13 @@ def _overlapping_heads(
     return heads
 
 
-def _made_twins(
-    easel: Easel, anatomy: Anatomy, limbs: Sequence[Limb], trunk: Mask
-) -> Iterator[Limb]:
+def _made_twins(anatomy: Anatomy, limbs: Sequence[Limb]) -> Iterator[Limb]:
     for near in limbs:
         twin = anatomy.plan.chains.get(near.chain.plan.twin or "")
         if twin and anatomy.roles.get(twin.name) == "merged":
             chain = anatomy.skeleton.with_copy(near.chain, twin).chains[-1]
             depth = min(_first_depth(chain), near.depth - 0.5)
-            yield made_twin(easel, near, chain, depth, limbs, trunk)
+            yield replace(near, chain=chain, depth=depth)
 
 
 def _as_given(limb: Limb, regions: Mapping[str, Mask], depths: Mapping[str, float]) -> Limb:

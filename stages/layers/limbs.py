@@ -26,10 +26,10 @@ class Proportions:
 
 
 _PROPORTIONS = {
-    "leg": Proportions(0.1, 0.3, 6),
-    "arm": Proportions(0.08, 0.3, 1.45),
+    "leg": Proportions(0.1, 0.5, 6),
+    "arm": Proportions(0.09, 0.6, 1.45),
     "tail": Proportions(0.06, 0.5, 1),
-    "head": Proportions(0.42, 0.6, 1),
+    "head": Proportions(0.48, 0.7, 1),
 }
 _BLADE = Proportions(0.2, 0.35, 1.2)  # wings, fins and the rest
 _UPRIGHT_FLARE = 1.7  # a person's thigh, over the calf
@@ -103,17 +103,21 @@ def _slender_radius(
 ) -> float:
     """Return the girth that a limb's outer half has where it stands clear, or that its peers have.
 
-    Where two limbs overlap the outline is too wide, so the least girth is believed.
+    Where two legs overlap the outline is too wide, so the least girth is believed.
     """
     expect, length = _PROPORTIONS.get(chain.role, _BLADE), length_of(joints)
     other_pair = 1.1 if _is_merged(anatomy, chain) else 1.35
-    radii = [
-        np.quantile(girth[(ALONG > 0.55) & (ALONG < 0.92)], 0.35, method="nearest")
+    outer = (ALONG > 0.55) & (ALONG < 0.92)
+    radii = {
+        peer: float(np.quantile(girth[outer], 0.35, method="nearest"))
         * (1 if peer is chain else 1.1 if peer.plan.pair == chain.plan.pair else other_pair)
         for peer, girth in peers.items()
-        if peer.role == chain.role
-    ]
-    return max(min(radii) if min(radii) < expect.most * length else expect.usual * length, 1.0)
+        if peer is chain or (peer.role == chain.role == "leg")
+    }
+    if min(radii.values()) > expect.most * length:
+        return max(expect.usual * length, 1.0)
+    # However thin a peer, two limbs are no more than twice as wide as one.
+    return max(min(radii.values()), min(radii[chain], expect.usual * length) / 2, 1.0)
 
 
 def _taper(

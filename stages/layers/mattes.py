@@ -54,7 +54,7 @@ def _with_soft_top(easel: Easel, limb: Limb, pixel: float, shape: Mask, trunk: M
     # Where the picture outlines a limb against the trunk, so does its layer.
     on_trunk = (sample(easel.inside, limb.ribbon.edges) > 2) & (ALONG < 0.5)[:, None]
     if on_trunk.any():
-        width *= 1 - 0.8 * smoothstep(float(limb.ribbon.strengths[on_trunk].mean()), 0.45, 0.85)
+        width *= 1 - 0.8 * smoothstep(np.quantile(limb.ribbon.strengths[on_trunk], 0.25), 0.4, 0.85)
     # The fade narrows to nothing where the trunk ends, since nothing there would show through.
     width = np.minimum(width, 2 * distance_to(easel.solid & ~trunk) - 3)
     inwards = np.where(shape, distance_to(easel.solid & ~shape) - 0.5, 0.5 - distance_to(shape))

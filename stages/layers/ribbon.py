@@ -25,6 +25,7 @@ _STEP = _ACROSS[1] - _ACROSS[0]
 _PICTURE_EDGE = 0.7
 _TOO_WIDE, _TOO_NARROW = 2.4, 1.6  # of the squared log ratio to the expected width
 _OFF_CENTRE = 0.45  # of the squared offset in radii
+_WANTED = 2.0  # earned by an expected width of wanted pixels
 _GAP = 2.5  # for each sample of background between the edges
 _BENDING = 3.0  # of an edge's squared slope
 _STEEPEST = 0.36  # px of radius to a px of length
@@ -100,11 +101,13 @@ def trace_ribbon(
     *,
     snug: bool = False,
     rivals: Sequence[Points] = (),
+    wanted: Mask | None = None,
 ) -> Ribbon:
     """Return the cheapest ribbon round the bones. `expected` is each row's radius: (k,), px.
 
     A `snug` ribbon will not widen much to reach the outline, where a second limb may lie.
     `rivals` are other limbs' joints: the outline that is nearer to their bones is theirs.
+    It earns by covering `wanted` pixels.
     """
     points, normals = midline(joints)
     places = points[:, None] + (expected[:, None] * _ACROSS)[..., None] * normals[:, None]
@@ -132,6 +135,9 @@ def trace_ribbon(
     between = (np.roll(gaps, 1, axis=1)[:, None, rights] - gaps[:, lefts, None]).clip(0, 3)
     costs = rooted[:, None, None] * shape + _GAP * between
     costs -= earned[:, lefts, None] + earned[:, None, rights]
+    if wanted is not None:
+        covered = _WANTED * _STEP / 2 * np.cumsum(sample(wanted.astype(np.float32), places), axis=1)
+        costs -= covered[:, None, rights] - covered[:, lefts, None]
     slopes = expected / (length_of(joints) / ROWS)
     pairs = _cheapest_pairs(costs, _BENDING * slopes.clip(1, 6) ** 2 / 4)
     pairs[:, 1] += len(_ACROSS) - _SIDE

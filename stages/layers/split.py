@@ -11,7 +11,7 @@ from .easel import Easel
 from .ink import find_ink
 from .limbs import Limb
 from .regions import NOBODY, Labels, blurred, discs, grown, union
-from .tidy import give_away, round_trunk, shed_barbs, whole_shape
+from .tidy import give_away, round_trunk, shed_barbs, shed_stumps, whole_shape
 from .walker import walk_labels
 
 _BAND = 0.2  # of a limb's slender radius: how far the picture's edges may move a boundary
@@ -52,6 +52,9 @@ def split_subject(
         if limb and limb.chain.role == "arm" and limb.depth > 0:
             seeds[_round_hand(easel, limb) & (seeds < index)] = NOBODY
     labels = _smoothed(walk_labels(easel, seeds, easel.solid & ~fixed), band)
+    if TRUNK_LAYER not in regions:
+        free = {index: limb for index, limb in enumerate(order) if limb and index not in given}
+        shed_stumps(labels, order.index(None), trunk, free)
     if ink := find_ink(easel):
         labels = ink.with_lines_in_front(labels, [_top(easel, limb) for limb in order])
     for index, region in given.items():

@@ -9,9 +9,9 @@ from ..geometry.arrays import Mask
 from ..geometry.distance import distance_to
 from .easel import Easel
 from .limbs import Limb
-from .regions import discs, islands, joined_to, union
+from .regions import discs, grown, islands, joined_to, union
 
-_STANDS_OUT = 1.3  # leg radii from every leg: more than a hock or a tuft does
+_STANDS_OUT = 1.0  # leg radii from every leg: more than a hock or a tuft does
 _LONGEST_CROSSING = 5  # leg radii
 
 
@@ -28,7 +28,9 @@ def with_loose_end(easel: Easel, tail: Limb, limbs: Sequence[Limb], trunk: Mask)
     spare = easel.solid & ~on_legs & ~tail.region
     spare &= ~joined_to(spare, trunk | feet)
     from_legs, region = distance_to(on_legs), tail.region
-    for end in islands(joined_to(spare, from_legs > _STANDS_OUT * slender)):
+    for end in islands(joined_to(spare, from_legs > 0.5 * slender)):
+        if from_legs[end].max() < _STANDS_OUT * slender and not _matches(easel, end, tail, on_legs):
+            continue
         points = np.argwhere(end)[:, ::-1]
         start = points[np.hypot(*(points - tip).T).argmin()]
         if np.hypot(*(start - tip)) < _LONGEST_CROSSING * slender:
@@ -36,3 +38,12 @@ def with_loose_end(easel: Easel, tail: Limb, limbs: Sequence[Limb], trunk: Mask)
             radius = max(float(distance_to(~end).max()), 1.5)
             region = region | end | discs(easel.shape, link, np.full(32, min(radius, tail.slender)))
     return replace(tail, region=region & easel.solid)
+
+
+def _matches(easel: Easel, end: Mask, tail: Limb, legs: Mask) -> bool:
+    """Whether something on a leg is far more the tail's colour than that leg's."""
+    beside = legs & easel.solid & grown(end, 3 * tail.slender)
+    if not beside.any() or not tail.region.any():
+        return False
+    own, tails, leg = (np.median(easel.tones[each], axis=0) for each in (end, tail.region, beside))
+    return bool(2 * np.linalg.norm(own - tails) < np.linalg.norm(own - leg))

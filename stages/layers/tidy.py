@@ -3,6 +3,8 @@
 Labels count from back to front, and are changed in place. `fixed` pixels are the user's.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ..geometry.arrays import Mask
@@ -53,6 +55,18 @@ def give_away(labels: Labels, stray: Mask, fixed: Mask) -> None:
         neighbours = labels[grown(island, 1) & ~island & ~fixed & (labels != NOBODY)]
         if len(neighbours):
             labels[island] = np.bincount(neighbours).argmax()
+
+
+def shed_stumps(labels: Labels, index: int, trunk: Mask, limbs: Mapping[int, Limb]) -> None:
+    """Give what the trunk shows beyond its shape to the furthest limb that runs beside it.
+
+    An edge cuts such a stump off from the near limb, which suggests that it is the far one's.
+    """
+    stumps = (labels == index) & ~grown(trunk, 2)
+    for stump in islands(joined_to((labels == index) & ~trunk, stumps)):
+        beside = {i: (grown(stump, limb.slender) & limb.region).sum() for i, limb in limbs.items()}
+        if (most := max(beside.values(), default=0)) > 0:
+            labels[stump] = min(i for i, area in beside.items() if area > most / 3)
 
 
 def round_trunk(labels: Labels, index: int, whole: Mask, fixed: Mask) -> Mask:

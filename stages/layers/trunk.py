@@ -54,10 +54,10 @@ def trunk_shape(
     near_spine = distance_to(strokes(easel.shape, [barrel.spine])) < _REACH * radius
     thick = joined_to(opened(rest, 0.2 * radius) & near_spine, core)
     whole = rest | (closed(thick | core, _BRIDGE * radius) & crossed)
-    whole = _without_stumps(whole, covered, radius, bones | certain)
+    whole = _without_stumps(whole, covered, barrel, bones | certain)
     whole = _along_edges(easel, whole, limbs, radius, certain)
     whole |= closed(whole & near_spine, 0.8 * radius) & covered
-    whole = _without_stumps(whole, covered, radius, bones | certain)
+    whole = _without_stumps(whole, covered, barrel, bones | certain)
     # The outline is left as it is, and only the new line is smoothed.
     sigma = _SMOOTHING * radius
     smooth = blurred(whole, sigma) > 0.5 * blurred(solid, sigma).clip(0.85)
@@ -77,12 +77,16 @@ def _round_unpaired(
     return walk_between(easel, grown(theirs, 1) & ~others, others, disputed) & disputed
 
 
-def _without_stumps(whole: Mask, covered: Mask, radius: float, kept: Mask) -> Mask:
-    """Return the shape less its short, narrow projections along limbs."""
-    from_limbs, whole = distance_to(covered), whole.copy()
+def _without_stumps(whole: Mask, covered: Mask, barrel: Barrel, kept: Mask) -> Mask:
+    """Return the shape less its narrow projections along limbs."""
+    from_limbs, whole, radius = distance_to(covered), whole.copy(), barrel.radius
+    rear, forwards = barrel.spine[0], barrel.spine[-1] - barrel.spine[0]
     for stump in islands(whole & ~opened(whole, _ROUNDING * radius)):
         away = from_limbs[stump]
-        beside = np.mean(away < 0.1 * radius + 1) > 0.25 and away.max() < _ROUNDING * radius
+        # What hangs behind the hips may be a tail, which is better left still than on a leg.
+        behind = (np.argwhere(stump).mean(axis=0)[::-1] - rear) @ forwards < 0
+        widest = _ROUNDING * radius * (1 if behind else 2)
+        beside = np.mean(away < 0.1 * radius + 1) > 0.25 and away.max() < widest
         if beside and (stump & kept & ~covered).sum() < 2:
             whole &= ~stump
     return whole

@@ -1,4 +1,4 @@
-"""The far limb of a merged pair, made from the near one."""
+"""A far limb that its twin hides, wholly or in part."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,45 +8,50 @@ from scipy.ndimage import gaussian_filter1d
 
 from ..geometry.arrays import Mask
 from ..geometry.easing import smoothstep
-from ..model.skeleton import BoneChain
+from .barrel import Barrel
 from .easel import Easel
 from .limbs import Limb
-from .regions import grown, joined_to, opened, sample, union
+from .regions import discs, grown, joined_to, opened, sample, union
 from .ribbon import ALONG, ROWS, trace_ribbon
 
+_THICK = 0.7  # of the trunk's radius: what is thicker is no leg
 _SECOND_LEG = 0.3  # of a limb's width: this much beside it, for some way, is its twin
 
 
-def made_twin(
-    easel: Easel, near: Limb, chain: BoneChain, depth: float, limbs: Sequence[Limb], trunk: Mask
-) -> Limb:
-    """Return the hidden twin of a limb. It keeps whatever shows of a second leg beside the first.
+def unexplained(easel: Easel, barrel: Barrel, limbs: Sequence[Limb], bones: Mask) -> Mask:
+    """Return what is in no limb's ribbon, nor in the thick of the body or round its `bones`."""
+    on_bones = np.argwhere(bones)[::3, ::-1].astype(float)
+    reach = 1.3 * sample(easel.inside, on_bones).astype(float) if len(on_bones) else np.zeros(0)
+    body = opened(easel.solid, _THICK * barrel.radius) | discs(easel.shape, on_bones, reach)
+    taken = grown(union(easel.shape, (limb.region for limb in limbs)), 1)
+    return easel.solid & ~joined_to(body, barrel.region) & ~taken
 
-    `trunk` is what cannot be that leg.
+
+def beside_twin(easel: Easel, far: Limb, near: Limb, spare: Mask) -> Limb:
+    """Return a far limb traced again, to take in the `spare` pixels beside the twin that hides it.
+
+    Its bones are a guess there, and what shows of a second leg is better evidence.
     """
-    ribbon = near.ribbon
-    taken = grown(union(easel.shape, (limb.region for limb in limbs)), 1) | trunk
-    spare = opened(easel.solid & ~taken, 0.25 * near.slender)
-    # A belly or a jaw beside the limb goes on further than a leg would.
-    reach = ribbon.region(easel.shape, 0.4, 2.6) | ribbon.region(easel.shape, 0, 1.2)
-    beyond = grown(opened(spare & ~reach, 0.5 * near.slender), 3 * near.slender)
-    spare = joined_to(spare & ~beyond, grown(near.region, 2.5))
+    ribbon = far.ribbon
+    hidden = sample(near.region.astype(np.float32), ribbon.centres) * (ALONG > 0.25)
+    second = joined_to(opened(spare, 0.25 * near.slender), grown(near.region | far.region, 2.5))
     # How much is spare on each side of each row, in the limb's widths: (2, k).
     offsets = np.outer((-1, 1), np.linspace(1, 3, 16))[:, None] * ribbon.radii[:, None]
     places = ribbon.centres[:, None] + offsets[..., None] * ribbon.normals[:, None]
-    left, right = sample(spare.astype(np.float32), places).mean(axis=-1)
-    shift = gaussian_filter1d((right - left) * (ALONG > 0.3), ROWS / 24, mode="nearest")
-    if np.abs(shift[ALONG > 0.5]).max() < _SECOND_LEG:
-        return replace(near, chain=chain, depth=depth)
-    # Rows that show nothing of it follow those that do.
-    weight = np.abs(shift) + 0.05
+    left, right = sample(second.astype(np.float32), places).mean(axis=-1)
+    shift = gaussian_filter1d((right - left) * hidden, ROWS / 24, mode="nearest")
+    if np.abs(shift).max() < _SECOND_LEG:
+        return far
+    # Hidden rows that show nothing of it follow those that do.
+    weight = np.abs(shift) + 0.05 + (1 - hidden) * (ALONG > 0.25)
     shift = np.divide(*gaussian_filter1d([shift * weight, weight], ROWS / 10, mode="nearest"))
-    shift *= smoothstep(ALONG, 0, 0.45) * 2 * ribbon.radii
-    far = trace_ribbon(
+    shift *= smoothstep(ALONG, 0, 0.4) * 2 * ribbon.radii
+    ribbon = trace_ribbon(
         easel,
         ribbon.centres + shift[:, None] * ribbon.normals,
         ribbon.radii,
         snug=True,
-        rivals=[ribbon.centres],
+        rivals=[near.ribbon.centres],
+        wanted=second | (far.region & ~near.region),
     )
-    return Limb(chain, near.joints, depth, far, far.region(easel.shape) & easel.solid)
+    return replace(far, ribbon=ribbon, region=ribbon.region(easel.shape) & easel.solid)

@@ -236,3 +236,11 @@ def test_layers_and_refusals_are_read_as_written(tmp_path):
     write_refused_layers(tmp_path / "refused", Refusal("mask", "It is empty."))
     with pytest.raises(Refusal, match="It is empty"):
         read_layers(tmp_path / "refused")
+
+
+def test_a_leg_folded_back_is_no_skirt():
+    drawn = woman()
+    drawn.picture[150:, :, 3] = 0
+    drawn.limb("leg_far", [(200, 150), (208, 215), (205, 280)], 30, FAR)
+    drawn.limb("leg_near", [(200, 150), (205, 212), (135, 240)], 30, NEAR)
+    assert not opaque(layers_of(drawn)["body"])[195:].any()

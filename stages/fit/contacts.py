@@ -17,8 +17,8 @@ LOW = 0.05  # body heights above its floor, at which a foot is as likely to be l
 # The same for its speed over the ground: a share of the body's, and body heights a second.
 CREEP, JITTER = 0.7, 0.15
 SHORTEST = 0.05  # seconds of evidence that it takes for a foot to land or leave
-TOE_UP = 0.008  # body heights
-SPEED_SMOOTHING, DRIFT_SMOOTHING = 0.03, 0.5  # seconds
+TOE_UP = 0.005  # body heights
+SPEED_SMOOTHING, DRIFT_SMOOTHING = 0.02, 0.5  # seconds
 
 
 def find_contacts(feet: Complex, times: Floats) -> Mask:

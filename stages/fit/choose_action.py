@@ -1,6 +1,7 @@
 """Settle which view a fit poses."""
 
 import shutil
+from statistics import fmean
 
 from ..plumbing.errors import InputError
 from ..plumbing.files import write_json
@@ -9,6 +10,8 @@ from ..plumbing.step import Job
 from ..spine.trial import try_views
 from .paths import VIEW_FRAME, VIEW_PUPPET
 from .settings import ViewJob
+
+REMOTE = 2.0  # against a view's flaws of about 1 each
 
 
 def write_choice(job: Job[ViewJob]) -> None:
@@ -22,7 +25,16 @@ def write_choice(job: Job[ViewJob]) -> None:
             f"rigged{others}.\n  {reason}\n"
             "  Set `rig` to a frame that shows the subject whole, or correct this one."
         )
+    best = min(trial.costs, key=lambda view: trial.costs[view] + _remoteness(view, job.settings))
     folder = job.output("view")
     folder.mkdir(exist_ok=True)
-    write_json(folder / VIEW_FRAME, trial.best)
-    shutil.copyfile(paths[trial.best], folder / VIEW_PUPPET)
+    write_json(folder / VIEW_FRAME, best)
+    shutil.copyfile(paths[best], folder / VIEW_PUPPET)
+
+
+def _remoteness(view: int, settings: ViewJob) -> float:
+    """A subject's angle and shape drift, so a view explains the frames near it best."""
+    if not settings.frames:
+        return 0
+    span = settings.frames[-1] - settings.frames[0]
+    return REMOTE * min(fmean(abs(frame - view) for frame in settings.frames) / span, 0.5)

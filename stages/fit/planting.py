@@ -1,12 +1,10 @@
 """Lock a captured motion's planted feet to the ground, and make its travel true to them."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from ..geometry.arrays import Floats, Mask
-from ..geometry.easing import smoothstep
 from ..model.character import Character
 from ..model.ik import hinges_of, reach, span
 from ..model.kinematics import Posture, articulate, local_rotations, local_shifts, posed_tails
@@ -17,8 +15,9 @@ from .samples import Complex, as_complex, as_xy
 
 # In body heights.
 SLIDE = 0.015  # of a leg's top, before its hinges bend: a straight knee snaps at the least change
-CLEARANCE = 0.02  # under a foot in the middle of a full step
-FULL_STEP, LEAST_STEP = 0.2, 0.06
+CLEARANCE = 0.015  # under a swinging foot
+CLEAR_WITHIN = 0.02  # of where it leaves or lands
+LEAST_STEP = 0.06
 STRAIGHTEST = 0.985  # of its bones' length, past which IK does not straighten a leg
 
 
@@ -126,12 +125,11 @@ def _held(foot: Complex, planted: Mask) -> Complex:
     for run in runs:
         held[run] = foot[run].mean()
     held = foot + np.interp(steps, steps[planted], (held - foot)[planted])
-    for before, after in pairwise(runs):
-        swing = held[before.stop - 1 : after.start + 1]
-        share = np.linspace(0, 1, len(swing))
-        clearance = CLEARANCE * smoothstep(abs(swing[-1] - swing[0]), 0, FULL_STEP)
-        arc = swing.imag[[0, -1]].min() + clearance * (4 * share * (1 - share)) ** 0.75
-        swing.imag = np.maximum(swing.imag, arc)
+    left = np.maximum.accumulate(np.where(planted, steps, runs[0].start))
+    landing = np.minimum.accumulate(np.where(planted, steps, runs[-1].stop - 1)[::-1])[::-1]
+    away = np.abs(held.real - held.real[[left, landing]]).min(axis=0)
+    floor = np.interp(steps, steps[planted], held.imag[planted])
+    held.imag = np.maximum(held.imag, floor + CLEARANCE * np.tanh(away / CLEAR_WITHIN))
     return held
 
 

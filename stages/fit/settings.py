@@ -84,6 +84,7 @@ class FitJob(Model):
 class ViewJob(Model):
     place: str
     candidates: tuple[int, ...]
+    frames: tuple[int, ...] = ()  # the fit's range
 
 
 class OverlayJob(Model):

@@ -38,7 +38,7 @@ def _view_step(subject: Subject, name: str, fit: FitSettings) -> Step:
         name=f"choose:{subject.name}:{name}",
         action="fit.choose_action:write_choice",
         inputs={"puppets": [subject.masked_views[frame].puppet_path for frame in candidates]},
-        settings=ViewJob(place=_place(subject, name), candidates=candidates),
+        settings=ViewJob(place=_place(subject, name), candidates=candidates, frames=fit.frames),
         outputs={"view": view_path(subject.name, name)},
     )
 

@@ -8,10 +8,10 @@ from foundrig.plumbing.step import Job
 from foundrig.puppet.stored import write_character
 
 
-def choose(folder, frames):
+def choose(folder, frames, fitted=()):
     write_refusal(folder / "3.npz", Refusal("handles", "Found 0 legs."))
     inputs = {"puppets": [folder / f"{frame}.npz" for frame in frames]}
-    settings = ViewJob(place="subjects.dog.fit.trot", candidates=frames)
+    settings = ViewJob(place="subjects.dog.fit.trot", candidates=frames, frames=fitted)
     write_choice(Job(settings, inputs, {"view": folder / "view"}, folder))
     return read_view(folder / "view")[0]
 
@@ -19,6 +19,12 @@ def choose(folder, frames):
 def test_a_refused_frame_is_passed_over(tmp_path, body):
     write_character(tmp_path / "5.npz", body.character)
     assert choose(tmp_path, (3, 5)) == 5
+
+
+def test_of_equal_views_the_middle_one_is_taken(tmp_path, body):
+    for frame in (5, 20, 30):
+        write_character(tmp_path / f"{frame}.npz", body.character)
+    assert choose(tmp_path, (5, 20, 30), tuple(range(5, 31))) == 20
 
 
 def test_a_fit_that_needs_a_refused_frame_fails_with_the_reason(tmp_path):

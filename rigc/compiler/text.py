@@ -1,5 +1,6 @@
 """How numbers are rounded, and how a skeleton is laid out as text."""
 
+import re
 from hashlib import sha256
 from json.encoder import encode_basestring
 from math import floor
@@ -8,6 +9,7 @@ from typing import Any
 MILLION = 1e6
 SMALLEST_PLAIN_REPR = 1e-4
 HASH_DIGITS = 16
+LINE_START = re.compile(r'\n *(?:("(?:[^"\\]|\\.)*":) )?')  # an indent, and a key with its space
 
 
 def rounded(value: float) -> float:
@@ -70,3 +72,12 @@ def skeleton_text(skeleton: dict[str, Any]) -> str:
     unhashed = text(skeleton, "\n") + "\n"
     digest = sha256(unhashed.encode(errors="surrogatepass")).hexdigest()[:HASH_DIGITS]
     return unhashed.replace('"skeleton": {\n', f'"skeleton": {{\n    "hash": "{digest}",\n', 1)
+
+
+def without_whitespace(text: str) -> str:
+    r"""Return what `skeleton_text` wrote as one line.
+
+    >>> without_whitespace('{\n  "a: b": [\n    "c: d"\n  ]\n}\n')
+    '{"a: b":["c: d"]}\n'
+    """
+    return "".join(filter(None, LINE_START.split(text))) + "\n"

@@ -36,9 +36,9 @@ class Pose:
             raise UsageError(unknown("bone", name, index))
         return self._matrices([index[name]])[0]
 
-    def world(self) -> NDArray[np.float64]:
-        """Return every bone's matrix: (bones, 2, 3)."""
-        return self._matrices(range(len(self._rig.tree.parents)))
+    def world(self, bones: Sequence[int] | None = None) -> NDArray[np.float64]:
+        """Return the matrices of the bones with these indices, or of all: (bones, 2, 3)."""
+        return self._matrices(range(len(self._rig.tree.parents)) if bones is None else bones)
 
     def draws(self) -> list[Draw]:
         """Return the regions and meshes on show, back to front."""

@@ -58,6 +58,21 @@ class Curve:
             start, low = end, high
         return low + (high - low) * (time - start) / (end - start)
 
+    def span_at(self, time: float) -> int:
+        """Return the index of the key in force: -1 before the first."""
+        return bisect_right(self.times, time) - 1
+
+    def corners(self, start: float, end: float) -> list[float]:
+        """Return the times between these two at which the span in force at `start` bends."""
+        span = self.span_at(start)
+        points = self._flatten(span) if span in self.handles else []
+        return [time for time, _ in points[1:-1] if start < time < end]
+
+    def jumps_at(self, time: float) -> bool:
+        """Say whether this is the first key, or the end of a held span."""
+        span = self.span_at(time)
+        return span >= 0 and self.times[span] == time and (span == 0 or span - 1 in self.held)
+
     def _flatten(self, span: int) -> list[tuple[float, float]]:
         t0, t3 = self.times[span : span + 2]
         v0, v3 = self.values[span : span + 2]

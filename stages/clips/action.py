@@ -24,8 +24,11 @@ def write_clips(job: Job[ClipOutputs]) -> None:
         )
         if settings.gif:
             write_gif(folder / f"{name}.gif", shot, settings.background)
-        if settings.sheet:
-            write_sheet(folder / "sheets" / name, shot, clip["speed"])
+        if settings.sheet and write_sheet(folder / "sheets" / name, shot, clip["speed"]) > 1:
+            job.warn(
+                f'The sheet of "{name}" has several pages. Load sheet.json as a multiatlas in '
+                "Phaser, and pixi.json in PixiJS; or lower outputs.size or fps."
+            )
         if settings.png:
             write_sequence(folder / "frames" / name, shot)
         if settings.webm:

@@ -38,6 +38,7 @@ DESCRIPTIONS = {
     "validate": "Check the emitted skeletons",
     "preview": "Write a page that plays a subject in the Spine web player",
     "clips": "Draw each animation",
+    "export": "Write each subject for the engines in its export.targets",
     "review": "Play each subject's clips, and ring what a viewer would notice",
     "scenery": "Make the film's surfaces",
     "card": "Draw the film's end card",

@@ -32,6 +32,7 @@ STAGES = (
     "fit",
     "spine",
     "clips",
+    "export",
     "review",
     "film",
     "proof",

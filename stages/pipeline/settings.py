@@ -4,6 +4,7 @@ from pydantic import Field, field_validator
 
 from ..bodies import DEFAULT
 from ..clips.settings import ClipOutputs
+from ..export.settings import Exports
 from ..film.settings import FilmSettings
 from ..fit.settings import FitSettings
 from ..handles.settings import JointModel, Override
@@ -11,7 +12,6 @@ from ..layers.settings import LayerSettings
 from ..mask.settings import MaskSettings
 from ..mesh.settings import MeshSettings
 from ..poses.settings import ClipSettings, Manner
-from ..puppet.settings import ExportSettings
 from ..settings.model import (
     Body,
     Facing,
@@ -41,7 +41,7 @@ class SubjectSettings(Manner):
     mesh: MeshSettings = MeshSettings()
     overrides: dict[Frame, Override] = Field(default_factory=dict)
     fit: dict[Name, FitSettings] = Field(default_factory=dict)
-    export: ExportSettings = ExportSettings()
+    export: Exports = Exports()
     clips: dict[Name, ClipSettings] = Field(default_factory=dict)
     props: dict[Name, Prop] = Field(default_factory=dict, max_length=MAX_PROPS)
     skins: dict[Name, Skin] = Field(default_factory=dict, max_length=MAX_SKINS)

@@ -24,7 +24,7 @@ def write_atlas(path: Path, images: Mapping[str, Picture], *, premultiplied: boo
     blocks = []
     for number, places in enumerate(pack(padded), 1):
         name = f"{path.stem}{f'_{number}' if number > 1 else ''}.png"
-        page = _paint(images, places)
+        page = paint(images, places)
         if premultiplied:
             page[..., :3] = (page[..., :3] * page[..., 3:].astype(np.uint16) + 127) // 255
         write_png(path.with_name(name), page)
@@ -37,20 +37,20 @@ def write_atlas(path: Path, images: Mapping[str, Picture], *, premultiplied: boo
     path.write_text("\n".join(blocks), encoding="utf-8", newline="\n")
 
 
-def pack(sizes: Mapping[str, tuple[int, int]]) -> Iterator[Places]:
+def pack(sizes: Mapping[str, tuple[int, int]], limit: int = MAX_PAGE) -> Iterator[Places]:
     """Yield the top left corners on each page: on shelves, tallest first, as square as may be."""
     waiting = sorted(sizes, key=lambda name: (-sizes[name][1], name))
     while waiting:
         area = sum(math.prod(sizes[name]) for name in waiting)
         widest = max(sizes[name][0] for name in waiting)
-        page_width = max(widest, min(round(1.2 * math.sqrt(area)), MAX_PAGE))
+        page_width = max(widest, min(round(1.2 * math.sqrt(area)), limit))
         places: Places = {}
         shelves: list[list[int]] = []  # the top of each, and how much of its width is used
         bottom = 0
         for name in waiting:
             width, height = sizes[name]
             shelf = next((s for s in shelves if s[1] + width <= page_width), None)
-            if shelf is None and (bottom + height <= MAX_PAGE or not shelves):
+            if shelf is None and (bottom + height <= limit or not shelves):
                 shelves.append(shelf := [bottom, 0])
                 bottom += height
             if shelf is not None:
@@ -60,7 +60,8 @@ def pack(sizes: Mapping[str, tuple[int, int]]) -> Iterator[Places]:
         waiting = [name for name in waiting if name not in places]
 
 
-def _paint(images: Mapping[str, Picture], places: Places) -> Picture:
+def paint(images: Mapping[str, Picture], places: Places) -> Picture:
+    """Return one page, with each picture padded and at its place."""
     far = np.max([np.add(places[name], images[name].shape[1::-1]) for name in places], axis=0)
     width, height = -(-(far + 2 * PADDING) // 4) * 4  # block compression needs fours
     page = np.zeros((height, width, 4), np.uint8)

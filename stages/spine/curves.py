@@ -1,5 +1,6 @@
 """Sparse Bezier keys through densely sampled values, as Spine will play them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from ..geometry.arrays import Floats
 
 CHORDS = 10  # Spine follows ten straight chords of each curve, not the curve itself
 TIME_DECIMALS = 6
+_HANDLE_TIME_DECIMALS = 5
+_GRAIN = 0.1  # of the tolerance: the most that a value's last digit is worth
 
 _NODES = np.linspace(0, 1, CHORDS + 1)
 _HANDLE_BASIS = (3 * _NODES * (1 - _NODES) ** 2, 3 * _NODES**2 * (1 - _NODES))
@@ -17,20 +20,23 @@ _HANDLE_BASIS = (3 * _NODES * (1 - _NODES) ** 2, 3 * _NODES**2 * (1 - _NODES))
 def fit_keys(times: ArrayLike, values: ArrayLike, tolerance: float) -> list[dict[str, Any]]:
     """Return a motion spec's track keys for values (k,) or (k, channels) at rising times (k,).
 
-    Played, each channel is within `tolerance` at every sample, and equal at the first and last.
+    Played, each channel is within `tolerance` at every sample. Values have only the digits
+    that the tolerance calls for.
     """
     seconds = np.round(np.asarray(times, dtype=float), TIME_DECIMALS)
     samples = np.asarray(values, dtype=float).reshape(len(seconds), -1)
+    decimals = min(math.ceil(-math.log10(_GRAIN * tolerance)), TIME_DECIMALS)
+    tolerance *= 1 - _GRAIN / 2
     keys = []
     start = 0
     while start < len(seconds) - 1:
         end, bends = _longest_segment(seconds, samples, start, tolerance)
-        key = _key(seconds[start], samples[start])
+        key = _key(seconds[start], samples[start], decimals)
         if bends.any():
-            key["curve"] = _curve(seconds[[start, end]], samples[[start, end]], bends)
+            key["curve"] = _curve(seconds[[start, end]], samples[[start, end]], bends, decimals)
         keys.append(key)
         start = end
-    return [*keys, _key(seconds[-1], samples[-1])]
+    return [*keys, _key(seconds[-1], samples[-1], decimals)]
 
 
 def _longest_segment(
@@ -72,15 +78,16 @@ def _basis(progress: Floats) -> Floats:
     return np.column_stack([np.interp(progress, _NODES, column) for column in _HANDLE_BASIS])
 
 
-def _curve(times: Floats, values: Floats, bends: Floats) -> list[float]:
+def _curve(times: Floats, values: Floats, bends: Floats, decimals: int) -> list[float]:
     thirds = np.array([[2, 1], [1, 2]]) / 3
-    (early, late), handles = thirds @ times, thirds @ values + bends
-    return [_short(x) for first, second in handles.T for x in (early, first, late, second)]
+    early, late = _short(thirds @ times, _HANDLE_TIME_DECIMALS)
+    handles = (_short(channel, decimals) for channel in (thirds @ values + bends).T)
+    return [x for first, second in handles for x in (early, first, late, second)]
 
 
-def _key(time: float, value: Floats) -> dict[str, Any]:
-    return {"t": float(time), "v": [_short(x) for x in value]}
+def _key(time: float, value: Floats, decimals: int) -> dict[str, Any]:
+    return {"t": float(time), "v": _short(value, decimals)}
 
 
-def _short(number: float) -> float:
-    return round(float(number), TIME_DECIMALS) + 0.0
+def _short(numbers: Floats, decimals: int) -> list[float]:
+    return [round(number, decimals) + 0.0 for number in numbers.tolist()]

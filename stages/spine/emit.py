@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rigc.building import build
+from rigc.candidate import SKELETON_NAME
+from rigc.compiler.text import without_whitespace
 
 from ..plumbing.files import write_png
 from .atlas import write_atlas
@@ -43,6 +45,8 @@ def compile_motion(rig: Path, folder: Path, cast: Cast, motion: Spec) -> None:
     """Write motion.json beside the rig spec, and the skeleton of both in `folder`."""
     header = {"spec": "rigc-motion/1", "archetype": cast.name}
     build(rig, _write_spec(rig.with_name("motion.json"), header | motion), folder, copy_images=True)
+    path = folder / SKELETON_NAME
+    path.write_text(without_whitespace(path.read_text("utf-8")), encoding="utf-8", newline="\n")
 
 
 def write_loose_images(folder: Path, cast: Cast) -> None:

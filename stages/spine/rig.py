@@ -20,7 +20,9 @@ from .paths import ATLAS
 IMAGES = "images"
 FLOOR = "floor"
 _FLOOR_REACH = 20  # body heights that the floor clip spans each way
-_DECIMALS = 4
+_DECIMALS = 2  # of a pixel. Bones keep more, as IK magnifies their errors at a straight knee
+_WEIGHT_DECIMALS = 4
+_UV_DECIMALS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,14 +144,15 @@ def _mesh(label: str, skeleton: Skeleton, piece: Piece) -> Spec:
     turn = rotation_matrices(-skeleton.angles)
     local = np.einsum("bij,nbj->nbi", turn, piece.vertices[:, None] - skeleton.heads)
     weights: list[list[Spec]] = [[] for _ in piece.vertices]
-    for vertex, bone in np.argwhere(piece.weights).tolist():
+    shares = _rounded_weights(piece.weights)
+    for vertex, bone in np.argwhere(shares).tolist():
         x, y = local[vertex, bone]
         binding = {"bone": f"{label}/{skeleton.names[bone]}_skin", **_rounded(x=x, y=y)}
-        weights[vertex].append(binding | {"weight": round(float(piece.weights[vertex, bone]), 6)})
+        weights[vertex].append(binding | {"weight": float(shares[vertex, bone])})
     ring = np.arange(piece.hull)
     return {
         "type": "mesh",
-        "uvs": piece.uvs.round(6).ravel().tolist(),
+        "uvs": piece.uvs.round(_UV_DECIMALS).ravel().tolist(),
         "triangles": piece.triangles.ravel().tolist(),
         "weights": weights,
         "hull": piece.hull,
@@ -157,6 +160,13 @@ def _mesh(label: str, skeleton: Skeleton, piece: Piece) -> Spec:
         "width": piece.image.shape[1],
         "height": piece.image.shape[0],
     }
+
+
+def _rounded_weights(weights: Floats) -> Floats:
+    """Each row still sums to 1, or its vertex would drift as the skeleton leaves the origin."""
+    shares = weights.astype(float).round(_WEIGHT_DECIMALS)
+    shares[np.arange(len(shares)), shares.argmax(axis=1)] += 1 - shares.sum(axis=1)
+    return shares.round(_WEIGHT_DECIMALS)
 
 
 def _region(skin: str, attachment: str) -> str:

@@ -13,13 +13,14 @@ from PIL import Image, ImageSequence
 
 from rigc.raster import Textures
 from rigc.runtime import load_skeleton
-from tests.exported import export, puppet_of
+from tests.exported import export
+from tests.rigs import character_of
 
 
 @pytest.fixture(scope="module")
 def walk(tmp_path_factory):
     folder = tmp_path_factory.mktemp("skeleton")
-    export(folder, puppet_of("dog"))
+    export(folder, character_of("dog"))
     skeleton, textures = load_skeleton(folder), Textures(folder / "skeleton.atlas")
     return Shot(skeleton, textures, "walk", True, False, 12, scale_for(skeleton, 120))
 
@@ -41,7 +42,10 @@ def read_gif(path):
 def test_a_gif_takes_the_clips_own_time(walk, tmp_path, fps):
     write_gif(tmp_path / "a.gif", replace(walk, fps=fps), "e8e8e8")
     delays = [delay for _, delay in read_gif(tmp_path / "a.gif")]
-    assert sum(delays) == 1200 and min(delays) >= 20
+    assert (
+        sum(delays) == pytest.approx(1000 * walk.skeleton.durations["walk"], abs=5)
+        and min(delays) >= 20
+    )
 
 
 @pytest.mark.parametrize("background", ["202020", "transparent"])
@@ -83,7 +87,8 @@ def test_video_keeps_alpha_and_is_reproducible(walk, tmp_path, name, decoder):
     write_alpha_video(tmp_path / name, walk)
     assert (tmp_path / name).read_bytes() == first
     with av.open(tmp_path / name) as container:
-        assert container.duration / av.time_base == pytest.approx(1.2, abs=0.01)
+        seconds = walk.skeleton.durations["walk"]
+        assert container.duration / av.time_base == pytest.approx(seconds, abs=0.01)
         context = av.CodecContext.create(decoder, "r")  # FFmpeg's own VP9 decoder drops alpha
         context.width, context.height = walk.size
         context.codec_tag = container.streams[0].codec_context.codec_tag

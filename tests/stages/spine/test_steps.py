@@ -148,6 +148,15 @@ def test_views_past_the_limit_are_written_in_sets(built, spine_packages):
     assert max(largest_gaps([built.root / "build/dog" / each for each in ("spine", *sets)])) < 0.01
 
 
+def test_targets_are_exported_from_the_skeleton_as_it_is(project):
+    assert "subjects.dog.export.targets" in project.doit("export").output
+    project.configure(settings(export={"view": 0, "max_views": 2, "targets": ["gltf", "unity"]}))
+    result = project.doit("export")
+    assert result.built == {"export:dog"} and "tints of: look" in " ".join(result.output.split())
+    written = {path.name for path in project.root.glob("build/dog/export/*/*")}
+    assert written >= {"dog.glb", "skeleton.atlas.txt"}
+
+
 def test_a_changed_clip_or_output_redoes_no_puppet(project):
     project.configure(settings(outputs={"size": 48, "fps": 1}))
     assert project.doit("clips").built == {"clips:dog"}

@@ -1,0 +1,1 @@
+"""A subject's validated skeleton, in the formats that engines load."""

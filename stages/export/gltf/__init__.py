@@ -1,0 +1,1 @@
+"""The skeleton as one skinned, animated glTF file."""

@@ -2,22 +2,21 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from ..plumbing.errors import InputError, Refusal
 from ..plumbing.files import read_png
 from ..plumbing.step import Job
 from .clean import clean_mask
-from .colour import key_colour
+from .coverage import picture_coverage
 from .pictures import read_mask_picture
 from .settings import FrameMaskSettings, Kind
-from .stored import Coverage, write_mask, write_refused_mask
+from .stored import CleaningNote, Coverage, write_mask, write_refused_mask
 
 FIXES: dict[Kind, str] = {
     "alpha": "Make only the background transparent, or name another kind of mask under {key}",
     "files": "Paint the subject white on black; if it is black on white, set {key}.invert: true",
     "polygons": "Outline the subject in this frame, or give a mask under {key}.replace",
     "colour": "Change the colours or the tolerance under {key}.colour",
+    "drawing": "Photograph one drawing on plain paper, or name another kind of mask under {key}",
     "sam": "If the subject is in this frame, add a box around it under {key}.sam.prompts",
 }
 
@@ -25,7 +24,9 @@ FIXES: dict[Kind, str] = {
 def write_clean_mask(job: Job[FrameMaskSettings]) -> None:
     settings, path = job.settings, job.input("picture")
     try:
-        mask, notes = clean_mask(_coverage(path, settings), settings.clean)
+        coverage, found = _coverage(path, settings)
+        occluded = settings.kind in ("files", "polygons", "sam")
+        mask, notes = clean_mask(coverage, settings.clean, occluded=occluded)
     except Refusal as refusal:
         origin = path.as_posix() if settings.kind == "files" else settings.origin
         fix = FIXES[settings.kind].format(key=f"subjects.{settings.subject}.mask")
@@ -35,18 +36,16 @@ def write_clean_mask(job: Job[FrameMaskSettings]) -> None:
         job.refusal = Refusal("mask", reason)
         write_refused_mask(job.output("mask"), (settings.height, settings.width), job.refusal)
         return
-    for note in notes:
-        job.warn(note)
-    write_mask(job.output("mask"), mask)
+    for note in found + notes:
+        if not note.routine:
+            job.warn(note.text)
+    write_mask(job.output("mask"), mask, found + notes)
 
 
-def _coverage(path: Path, settings: FrameMaskSettings) -> Coverage:
+def _coverage(path: Path, settings: FrameMaskSettings) -> tuple[Coverage, list[CleaningNote]]:
     if settings.kind == "files":
-        coverage = read_mask_picture(path, (settings.height, settings.width), settings.object)
-        return 255 - coverage if settings.invert else coverage
+        shape = (settings.height, settings.width)
+        return read_mask_picture(path, shape, settings.object, invert=settings.invert), []
     if settings.kind in ("sam", "polygons"):
-        return read_png(path, "L")
-    picture = read_png(path, "RGBA")
-    if settings.colour:
-        return np.minimum(key_colour(picture[..., :3], settings.colour), picture[..., 3])
-    return np.ascontiguousarray(picture[..., 3])
+        return read_png(path, "L"), []
+    return picture_coverage(read_png(path, "RGBA"), settings.kind, settings.colour)

@@ -7,21 +7,24 @@ from ..geometry.arrays import Mask
 from ..plumbing.errors import Refusal
 from .pieces import gather_pieces
 from .settings import CleanSettings
-from .stored import SOLID, Coverage
+from .stored import SOLID, CleaningNote, Coverage
+from .translucent import SOFT_EDGE_WIDTH
 
 MIN_AREA = 16
 FULL_BORDER_SHARE = 0.95
 # Lengths are shares of the square root of the subject's area.
 CROPPED_LENGTH = 0.04
-SOFT_EDGE_WIDTH = 0.03
 # A longer hole than this many times its greatest allowed side is a slit between two limbs.
 PINHOLE_ASPECT = 1.5
 ALWAYS_PINHOLE = 4  # px
 
 
-def clean_mask(raw: Coverage, settings: CleanSettings) -> tuple[Coverage, list[str]]:
+def clean_mask(
+    raw: Coverage, settings: CleanSettings, *, occluded: bool = True
+) -> tuple[Coverage, list[CleaningNote]]:
     """Return a mask whose solid part is one 4-connected piece, and a note of each change.
 
+    `occluded` is whether something in front may have cut the subject in two.
     Raises Refusal if there is no subject, or nothing else.
     """
     solid = raw >= SOLID
@@ -32,15 +35,15 @@ def clean_mask(raw: Coverage, settings: CleanSettings) -> tuple[Coverage, list[s
         raise Refusal("mask", f"the mask is {found}")
     left, top, width, height = cv2.boundingRect(raw)
     window = np.s_[top : top + height, left : left + width]
-    body, notes = gather_pieces(solid[window], settings, (left, top))
+    body, notes = gather_pieces(solid[window], settings, (left, top), occluded)
     if body.sum() < MIN_AREA:
         raise Refusal("mask", f"the mask is empty but for specks of under {MIN_AREA} px")
     pinholes, count = _pinholes(body, settings.pinhole)
     if count:
-        notes.append(f"filled {count} pinhole{'s' * (count > 1)}")
+        notes.append(CleaningNote(f"filled {count} pinhole{'s' * (count > 1)}"))
     mask = np.zeros_like(raw)
     mask[window] = _with_soft_edges(raw[window], body | pinholes)
-    return mask, notes + _cropping(mask >= SOLID)
+    return mask, notes + _cropping(mask >= SOLID, raw > 0)
 
 
 def _borders(solid: Mask) -> dict[str, Mask]:
@@ -67,10 +70,12 @@ def _with_soft_edges(raw: Coverage, body: Mask) -> Coverage:
     return mask
 
 
-def _cropping(solid: Mask) -> list[str]:
-    # A tightly trimmed cut-out grazes every border, and is whole all the same.
+def _cropping(solid: Mask, drawn: Mask) -> list[CleaningNote]:
     least = max(2, CROPPED_LENGTH * np.sqrt(solid.sum()))
     sides = [side for side, border in _borders(solid).items() if border.sum() > least]
     if not sides:
         return []
-    return [f"the subject touches the frame's border ({', '.join(sides)}) and may be cropped there"]
+    # A picture trimmed to its subject meets it on every side, and is whole all the same.
+    trimmed = all(border.any() for border in _borders(drawn).values())
+    text = f"the subject touches the frame's border ({', '.join(sides)}) and may be cropped there"
+    return [CleaningNote(text, routine=trimmed)]

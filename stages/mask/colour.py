@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from ..geometry.arrays import Picture
 from .settings import ColourSettings
+from .shapes import border_of
 from .stored import Coverage
 
 Lab = NDArray[np.float32]  # (..., 3)
@@ -18,14 +19,19 @@ BORDER_SAMPLES = 400
 EDGE_WIDTH = 5
 
 
-def key_colour(picture: Picture, settings: ColourSettings) -> Coverage:
-    """Keep the subject's colours, or all but the backdrop's, with soft edges."""
+def backdrop_distance(picture: Picture, settings: ColourSettings) -> tuple[Lab, Lab]:
+    """Return each pixel's CIELAB distance from the nearest key colour, and those (k, 3) colours."""
     lab = _lab(picture)
     listed = settings.subject or settings.backdrop
     keys = _lab(np.array([listed], np.uint8))[0] if listed else _border(lab, settings.tolerance)
     distance = np.full(lab.shape[:2], np.inf, np.float32)
     for key in keys:
         np.minimum(distance, np.linalg.norm(lab - key, axis=2), out=distance)
+    return distance, keys
+
+
+def soft_key(distance: Lab, settings: ColourSettings) -> Coverage:
+    """Keep the subject's colours, or all but the backdrop's, with soft edges."""
     other = distance > settings.tolerance
     # An edge pixel mixes both sides. Measured against the purest colour near it, it is placed
     # by how much of each it holds; the tolerance alone would leave a fringe of the key.
@@ -44,7 +50,7 @@ def _lab(picture: Picture) -> Lab:
 
 def _border(lab: Lab, tolerance: float) -> Lab:
     """Return the commonest colour on the frame's border, and any other that is common there."""
-    border = np.concatenate([lab[0], lab[-1], lab[:, 0], lab[:, -1]])
+    border = border_of(lab)
     samples = border[:: max(1, len(border) // BORDER_SAMPLES)]
     alike = np.linalg.norm(samples[:, None] - samples, axis=2) < tolerance
     keys: list[Lab] = []

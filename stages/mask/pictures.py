@@ -10,9 +10,10 @@ from PIL import Image, ImageOps
 
 from ..decode.stills import open_image, to_picture
 from ..plumbing.errors import InputError
+from .shapes import border_of
 from .stored import Coverage
 
-Labels = NDArray[np.int32]  # (height, width); 0 is the background
+Labels = NDArray[np.int32]  # (height, width)
 
 # With more values than this, a picture is shaded, not labelled.
 MAX_LABELS = 64
@@ -21,10 +22,21 @@ MIN_CORE_SHARE = 0.3
 VOID_INDEX = 255  # PASCAL VOC and DAVIS outline their objects with it
 NOISE = 32  # levels that compression adds to black or takes from white
 MAX_GREY_SHARE = 0.4
+GROUND_SHARE = 0.8  # of the border; a subject that the frame crops takes some of it
 
 
-def read_mask_picture(path: Path, shape: tuple[int, int], choice: str | None) -> Coverage:
-    """Read a user's mask. `choice` is an object's value, palette index or "#rrggbb" colour."""
+def read_mask_picture(
+    path: Path, shape: tuple[int, int], choice: str | None, *, invert: bool = False
+) -> Coverage:
+    """Read a user's mask. `choice` is an object's value, palette index or "#rrggbb" colour.
+
+    The background is the colour round the border. With `invert`, the subject is what is black.
+    """
+    coverage = _read(path, shape, choice, by_border=not invert)
+    return 255 - coverage if invert else coverage
+
+
+def _read(path: Path, shape: tuple[int, int], choice: str | None, by_border: bool) -> Coverage:
     with open_image(path) as opened:
         lossy = opened.format in ("JPEG", "MPO")
         image = ImageOps.exif_transpose(opened)
@@ -33,23 +45,35 @@ def read_mask_picture(path: Path, shape: tuple[int, int], choice: str | None) ->
     _check_size(path, picture.shape[:2], shape)
     if picture.shape[2] == 4 and choice is None:
         return np.ascontiguousarray(picture[..., 3])
-    brightness = picture[..., :3].max(axis=2)
+    ground = _ground(picture[..., :3]) if by_border else np.zeros(3, np.int16)
+    brightness = np.abs(picture[..., :3] - ground).max(axis=2).astype(np.uint8)
     if lossy and choice is None:
         # Ringing is noise, not a soft edge.
         return _binary(_stretch(path, brightness * (brightness > NOISE)) >= 128)
     labels, by_colour = _labels(image, picture)
-    values = np.unique(labels[labels > 0]).tolist()
     if choice is not None:
         return _binary(labels == _chosen(path, choice, by_colour))
-    labelled = 1 < len(values) <= MAX_LABELS and not _has_several_whites(picture)
-    objects = _objects(labels, values) if labelled else []
+    found, counts = np.unique(border_of(labels), return_counts=True)
+    surrounds = by_border and counts.max() >= GROUND_SHARE * counts.sum()
+    shown = labels != (found[counts.argmax()] if surrounds and np.ptp(labels) else 0)
+    values = np.unique(labels[shown]).tolist()
+    labelled = 1 < len(values) <= MAX_LABELS and not _is_noisy(picture, ground)
+    objects = _objects(labels, shown, values) if labelled else []
     if len(objects) > 1:
         names = [f'"#{value:06x}"' if by_colour else str(value) for value in objects]
         raise InputError(
             f"{path.as_posix()} holds {len(names)} objects: {', '.join(names)}.\n"
             f"  Choose one in pipeline.yaml, beside `files`, as in `object: {names[0]}`."
         )
-    return _binary(labels > 0) if len(values) <= 1 else _stretch(path, brightness)
+    return _binary(shown) if len(values) <= 1 else _stretch(path, brightness)
+
+
+def _ground(colours: NDArray[np.uint8]) -> NDArray[np.int16]:
+    """Return the colour round the border, where there is one and more besides; else black."""
+    border = border_of(colours)
+    colour = np.median(border, axis=0).astype(np.int16)
+    surrounds = (np.abs(border - colour).max(axis=1) <= NOISE).mean() >= GROUND_SHARE
+    return colour * bool(surrounds and np.abs(colours - colour).max() > NOISE)
 
 
 def _binary(mask: NDArray[np.bool_]) -> Coverage:
@@ -91,17 +115,19 @@ def _chosen(path: Path, choice: str, by_colour: bool) -> int:
         ) from None
 
 
-def _has_several_whites(picture: NDArray[np.uint8]) -> bool:
+def _is_noisy(picture: NDArray[np.uint8], ground: NDArray[np.int16]) -> bool:
     """A mask that went through a video codec has patches of 253, 254 and 255: one object."""
     darkest = picture[..., :3].min(axis=2)
-    return len(np.unique(darkest[darkest >= 256 - NOISE // 2])) > 1
+    whites = np.unique(darkest[darkest >= 256 - NOISE // 2])
+    off = np.abs(picture[..., :3] - ground).max(axis=2)
+    return len(whites) > 1 or bool(ground.any() and ((off > 0) & (off < 4)).mean() > 0.01)
 
 
-def _objects(labels: Labels, values: list[int]) -> list[int]:
+def _objects(labels: Labels, shown: NDArray[np.bool_], values: list[int]) -> list[int]:
     exact, kernel = labels.astype(np.float32), np.ones((3, 3), np.uint8)
-    core: Any = labels[(cv2.erode(exact, kernel) == cv2.dilate(exact, kernel)) & (labels > 0)]
-    shown = labels[labels > 0]
-    return [v for v in values if (core == v).sum() >= MIN_CORE_SHARE * (shown == v).sum()]
+    core: Any = labels[(cv2.erode(exact, kernel) == cv2.dilate(exact, kernel)) & shown]
+    every = labels[shown]
+    return [v for v in values if (core == v).sum() >= MIN_CORE_SHARE * (every == v).sum()]
 
 
 def _stretch(path: Path, brightness: Coverage) -> Coverage:

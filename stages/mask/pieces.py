@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from ..geometry.arrays import Mask
 from ..geometry.distance import distance_to
 from .settings import CleanSettings
+from .stored import CleaningNote
 
 ALWAYS_SPECK = 9  # px
 MAX_PIECES = 64
@@ -14,14 +15,17 @@ MAX_PIECES = 64
 # the speck's area and the reach for them.
 CRUMB_AREA, CRUMB_REACH = 0.25, 0.1
 LIMB_ASPECT = 2.0
+CUT_LENGTH = 0.3  # of the square root of a piece's area
+NOTABLE_AREA = 0.03  # of the body's area: dropping a smaller piece is routine
 
 
 def gather_pieces(
-    solid: Mask, settings: CleanSettings, origin: tuple[int, int]
-) -> tuple[Mask, list[str]]:
+    solid: Mask, settings: CleanSettings, origin: tuple[int, int], occluded: bool
+) -> tuple[Mask, list[CleaningNote]]:
     """Return the largest piece with the near ones bridged to it, and what was joined or dropped.
 
-    `origin` is the place in the frame of the mask's top left pixel.
+    `origin` is the place in the frame of the mask's top left pixel. A piece nearly as large as
+    the body is another subject, unless the subject may be `occluded` and the two look cut apart.
     """
     _, labels, stats, centres = cv2.connectedComponentsWithStats(solid.view(np.uint8))
     areas = stats[:, cv2.CC_STAT_AREA]
@@ -29,6 +33,13 @@ def gather_pieces(
     speck, reach = settings.speck * areas[largest], settings.reach * np.sqrt(areas[largest])
     waiting = [i for i in others[:MAX_PIECES] if areas[i] > max(ALWAYS_SPECK, CRUMB_AREA * speck)]
     body, joined = labels == largest, set()
+    rivals = [
+        piece
+        for piece in waiting
+        if areas[piece] > settings.rival * areas[largest]
+        and not (occluded and _is_cut_from(body, labels == piece, reach))
+    ]
+    waiting = [piece for piece in waiting if piece not in rivals]
     while waiting:
         # A round joins pieces to the body as it stood, so two cut-off feet are not webbed together.
         grown = body.copy()
@@ -43,19 +54,33 @@ def gather_pieces(
         if joined.isdisjoint(waiting):
             break
         body, waiting = grown, [piece for piece in waiting if piece not in joined]
-    dropped = [piece for piece in others if piece not in joined]
+    dropped = [piece for piece in others if piece not in joined and piece not in rivals]
     specks = [piece for piece in dropped if areas[piece] <= max(ALWAYS_SPECK, speck)]
     far = dropped[: len(dropped) - len(specks)]
+    slight = areas[far].max(initial=0) < NOTABLE_AREA * areas[largest]
+    several = (
+        "the picture holds several subjects: kept the one at [{:.0f}, {:.0f}], and left out {{}}. "
+        "Crop it to choose another; if they are one subject, set mask.clean.rival: 1"
+    ).format(*centres[largest] + origin)
     notes = [
-        template.format(_describe(noun, pieces, areas, centres + origin))
-        for template, noun, pieces in (
-            ("joined {} to the body", "near piece", [i for i in others if i in joined]),
-            ("dropped {}; to keep it, raise mask.clean.reach", "far piece", far),
-            ("dropped {}", "speck", specks),
+        CleaningNote(template.format(_describe(noun, pieces, areas, centres + origin)), routine)
+        for template, noun, pieces, routine in (
+            (several, "other", rivals, False),
+            ("joined {} to the body", "near piece", [i for i in others if i in joined], True),
+            ("dropped {}; to keep it, raise mask.clean.reach", "far piece", far, slight),
+            ("dropped {}", "speck", specks, True),
         )
         if pieces
     ]
     return _join_corners(body), notes
+
+
+def _is_cut_from(body: Mask, piece: Mask, reach: float) -> bool:
+    """Whether the two face each other along a broad front, as on either side of a post."""
+    away = distance_to(body)
+    gap = away[piece].min()
+    front = piece & (away <= 1.5 * gap + 2) & (distance_to(~piece) < 1.5)
+    return bool(gap <= reach + 1 and front.sum() > CUT_LENGTH * np.sqrt(piece.sum()))
 
 
 def _describe(noun: str, pieces: list[int], areas: NDArray, centres: NDArray) -> str:

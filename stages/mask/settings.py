@@ -8,8 +8,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from ..settings.model import Frame, Model, UserPath
 from .prompts import SamSettings
 
-Kind = Literal["alpha", "sam", "files", "polygons", "colour"]
-KINDS: tuple[Kind, ...] = ("sam", "files", "polygons", "colour")
+Kind = Literal["alpha", "sam", "files", "polygons", "colour", "drawing"]
+KINDS: tuple[Kind, ...] = ("sam", "files", "polygons", "colour", "drawing")
 NAMED_COLOURS = {"white": "ffffff", "black": "000000", "green": "00ff00", "blue": "0000ff"}
 
 
@@ -42,6 +42,7 @@ class ColourSettings(Model):
     backdrop: Colours = ()
     subject: Colours = ()
     tolerance: float = Field(default=18, gt=0, le=200)
+    enclosed: Literal["auto", "subject", "backdrop"] = "auto"
 
     @model_validator(mode="after")
     def _one_list(self) -> Self:
@@ -50,12 +51,17 @@ class ColourSettings(Model):
         return self
 
 
+class DrawingSettings(Model):
+    """A drawing on paper needs no settings."""
+
+
 class CleanSettings(Model):
     """Areas are shares of the body's area; `reach` is a share of that area's square root."""
 
     speck: float = Field(default=0.003, ge=0, le=1)
     pinhole: float = Field(default=0.003, ge=0, le=1)
     reach: float = Field(default=0.2, ge=0, le=2)
+    rival: float = Field(default=0.5, gt=0, le=1)
 
 
 class MaskSettings(Model):
@@ -63,6 +69,7 @@ class MaskSettings(Model):
     files: UserPath | None = None
     polygons: UserPath | None = None
     colour: ColourSettings | None = None
+    drawing: DrawingSettings | None = None
     object: str | None = None
     invert: bool = False
     replace: dict[Frame, UserPath] = Field(default_factory=dict)

@@ -1,5 +1,7 @@
 """The build's mask files, and the refusals that travel in them."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +10,33 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from ..plumbing.errors import Refusal
-from ..plumbing.files import write_png as write_mask
-
-__all__ = ["SOLID", "Coverage", "read_mask", "write_mask", "write_refused_mask"]
+from ..plumbing.files import write_png
 
 Coverage = NDArray[np.uint8]  # (height, width); 255 is all subject
 SOLID = 128
+
+
+@dataclass(frozen=True)
+class CleaningNote:
+    """A change made to a mask. A routine one is for the proof page; the others are warnings."""
+
+    text: str
+    routine: bool = True
+
+
+def write_mask(path: Path, mask: Coverage, notes: Sequence[CleaningNote] = ()) -> None:
+    if not notes:
+        write_png(path, mask)
+        return
+    text = PngInfo()
+    text.add_itxt("cleaning", "\n".join(note.text for note in notes))
+    Image.fromarray(mask).save(path, pnginfo=text)
+
+
+def read_cleaning(path: Path) -> list[str]:
+    """Return what cleaning did to a frame's mask.png, a line for each change."""
+    with Image.open(path) as image:
+        return str(image.info.get("cleaning", "")).splitlines()
 
 
 def read_mask(path: Path) -> Coverage:

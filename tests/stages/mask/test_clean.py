@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 from foundrig.mask.clean import clean_mask
-from foundrig.mask.colour import key_colour
+from foundrig.mask.coverage import picture_coverage
 from foundrig.mask.settings import CleanSettings, ColourSettings
 from foundrig.plumbing.errors import Refusal
 from hypothesis import given
@@ -13,7 +13,11 @@ from tests.media import FUR, GRASS, SHAPE, animal, grey, iou, paint
 
 def clean(mask, **settings):
     cleaned, notes = clean_mask(grey(mask), CleanSettings(**settings))
-    return cleaned >= 128, "\n".join(notes)
+    return cleaned >= 128, "\n".join(note.text for note in notes)
+
+
+def key_colour(picture, settings):
+    return picture_coverage(cv2.cvtColor(picture, cv2.COLOR_RGB2RGBA), "colour", settings)[0]
 
 
 def test_a_clean_mask_is_unchanged():

@@ -51,7 +51,7 @@ chains:
     shapes:
       fold: [-95, -8, -11, -10]
       kneel: [-100, -30, -178, -185]
-      limp: [-60, -12, -18, -35]
+      limp: [-50, -12, -18, -35]
   hind:
     role: leg
     pair: true
@@ -60,13 +60,13 @@ chains:
     far_depth: -4
     segments:
       - {bone: upper, joint: top, share: 0.31, limits: [-120, 120]}
-      - {bone: middle, joint: stifle, share: 0.33, points: forward, stand: [20, 70]}
-      - {bone: lower, joint: knee, share: 0.25, points: back, stand: [15, 55]}
+      - {bone: middle, joint: stifle, share: 0.33, points: forward, stand: [20, 70], most: 155}
+      - {bone: lower, joint: knee, share: 0.25, points: back, stand: [15, 55], most: 160}
       - {bone: foot, joint: ankle, share: 0.11, limits: [-100, 100]}
     tip: foot
     shapes:
-      fold: [-35, -150, -10, -5]
-      limp: [-120, -168, -164, -185]
+      fold: [-18, -164, -8, -5]
+      limp: [-145, -172, -168, -185]
 
 poses:
   head_up: {neck: 25, head: 15, tail: 30}
@@ -131,11 +131,11 @@ clips:
       bob: 0.08
       bobs: 1
       high_at: 0.88
-    hold: {push: 0.6, tail: 28}
+    hold: {push: 0.3, tail: 28}
     waves:
       - {peak: 0.87, arch: 11}
       - {peak: 0.1, pitch: 5}
-      - {peak: 0.05, neck: 7, head: -4}
+      - {peak: 0.05, neck: 6, head: -2}
       - {peak: 0.6, tail: 10}
   jump:
     keys:

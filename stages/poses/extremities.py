@@ -19,6 +19,7 @@ _LIMP_HEAD = math.radians(-15)
 _MAX_NECK_RAISE = math.radians(45)
 _PUSH = math.radians(22)
 _PUSH_STRETCH = 0.1
+_CREST_STRAIN = 0.33
 # In body heights.
 _FLOOR_MARGIN = 0.02  # that a nose or tail keeps from the floor
 _NOD_END_ON = 0.12  # that a head would rise on a neck turned through 90 degrees
@@ -44,9 +45,15 @@ def swing_neck(figure: Figure, neck: BoneChain, by: float) -> float:
     """Curve a neck so that the line to its end turns by about `by`. Return the last bone's turn."""
     before, count = figure.turn(neck.bones[-1]), len(neck.bones)
     # Equal bends would leave the end behind, so the base takes more.
-    figure.rotate(neck.bones[0], by * (0.75 if count > 1 else 1))
-    figure.bend(neck.bones[1:], by * 0.5)
+    figure.rotate(neck.bones[0], by * (0.65 if count > 1 else 1))
+    figure.bend(neck.bones[1:], by * 0.6)
     return figure.turn(neck.bones[-1]) - before
+
+
+def neck_range(character: Character, neck: BoneChain) -> float:
+    """Return how far a neck can swing before its crest is visibly stretched."""
+    radius = max(float(character.radii[neck.bones].mean()), 1)
+    return _CREST_STRAIN * (float(character.skeleton.lengths[neck.bones].sum()) / radius + 1)
 
 
 def _head(figure: Figure, head: BoneChain, pose: Pose) -> None:
@@ -55,9 +62,10 @@ def _head(figure: Figure, head: BoneChain, pose: Pose) -> None:
     if character.plan.upright:
         figure.rotate(bone, nod + math.radians(pose.neck) + 0.3 * lean_of(figure, pose))
     elif character.head_on:  # a head that points at the camera goes up and down without turning
-        rise = _NOD_END_ON * character.height * math.sin(math.radians(pose.neck) + nod / 2)
+        angle = math.radians(pose.neck) + nod / 2 + _LIMP_NECK * max(pose.graze, pose.limp)
+        rise = _NOD_END_ON * character.height * math.sin(angle)
         room = figure.end(head.bones[-1]).imag - _FLOOR_MARGIN * character.height
-        figure.shift(bone, 1j * max(rise - 0.6 * room * max(pose.graze, pose.limp), min(-room, 0)))
+        figure.shift(bone, 1j * max(rise, min(-room, 0)))
     elif neck.role != "neck":
         figure.bend(head.bones, nod + math.radians(pose.neck) / 2)
     else:
@@ -71,12 +79,12 @@ def _neck_and_head(figure: Figure, neck: BoneChain, head: BoneChain, pose: Pose)
     push = pose.push * clamp(-pictured, -_PUSH, _PUSH)
     figure.stretch(neck.bones, 1 + _PUSH_STRETCH * pose.push)
     held_up = max(pose.fold, pose.sit) * (1 - pose.limp) * neck_raise(character, _LYING_NECK)
-    dropped = pose.limp * min(_LIMP_NECK - pictured, 0)
+    dropped = pose.limp * clamp(_LIMP_NECK - pictured, -0.7 * neck_range(character, neck), 0)
     carried = figure.turn(neck.bones[0])  # by the trunk; the neck undoes half
     wanted = math.radians(pose.neck) + push + held_up + dropped - carried / 2
     curled = swing_neck(figure, neck, wanted) - wanted
     figure.bend(head.bones, math.radians(pose.head) - push - held_up / 4 - curled - carried / 3)
-    figure.aim(bone, _LIMP_HEAD, pose.limp)
+    figure.rotate(bone, pose.limp * clamp(_LIMP_HEAD - figure.direction(bone), -_PUSH, _PUSH))
     if character.skeleton.legs:
         margin = _FLOOR_MARGIN * character.height
         skull = max(character.radii[bone] * pose.limp, margin)

@@ -4,23 +4,28 @@ import cmath
 import math
 from functools import lru_cache
 
+from ..geometry.easing import lerp
 from ..model.character import Character
-from .extremities import swing_neck
+from .extremities import neck_range, swing_neck
 from .figure import Figure, clamp
 from .pose import Pose
 from .trunk import carry_trunk
 
 _NECK = math.radians(-62)
 _HEAD = math.radians(-78)
-_NECK_STRETCH = 0.15
-_STOOP = Pose(pitch=-24, crouch=0.9)
+_NODS = (math.radians(-25), math.radians(50))
+_NECK_STRETCH = 0.06
+_STOOP = Pose(pitch=-34, crouch=1.3, arch=16)
+_TIP_OVER = Pose(pitch=-65, crouch=1)
 _MUZZLE = 0.02  # body heights from the nose's joint to the ground
 _BISECTIONS = 14
 
 
 def stoop(character: Character, graze: float) -> Pose:
     """Return what grazing adds to the trunk's pose."""
-    return _STOOP * (graze * _shares(_effort(character))[1]) if graze else Pose()
+    if character.head_on and not character.plan.upright:
+        return _STOOP * graze
+    return _deepest_stoop(character) * (graze * _shares(_effort(character))[1])
 
 
 def lower_head(figure: Figure, graze: float) -> None:
@@ -29,9 +34,16 @@ def lower_head(figure: Figure, graze: float) -> None:
         _lower(figure, graze, _shares(_effort(figure.character))[0])
 
 
+def _deepest_stoop(character: Character) -> Pose:
+    on_one_pair = len({leg.plan.girdle for leg in character.skeleton.legs}) < 2
+    return _TIP_OVER if on_one_pair else _STOOP
+
+
 def _shares(effort: float) -> tuple[float, float]:
-    """Split an effort from 0 to 1 between the neck and, mostly after it, the trunk."""
-    return clamp(2 * effort, 0, 1), clamp(effort / 4 + max(1.5 * effort - 0.75, 0), 0, 1)
+    """Split an effort between the neck and then the trunk. Past 1, the neck is strained."""
+    return clamp(2 * effort, 0, 1) + max(effort - 1, 0), clamp(
+        effort / 4 + max(1.5 * effort - 0.75, 0), 0, 1
+    )
 
 
 def _lower(figure: Figure, graze: float, share: float) -> None:
@@ -40,9 +52,11 @@ def _lower(figure: Figure, graze: float, share: float) -> None:
         neck = skeleton.owners[skeleton.parents[head.bones[0]]]
         if neck.role == "neck":
             now = cmath.phase(figure.end(neck.bones[-1]) - figure.start(neck.bones[0]))
-            swing_neck(figure, neck, min(_NECK - now, 0) * share * graze)
+            most = lerp(neck_range(figure.character, neck), math.pi, max(share - 1, 0))
+            swing_neck(figure, neck, clamp(_NECK - now, -most, 0) * min(share, 1) * graze)
             figure.stretch(neck.bones, 1 + _NECK_STRETCH * share * graze)
-        figure.aim(head.bones[0], _HEAD, graze * clamp(4 * share, 0, 1))
+        nod = clamp(math.remainder(_HEAD - figure.direction(head.bones[0]), math.tau), *_NODS)
+        figure.rotate(head.bones[0], nod * graze * clamp(4 * share, 0, 1))
 
 
 @lru_cache(maxsize=32)
@@ -50,11 +64,11 @@ def _effort(character: Character) -> float:
     heads = character.skeleton.with_role("head")
     if not (heads and character.skeleton.legs) or character.head_on or character.plan.upright:
         return 0
-    low, high = 0.0, 1.0
+    low, high = 0.0, 2.0
     for _ in range(_BISECTIONS):
         middle, figure = (low + high) / 2, Figure(character)
         neck, trunk = _shares(middle)
-        carry_trunk(figure, Pose(stand=1) + _STOOP * trunk)
+        carry_trunk(figure, Pose(stand=1) + _deepest_stoop(character) * trunk)
         _lower(figure, 1, neck)
         reached = figure.end(heads[0].bones[-1]).imag <= _MUZZLE * character.height
         low, high = (low, middle) if reached else (middle, high)

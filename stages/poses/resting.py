@@ -12,11 +12,12 @@ from ..geometry.easing import lerp
 from ..model.character import Character
 from ..model.ik import LEAST_BEND
 from ..model.skeleton import BoneChain
-from .figure import Figure, clamp
+from .figure import Complexes, Figure, clamp
 from .stance import leg_length, place_trunk, stance_of
 
 _SLOPES = (0, math.radians(8))  # of the spine of a body that lies on two pairs of legs
-_THICKEST = 0.06  # body heights; a leg's radius past this is fur, or flesh that gives
+_THICKEST = 0.05  # body heights; a leg's radius past this is fur, or flesh that gives
+_FLATTENED = 0.06  # the share of a chest, seen end on, that spreads on the floor
 _FAR_AHEAD = 0.06  # leg lengths, so that a far foot shows past the near one
 _MAX_SLIDE = 0.15  # leg lengths that a leg's top moves on the trunk to lay the leg on the floor
 
@@ -40,9 +41,21 @@ def resting_trunk(character: Character) -> tuple[float, float]:
     if character.plan.upright:
         return 0, min(character.radii[0] * 0.8 - figure.heads[0].imag, 0)
     chord, pitch = figure.chord(skeleton.trunk.bones), stance_of(character).pitch
-    if len({leg.plan.girdle for leg in skeleton.legs}) > 1 and not character.head_on:
-        pitch = clamp(cmath.phase(chord) + pitch, *_SLOPES) - cmath.phase(chord)
-    return pitch, min(character.belly - (figure.heads[0] + chord / 2).imag, 0)
+    if character.head_on and character.pieces:
+        chest = character.weights[:, skeleton.trunk.bones].sum(axis=1) > 0.5
+        heights = character.vertices[chest if chest.any() else ~chest, 1]
+        return 0, -max(float(np.quantile(heights, _FLATTENED)), 0)
+    rise = min(character.belly - (figure.heads[0] + chord / 2).imag, 0)
+    hind = [leg for leg in skeleton.legs if leg.plan.girdle == "hind"]
+    if len(hind) == len(skeleton.legs) or not hind or character.head_on:
+        return pitch, rise
+    pitch = clamp(cmath.phase(chord) + pitch, *_SLOPES) - cmath.phase(chord)
+    place_trunk(figure, pitch, complex(0, rise))
+    # The rump rests on the folded haunches, where those are deeper than the belly.
+    folded = shape_of(hind[0], "fold")
+    needed = 0 if folded is None else _laid_out(character, hind[0], folded)[0]
+    lift = clamp(needed - figure.start(hind[0].bones[0]).imag, 0, _MAX_SLIDE * abs(chord))
+    return pitch - math.asin(lift / abs(chord)), rise + lift / 2
 
 
 def joint_radii(character: Character, leg: BoneChain) -> Floats:
@@ -61,9 +74,7 @@ def leg_at_rest(character: Character, leg: BoneChain, shape: str) -> LegAtRest:
     pitch, rise = resting_trunk(character)
     place_trunk(figure, pitch, complex(0, rise))
     length, top = leg_length(character, leg), figure.start(leg.bones[0]).imag
-    lengths = figure.skeleton.lengths[leg.bones[:-1]] * footing.stretch
-    joints = np.cumsum(lengths * np.exp(1j * directions[:-1]))
-    wanted = float((joint_radii(character, leg) - joints.imag).max())
+    wanted, joints = _laid_out(character, leg, directions)
     paw = directions[-1] - figure.skeleton.angles[leg.bones[-1]]
     paw = footing.paw + math.remainder(paw - footing.paw, math.tau)
     ahead = _FAR_AHEAD * length * (leg.plan.side == "far")
@@ -75,6 +86,14 @@ def leg_at_rest(character: Character, leg: BoneChain, shape: str) -> LegAtRest:
         bends=np.clip(bends, LEAST_BEND, footing.hinges.most),
         paw=paw,
     )
+
+
+def _laid_out(character: Character, leg: BoneChain, directions: Floats) -> tuple[float, Complexes]:
+    """Return the height of the top of a leg that lies on the floor, and its joints from there."""
+    stretch = stance_of(character).feet[leg.name].stretch
+    lengths = character.skeleton.lengths[leg.bones[:-1]] * stretch
+    joints = np.cumsum(lengths * np.exp(1j * directions[:-1]))
+    return float((joint_radii(character, leg) - joints.imag).max()), joints
 
 
 def shape_of(limb: BoneChain, shape: str, head_on: bool = False) -> Floats | None:

@@ -15,7 +15,7 @@ class Manner(Model):
     """What the picture cannot say of how a subject moves."""
 
     height: float | None = Field(None, ge=0.005, le=100)  # metres, as it stands in the main view
-    hoofed: bool | None = None  # by default, judged from the proportions of its forelegs
+    hoofed: bool | None = None  # by default, judged from the proportions of its legs
 
 
 class ClipSettings(KeyList):

@@ -27,7 +27,7 @@ _MAX_LENGTHENING = 0.4
 _SPINE_SLOPES = (math.radians(-8), math.radians(14))  # levelling makes none steeper than these
 _PLANTED_TILT = math.radians(35)
 _PLANTED_FOOT = math.radians(-70)
-_HOOFED = 0.31  # a hoofed animal has more than this share of its foreleg below the carpus
+_HOOFED = 0.367  # a hoofed animal has more than this share of its legs below the carpus and hock
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +97,12 @@ def leg_length(character: Character, leg: BoneChain) -> float:
 
 
 def is_hoofed(character: Character) -> bool:
-    """Return whether the forelegs have the long cannon bones of an animal that walks on hooves."""
-    legs = [leg for leg in character.skeleton.legs if leg.plan.girdle == "front"]
+    """Return whether the legs have the long cannon bones of an animal that walks on hooves."""
+    legs = character.skeleton.legs
+    if len({leg.plan.girdle for leg in legs}) < 2 or min(len(leg.bones) for leg in legs) < 4:
+        return False
     lengths = [character.skeleton.lengths[leg.bones] for leg in legs]
-    return bool(legs) and fmean(each[-2:].sum() / each.sum() for each in lengths) > _HOOFED
+    return fmean(each[-2:].sum() / each.sum() for each in lengths) > _HOOFED
 
 
 def _with_trunk(character: Character, pitch: float, rise: float) -> Figure:

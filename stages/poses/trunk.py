@@ -45,7 +45,7 @@ def _level(figure: Figure, pose: Pose, standing: float, moved: complex) -> None:
     girdles = sorted({leg.plan.girdle for leg in figure.skeleton.legs}) or ["hind"]
     front, hind = (lowering(pose, girdle, False) for girdle in (girdles[0], girdles[-1]))
     if character.head_on:
-        place_trunk(figure, 0, moved + 1j * lerp(standing, resting_rise, front))
+        place_trunk(figure, 0, moved + 1j * lerp(standing, resting_rise, max(front, hind / 4)))
         return
     pitch = lerp(stance_of(character).pitch * pose.stand, resting_pitch, min(front, hind))
     drop = (standing - resting_rise) * (hind - front)

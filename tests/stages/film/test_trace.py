@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 from foundrig.film.cue import Mark, Moment
-from foundrig.film.score.tracks import progress, smooth
+from foundrig.film.score.tracks import progress
 from foundrig.film.trace.onsets import Changes, Jolts, onsets
 from foundrig.film.trace.presence import Presence
 from foundrig.film.trace.settings import Scored
+from foundrig.geometry.easing import smoothstep
 
 
 def moment(frame, view="f000", level=1.0):
@@ -16,7 +17,7 @@ def moment(frame, view="f000", level=1.0):
 def test_a_slow_move_is_found_under_breathing(start):
     def points(frame):
         breathing = 0.01 * np.sin(frame / 11 + np.arange(40))[:, None]
-        move = 0.1 * smooth(progress(frame, start, start + 36)) * (np.arange(40) < 8)[:, None]
+        move = 0.1 * smoothstep(progress(frame, start, start + 36)) * (np.arange(40) < 8)[:, None]
         return breathing + move
 
     jolts = Jolts(points(0), 2.5e-5, 24, from_rest=False)

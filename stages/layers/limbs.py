@@ -68,10 +68,18 @@ def trace_limbs(easel: Easel, anatomy: Anatomy, depths: Mapping[str, float]) -> 
     """Return the limbs of the chains that are named, at these depths."""
     skeleton = anatomy.skeleton
     joints = {chain.name: easel.place(skeleton.joints(chain)) for chain in skeleton.chains}
-    body = distance_to(strokes(easel.shape, [joints[skeleton.trunk.name]]))
+    spine = strokes(easel.shape, [joints[skeleton.trunk.name]])
+    legs = strokes(easel.shape, [joints[chain.name] for chain in skeleton.legs])
+    body, body_and_legs = distance_to(spine), distance_to(spine | legs)
     chains = [chain for chain in skeleton.chains if chain.name in depths]
     measured = {
-        c: girths(easel, joints[c.name], body, joints.get(c.plan.twin or "")) for c in chains
+        c: girths(
+            easel,
+            joints[c.name],
+            body_and_legs if c.role == "arm" else body,
+            joints.get(c.plan.twin or ""),
+        )
+        for c in chains
     }
     limbs = []
     for chain in chains:

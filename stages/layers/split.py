@@ -110,7 +110,9 @@ def _round_hand(easel: Easel, arm: Limb) -> Mask:
     """Fingers spread past a ribbon's end, so only the picture's edges can say where they stop."""
     centres = arm.ribbon.centres
     ahead = (centres[-1] - centres[-8]) / max(np.hypot(*(centres[-1] - centres[-8])), 1e-6)
-    return discs(easel.shape, centres[-1:] + arm.slender * ahead, np.array([2.4 * arm.slender]))
+    return discs(
+        easel.shape, centres[-1:] + 1.5 * arm.slender * ahead, np.array([2.9 * arm.slender])
+    )
 
 
 def _top(easel: Easel, limb: Limb | None) -> Mask:

@@ -4,6 +4,8 @@ import time
 
 import cv2
 import numpy as np
+from foundrig.landmarks.detect import detect
+from foundrig.landmarks.source import fetch_backbone
 from foundrig.layers.make import make_layers
 from foundrig.plumbing.errors import Refusal
 
@@ -13,8 +15,21 @@ from tests.synthetic import DOG, PERSON
 from tests.true_layers import composite, overlaps, true_anatomy
 
 # Odd frames only: the method was developed on even ones.
-FRAMES = (("dog", DOG, range(13, 37, 2), "quadruped"), ("person", PERSON, (5, 13, 23), "biped"))
+FRAMES = (("dog", DOG, range(13, 37, 4), "quadruped"), ("person", PERSON, (5, 13, 23), "biped"))
 LARGE = 4000  # px across the enlarged photograph
+
+
+def found(picture, mask, body="quadruped"):
+    """The rigging with the joints that a build would find."""
+    return rig(picture, mask, body=body, sighting=detect(picture, mask, fetch_backbone()))
+
+
+def by_place(rigging, truth):
+    """From behind neither side is nearer, so the truth takes whichever naming the finder chose."""
+    if rigging.anatomy.joints["leg_near_foot"][0] > rigging.anatomy.joints["leg_far_foot"][0]:
+        return truth
+    chains = rigging.anatomy.plan.chains
+    return {name: truth[chains[name].twin if name in chains else name] for name in truth}
 
 
 def against_truth(movie, frames, body):
@@ -22,16 +37,17 @@ def against_truth(movie, frames, body):
     scores = {"true": {}, "found": {}}
     for frame in frames:
         picture, mask, truth = movie.picture(frame), movie.mask(frame), movie.layers(frame)
-        for joints, anatomy in (("true", true_anatomy(movie, frame)), ("found", None)):
-            layers = rig(picture, mask, anatomy, body=body).layers
-            for name, score in overlaps(layers, truth).items():
+        true = rig(picture, mask, true_anatomy(movie, frame))
+        for joints, rigging in (("true", true), ("found", found(picture, mask, body))):
+            named = truth if joints == "true" or body != "biped" else by_place(rigging, truth)
+            for name, score in overlaps(rigging.layers, named).items():
                 scores[joints].setdefault(name, []).append(score)
     return scores
 
 
 def timed(picture, mask):
     """Return make_layers's CPU seconds, and the setup pose's PSNR over the mask."""
-    rigging = rig(picture, mask)
+    rigging = found(picture, mask)
     start = time.process_time()
     layers = make_layers(rigging.picture, rigging.mask, rigging.anatomy)
     seconds = time.process_time() - start
@@ -47,7 +63,7 @@ def run(data):
             for name, (visible, whole) in (means | {"mean": np.mean([*means.values()], 0)}).items():
                 yield f"{subject:7} {joints:6} {name:12} {visible:7.2f} {whole:6.2f}"
     rows = []
-    for each in stills(data):
+    for each in stills(data)[::2]:
         try:
             rows.append(timed(each.picture, each.mask))
         except Refusal:

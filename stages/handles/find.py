@@ -33,6 +33,7 @@ from .sides import settle_sides
 
 MIN_AREA = 60  # px²
 STEPS = 64  # joints are rounded to 1/64 px, which a mirrored frame holds exactly too
+SIDE_ON = 0.1  # the chance of a front view, below which a subject is in profile
 PLACE = "this frame's overrides"
 
 
@@ -128,6 +129,7 @@ def _fit(
         axis,
         HeatMaps(figure, sighting, facing, trusted=trusted),
         forward={"left": -1, "front": 0, "right": 1}[facing] * int(np.sign(figure.scale[0])),
+        side_on=facing != "front" and chances["front"] < SIDE_ON,
         given={name: figure.from_frame(point) for name, point in given.items()},
         absent=frozenset(override.absent),
     )

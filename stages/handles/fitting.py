@@ -14,6 +14,7 @@ from .scene import Joints, Placement, Scene
 from .seen import seen_placements
 
 STUMP = 0.1  # sizes
+SHOULDERS = 0.16  # sizes apart, at most, in profile
 HEAD = 0.4  # of the length of a neck and its head
 
 
@@ -29,7 +30,8 @@ def fit_plan(scene: Scene) -> Joints:
         waiting = [chain for chain in waiting if chain not in ready]
         options = [each for chain in ready if (each := _placements(scene, chain, joints))]
         chosen = assign(options, [_needed(scene, each[0].chain) for each in options], scene.figure)
-        for placement in (each for each in chosen if not _is_stump(scene, each)):
+        chosen = [p for p in chosen if not (_is_stump(scene, p) or _is_load(scene, p, chosen))]
+        for placement in chosen:
             chain, others = placement.chain, [each for each in chosen if each is not placement]
             joints |= refine(scene, placement, others, joints)
             joints |= inner_joints(scene, chain, joints)
@@ -66,6 +68,17 @@ def _is_stump(scene: Scene, placement: Placement) -> bool:
     """Say whether a limb is too short to move by itself, and is better left in its parent."""
     length = np.linalg.norm(np.diff(placement.points, axis=0), axis=1).sum()
     return bool(length < STUMP * scene.figure.size) and not _needed(scene, placement.chain)
+
+
+def _is_load(scene: Scene, placement: Placement, chosen: list[Placement]) -> bool:
+    """Say whether a far arm is something carried. In profile, it would start behind its twin."""
+    chain = placement.chain
+    if not scene.side_on or (chain.role, chain.side) != ("arm", "far") or _needed(scene, chain):
+        return False
+    tops = [other.points[0] for other in chosen if other.chain.name == chain.twin]
+    return any(
+        np.hypot(*(top - placement.points[0])) > SHOULDERS * scene.figure.size for top in tops
+    )
 
 
 def _needed(scene: Scene, chain: Chain) -> bool:

@@ -19,6 +19,7 @@ class Scene:
     axis: Axis
     maps: HeatMaps
     forward: int  # +1 or -1 along the figure's x; 0 for a view from the front
+    side_on: bool  # surely in profile, and not partly turned
     given: Mapping[str, Floats]  # by the user
     absent: frozenset[str]  # limbs that the user says are not there
 

@@ -67,7 +67,9 @@ def _placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement]:
 def _is_stump(scene: Scene, placement: Placement) -> bool:
     """Say whether a limb is too short to move by itself, and is better left in its parent."""
     length = np.linalg.norm(np.diff(placement.points, axis=0), axis=1).sum()
-    return bool(length < STUMP * scene.figure.size) and not _needed(scene, placement.chain)
+    # The model expects a tail on every rump, so one that does not stand out must be the longer.
+    least = STUMP * (2 if placement.chain.role == "tail" and placement.tip < 0 else 1)
+    return bool(length < least * scene.figure.size) and not _needed(scene, placement.chain)
 
 
 def _is_load(scene: Scene, placement: Placement, chosen: list[Placement]) -> bool:

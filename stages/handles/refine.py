@@ -85,7 +85,7 @@ def _centred(figure: Stencil, joint: Floats, heading: Floats, rivals: list[Point
 
 
 def _without_stunted(chain: Chain, joints: Joints, fixed: Joints) -> Joints:
-    """Drop each free inner joint that leaves a bone next to no length, or doubles it back."""
+    """Drop each free inner joint that leaves a bone too short. A user's top may be at the elbow."""
     shares = dict(zip(chain.joints, shares_of(chain), strict=True))
     while True:
         bones = {(a, b): joints[b] - joints[a] for a, b in pairwise(joints)}
@@ -94,7 +94,7 @@ def _without_stunted(chain: Chain, joints: Joints, fixed: Joints) -> Joints:
             name
             for (a, b), bone in bones.items()
             for name in (a, b)
-            if np.hypot(*bone) < 0.3 * whole * (shares[b] - shares[a])
+            if np.hypot(*bone) < (0.6 if a in fixed else 0.3) * whole * (shares[b] - shares[a])
             and name not in fixed
             and name in chain.joints[1:-1]
         ]

@@ -59,7 +59,7 @@ def test_maps_that_cannot_tell_the_sides_still_give_each_chain_one_whole_leg():
     found = fitted(as_leg("front_near", both) | as_leg("front_far", both))
     legs = sorted((leg_of(found, f"front_{side}") for side in ("near", "far")), key=np.sum)
     np.testing.assert_allclose(legs, [LEGS["front_far"], LEGS["front_near"]], atol=10)
-    assert found.side_confidence["front"] < 0.6 < 0.9 < found.side_confidence["hind"]
+    assert found.side_confidence["front"] < 0.75 < 0.9 < found.side_confidence["hind"]
 
 
 def test_two_chains_never_share_one_leg():

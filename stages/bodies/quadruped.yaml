@@ -90,7 +90,7 @@ clips:
     # The lateral sequence: a hind foot, the forefoot on its side, then the other side.
     gait:
       footfalls: {hind_near: 0, front_near: 0.25, hind_far: 0.5, front_far: 0.75}
-      froude: 0.09
+      froude: 0.075
       duty: 0.64
       sweep: 0.72
       lift: 0.07
@@ -121,17 +121,17 @@ clips:
     # The transverse gallop: both hind feet, both forefeet, then gathered in the air.
     gait:
       footfalls: {hind_far: 0, hind_near: 0.14, front_far: 0.33, front_near: 0.5}
-      froude: 3.2
+      froude: 5
       duty: 0.24
-      sweep: 0.85
-      lift: 0.28
+      sweep: 1
+      lift: 0.38
       lift_peak: 0.42
       roll: 25
-      sink: 0.06
-      bob: 0.08
+      sink: 0.09
+      bob: 0.09
       bobs: 1
       high_at: 0.88
-    hold: {push: 0.3, tail: 28}
+    hold: {push: 0.3}
     waves:
       - {peak: 0.87, arch: 11}
       - {peak: 0.1, pitch: 5}

@@ -1,5 +1,6 @@
 """Gaits as poses over one cycle, on the spot: a planted foot moves back at the ground's speed."""
 
+import cmath
 import math
 from statistics import fmean
 
@@ -7,6 +8,7 @@ from ..geometry.easing import smoothstep
 from ..model.character import Character
 from ..model.moves import Gait
 from .extremities import neck_raise
+from .figure import Figure, clamp
 from .pose import Pose
 from .stance import leg_length, stance_of
 
@@ -16,6 +18,7 @@ _MAX_LEG_TO_TRUNK = 1.4  # longer legs take shorter steps, or hind feet would pa
 _HIND_LIFT = 0.85  # of a forefoot's
 _ROLLING = 0.3  # the share of its time on the ground, and then in the air, that a foot is tipped
 _MAX_FOLLOW_THROUGH = 3
+_STREAMING = (0.2, 3)  # Froude numbers between which a hanging tail comes to stream behind
 
 
 def stride_length(character: Character, gait: Gait) -> float:
@@ -50,7 +53,14 @@ def gait_pose(character: Character, gait: Gait, phase: float) -> Pose:
         roll=roll,
         rise=(gait.bob * bounce - gait.sink) * length,
         neck=math.degrees(neck_raise(character, _WALKING_NECK)),
+        tail=math.degrees(_tail_droop(character)) * smoothstep(gait.froude, *_STREAMING),
     )
+
+
+def _tail_droop(character: Character) -> float:
+    """Return how far a tail hangs below straight back, in radians."""
+    tails = character.skeleton.with_role("tail")
+    return clamp(cmath.phase(-Figure(character).chord(tails[0].bones)), 0, 1.4) if tails else 0
 
 
 def _leg_length(character: Character) -> float:

@@ -84,7 +84,7 @@ def _foot(
     flat, sole = footing.paw * pose.stand, footing.sole
     curl = _PAW_CURL[leg.plan.girdle] * math.tanh(lift / (_FULL_CURL_LIFT * length))
     rolled = flat - math.radians(of_limb(pose.roll, leg.plan))
-    over_toe = (sole.toe(flat) * (cmath.rect(1, flat) - cmath.rect(1, rolled))).real
+    over_toe = sole.rolled(flat, rolled) if rolled != flat else 0
     step = of_limb(pose.step, leg.plan) * figure.character.height
     raised = lift + sole.depth(rolled - curl) - sole.depth(flat)
     return ankle + complex(step + over_toe, raised), rolled - curl

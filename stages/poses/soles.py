@@ -11,6 +11,7 @@ from ..model.character import Character
 from ..model.skeleton import BoneChain
 from .figure import Complexes, Figure, as_complex
 
+_MIDPOINTS = (np.arange(6) + 0.5) / 6
 _TOE = cmath.rect(1, -1.1)  # the toe is the foot's furthest point this way: down and ahead
 
 
@@ -21,6 +22,13 @@ class Sole:
     def depth(self, turn: float) -> float:
         """Return how far the foot hangs below its ankle once it has turned."""
         return -float((self.hull * cmath.rect(1, turn)).imag.min())
+
+    def rolled(self, start: float, end: float) -> float:
+        """Return how far the ankle advances as the foot rolls between two turns without slip."""
+        turns = start + (end - start) * _MIDPOINTS
+        return float(
+            (np.exp(1j * turns)[:, None] * self.hull).imag.min(axis=1).mean() * (end - start)
+        )
 
     def toe(self, turn: float) -> complex:
         """Return the point that a foot planted at this turn tips over, as it is in the picture."""

@@ -93,7 +93,7 @@ def _foot(
 def _give(chord: complex, lengths: Floats, turns: Floats, signs: Floats) -> complex:
     """Return how far a leg's top follows its foot: half of any excess, and all that is needed."""
     standing, straight = abs(span(lengths, turns)), abs(span(lengths, 2 * LEAST_BEND * signs))
-    longest = max(lerp(standing, straight, 0.7), standing)
+    longest = max(lerp(standing, straight, 0.3), standing)  # IK is ill-conditioned beyond
     excess = max((abs(chord) - standing) / 2, abs(chord) - longest, 0)
     return cmath.rect(min(excess, _GIVE * lengths.sum()), cmath.phase(chord))
 

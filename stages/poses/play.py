@@ -15,7 +15,7 @@ from .solve import solve
 
 _SAMPLE_RATE = 12
 _LEAST_SAMPLES = 20
-_GAIT_SAMPLES = 48  # in each cycle
+_GAIT_SAMPLES = 64  # in each cycle
 _LEAST_BETWEEN_KEYS = 5
 _SAME_TIME = 0.001
 
@@ -47,9 +47,10 @@ def _sample_times(clip: Clip) -> Floats:
     corners = [0, *np.unique(np.round(inner, 3)), clip.duration]
     cycles = max(Counter(leg for _, leg in clip.footsteps or ()).values(), default=0)
     rate = max(_SAMPLE_RATE, max(_LEAST_SAMPLES, _GAIT_SAMPLES * cycles) / clip.duration)
-    least = 1 if clip.footsteps else _LEAST_BETWEEN_KEYS  # a gait's corners are its footfalls
     spans = [
-        np.linspace(start, end, max(round((end - start) * rate), least), endpoint=False)
+        np.linspace(
+            start, end, max(round((end - start) * rate), _LEAST_BETWEEN_KEYS), endpoint=False
+        )
         for start, end in pairwise(corners)
     ]
     return np.round(np.concatenate([*spans, [clip.duration]]), 6)

@@ -17,4 +17,4 @@ def test_stills_of_each_source_are_rigged_the_right_way_round(data, backbone):
 def test_a_camels_legs_are_where_people_put_them(data, backbone):
     labelled = [case for case in footage_cases(data, "davis-camel") if case.joints][:9:2]
     hits = [hit for case in labelled for hit in case.rig(seeing(backbone)).hits()]
-    assert np.mean(hits) >= 0.6
+    assert np.mean(hits) >= 0.8

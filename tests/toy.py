@@ -70,6 +70,8 @@ class Toy:
             middle = (complex(SIZE, -SIZE) / 2 - head) / turn
             region = {"x": middle.real, "y": middle.imag, "rotation": -bone["rotation"]}
             skin[slot] = {f"f000/{slot}": {**region, "width": SIZE, "height": SIZE}}
+        head = {"x": 200, "y": GROUND - 74, "rotation": 29, "length": 28, "parent": "f000/view"}
+        bones.append({"name": "f000/head", **head})
         return {
             "skeleton": {"spine": "4.3.0"},
             "bones": bones,

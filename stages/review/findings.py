@@ -26,6 +26,7 @@ LIMITS = {
     "float": (0.10, 0.25),
     "sink": (0.04, 0.12),
     "thick": (1.6, NEVER),  # times another leg's width
+    "knob": (1.7, NEVER),  # times its least width higher up
     "lump": (1.55, 3.0),  # times the other legs' reach from their bones
     "short": (1.3, 2.0),  # its twin's length over its own
     "missing": (1, 2),  # limbs

@@ -18,9 +18,9 @@ from .tears import tears
 _FRAMES = 10  # of a clip of a second, when there are no more than `_CLIPS`
 _CLIPS = 6
 _FEWEST, _MOST = 3, 24
-# A player watches the slowest gaits longest. Any other clip may stretch more, as rigs made by
-# hand do: the meshes of Spine's own example smear 2.7% in his walk and 6.9% in his jump.
-_EVERYDAY_GAITS, _ALLOWANCE = 2, 4
+# A player watches the slowest gaits longest. Any other clip may stretch far more: a neck that
+# bends down to graze stretches a sixth of the picture, and looks right.
+_EVERYDAY_GAITS, _ALLOWANCE = 2, 8
 
 
 def findings_of(rests: Mapping[str, Rest], captured: Container[str] = ()) -> Iterator[Finding]:
@@ -40,7 +40,7 @@ def findings_of(rests: Mapping[str, Rest], captured: Container[str] = ()) -> Ite
             yield from tears(rest, shot, allowance)
         if name not in captured:
             walks = any(event == FOOTSTEP for _, event in playback.skeleton.events(name))
-            yield from feet(rest, shots, walks, math.sqrt(allowance))
+            yield from feet(rest, shots, walks, min(allowance, 2))
         if unshown.pop(rest.view, None):
             yield from cut_edges(rest, shots)
             yield from (at_its_plainest(fault, shots) for fault in limb_faults(rest))

@@ -18,6 +18,8 @@ from .rest import Rest
 
 _LIMBLIKE = 0.45  # of the trunk's greatest thickness: what is thinner could be a limb
 _NEAR = 0.02  # of the height: a straight bone cuts the corner of a curved limb by this much
+_ABOVE_FOOT = 0.8  # of a leg's reach from the body
+_SMOOTHING = 4  # px along a leg
 _SHANK = (0.55, 0.95)  # the part of a leg's reach from the body over which its width is taken
 
 
@@ -28,6 +30,8 @@ def limb_faults(rest: Rest) -> Iterator[Finding]:
     for leg, reach in reaches.items():
         yield from _branch(rest, leg, reach)
         yield from _hole(rest, leg)
+        if len(legs) > 2:  # on two legs, the feet are too long and wide for this check
+            yield from _knob(rest, leg, reach)
     for limb in rest.limbs("leg", "arm"):
         yield from _gap(rest, limb)
     yield from _mismatches(rest, {leg: each for leg, each in reaches.items() if each.max() > 0})
@@ -90,6 +94,18 @@ def _hole(rest: Rest, leg: Chain) -> Iterator[Finding]:
     if holes.any():
         length = np.hypot(*np.ptp(np.argwhere(largest_patch(holes)), axis=0))
         yield _finding(rest, "hole", length, leg.name, holes)
+
+
+def _knob(rest: Rest, leg: Chain, reach: Floats) -> Iterator[Finding]:
+    """Find where a leg widens again on its way down, above the foot: a scrap of another part."""
+    if reach.max() >= 2 * _SMOOTHING:
+        widths = np.bincount(reach[reach > 0].astype(int))[1:]
+        widths = np.convolve(widths, np.ones(_SMOOTHING), "valid")
+        widths = widths[: int(_ABOVE_FOOT * len(widths))]
+        swelling = widths / np.maximum(np.minimum.accumulate(widths), _SMOOTHING)
+        level = swelling.argmax()
+        points = points_of(rest.shot, (reach > level) & (reach <= level + _SMOOTHING))
+        yield Finding("knob", float(swelling[level]), leg.name, rest.setup, points)
 
 
 def _gap(rest: Rest, limb: Chain) -> Iterator[Finding]:
@@ -157,6 +173,10 @@ def _stumps(rest: Rest) -> Iterator[Finding]:
         root, tip = spots[lengths.argmin()], spots[lengths.argmax()]
         hangs = tip[1] > max(spine[:, 1].max(), root[1])
         # A beard, a tusk or a trunk belongs to the head, and a tail may have no slot.
-        gaps = {c: np.hypot(*(rest.along(c) - tip).T).min() for c in rest.bones}
-        if hangs and min(gaps, key=gaps.__getitem__) not in others:
+        owned = _nearest(rest, tip) in others or _nearest(rest, root).role == "head"
+        if hangs and not owned:
             yield _finding(rest, "stump", float(lengths.max()), TRUNK_LAYER, pixels)
+
+
+def _nearest(rest: Rest, pixel: np.ndarray) -> Chain:
+    return min(rest.bones, key=lambda chain: np.hypot(*(rest.along(chain) - pixel).T).min())

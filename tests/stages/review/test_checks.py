@@ -103,6 +103,11 @@ BREAKAGES = {
         "front_near",
         (181, 180),
     ),
+    "knob": (
+        lambda toy: toy.pen("hind_near").ellipse((45, 145, 75, 170), "tan"),
+        "hind_near",
+        (60, 157),
+    ),
     "lump": (
         lambda toy: toy.pen("front_near").rectangle((169, 188, 205, 199), "tan"),
         "front_near",
@@ -156,6 +161,12 @@ def test_each_fault_is_found_placed_ringed_and_given_a_real_fix(tmp_path, kind):
 def test_a_fault_of_shape_is_shown_in_the_gait(tmp_path):
     BREAKAGES["stump"][0](toy := Toy())
     assert review(toy, tmp_path)["problems"][0]["clip"] == "walk"
+
+
+def test_what_hangs_from_the_head_is_no_stump(tmp_path):
+    toy = Toy()
+    toy.pen("body").line([(222, 62), (222, 195)], "brown", 10)
+    assert review(toy, tmp_path)["verdict"] == "good"
 
 
 def test_a_limb_that_the_user_leaves_out_is_not_missed(tmp_path):

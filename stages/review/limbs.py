@@ -99,8 +99,8 @@ def _hole(rest: Rest, leg: Chain) -> Iterator[Finding]:
 def _knob(rest: Rest, leg: Chain, reach: Floats) -> Iterator[Finding]:
     """Find where a leg widens again on its way down, above the foot: a scrap of another part."""
     if reach.max() >= 2 * _SMOOTHING:
-        widths = np.bincount(reach[reach > 0].astype(int))[1:]
-        widths = np.convolve(widths, np.ones(_SMOOTHING), "valid")
+        counts = np.bincount(reach[reach > 0].astype(int))[1:]
+        widths = np.convolve(counts, np.ones(_SMOOTHING), "valid")
         widths = widths[: int(_ABOVE_FOOT * len(widths))]
         swelling = widths / np.maximum(np.minimum.accumulate(widths), _SMOOTHING)
         level = swelling.argmax()

@@ -23,18 +23,16 @@ def with_seen_depths(
     easel: Easel, anatomy: Anatomy, barrel: Barrel, limbs: Sequence[Limb], *, clothed: bool
 ) -> list[Limb]:
     """Return the limbs at the depths that the picture shows. `clothed` legs are under a skirt."""
-    front = anatomy.facing == "front"
     legs = [limb for limb in limbs if limb.chain.role == "leg"]
+    # Seen head on, legs hardly turn, so they stay in the plan's order unless a skirt covers them.
+    swinging = anatomy.facing != "front"
     under_hem = anatomy.plan.upright and (
-        clothed or front or any(_hemmed(easel, leg) for leg in legs)
+        clothed or (swinging and any(_hemmed(easel, leg) for leg in legs))
     )
     depths = {limb.name: limb.depth for limb in limbs}
-    for limb in limbs:
-        role, twin = limb.chain.role, depths.get(limb.chain.plan.twin or "", limb.depth)
-        if role == "leg" and under_hem and not _crosses(barrel, limb):
-            depths[limb.name] = min(limb.depth, -_BETWEEN - (limb.chain.plan.side == "far"))
-        elif front and anatomy.plan.upright and limb.depth < 0 < twin:
-            depths[limb.name] = twin - _BETWEEN  # head on, neither side is far
+    for leg in legs:
+        if under_hem and not _crosses(barrel, leg):
+            depths[leg.name] = min(leg.depth, -_BETWEEN - (leg.chain.plan.side == "far"))
     limbs = [replace(limb, depth=depths[limb.name]) for limb in limbs]
     return [_raised(easel, barrel, limb, limbs) for limb in limbs]
 

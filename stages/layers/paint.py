@@ -18,7 +18,7 @@ from .ribbon import Ribbon
 from .split import Stack
 
 _PATCH = 0.02  # of the easel's long side: a patch's radius
-_FAR_SHADE = 0.72  # of a far limb's brightness against its twin's, where none of it is seen
+FAR_SHADE = 0.72  # of a far limb's brightness against its twin's, where none of it is seen
 _SHOWS = 0.02  # a layer shows where nearer ones let this much through
 
 
@@ -46,7 +46,7 @@ def paint_layers(
         twin = stack.twin(index)
         if limb and twin in painted and (other := stack.limbs[twin]):
             donor = sample(painted[twin], _across(limb.ribbon, other.ribbon, box))
-            colour[box] = graft(colour[box], known[box], _FAR_SHADE * donor, known[box])
+            colour[box] = graft(colour[box], known[box], FAR_SHADE * donor, known[box])
         elif known.any():
             size = max(round(_PATCH * max(easel.shape)), 3)
             colour[box] = patch_fill(colour[box], known[box], (whole & ~bare & ~known)[box], size)

@@ -17,16 +17,6 @@ _SHORTEST_BONE = 0.5  # px
 
 
 @dataclass(frozen=True)
-class Landmark:
-    """One piece of evidence for where a joint is."""
-
-    name: str
-    point: Point
-    confidence: float  # the chance that it is right
-    source: Literal["model", "outline", "user"]
-
-
-@dataclass(frozen=True)
 class Handle:
     """What holds one bone's weight at 1."""
 

@@ -1,1 +1,1 @@
-"""The files that `foundrig init` starts a project with."""
+"""`foundrig init` and `make`: looking at a source, and the files that start a project."""

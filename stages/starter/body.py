@@ -1,40 +1,50 @@
-"""Seeing which body a source shows."""
+"""Seeing which body a subject has, and whether it is side on."""
 
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
 
-from ..decode.source import read_pictures
 from ..geometry.arrays import Mask, Picture
 from ..handles.find import MIN_AREA
 from ..landmarks.detect import detect
+from ..landmarks.names import BODIES
+from ..landmarks.sighting import Sighting
 from ..landmarks.source import fetch_backbone
+from ..track.window import Box
 
 SURE = 0.6  # a less likely body is not named
+DOUBT = 0.05  # added to each chance, so that no one opinion rules a body out
 ROUGH_SIDE = 320  # px: the longer side at which a subject without alpha is cut out
-MARGIN = 0.03  # of each side of a picture with no box, which is taken for background
 
 
-def see_body(source: Path, box: list[int] | None) -> str | None:
-    """Return the built-in body in the first frame, or None if that is not clear."""
-    _, picture = next(read_pictures(source, [0]))
-    if picture.shape[2] == 4 and not box:
-        mask = picture[..., 3] >= 128
-    else:
-        mask = _rough_mask(picture[..., :3], box)
+def see(picture: Picture, mask: Mask) -> Sighting | None:
+    """Return what the joint model makes of a subject, or None if the mask is too small."""
     if np.count_nonzero(mask) < MIN_AREA:
         return None
-    sighting = detect(picture[..., :3], mask, fetch_backbone())
-    return sighting.body if sighting.bodies[sighting.body] >= SURE else None
+    return detect(picture, mask, fetch_backbone())
 
 
-def _rough_mask(picture: Picture, box: list[int] | None) -> Mask:
-    """Return the largest piece that GrabCut finds in the box. SAM is not there to ask yet."""
+def agreed_body(*witnesses: Sequence[Mapping[str, float]]) -> str | None:
+    """Return the likeliest built-in body, or None if that is not clear.
+
+    Each witness is one model's chances in several frames. The product of their means decides.
+
+    >>> agreed_body([{"bird": 0.5, "fish": 0.5}], [{"bird": 0.9}, {}]), agreed_body([], [{}])
+    ('bird', None)
+    """
+    chances = np.ones(len(BODIES))
+    for opinions in filter(None, witnesses):
+        chances *= DOUBT + np.mean([[each.get(b, 0) for b in BODIES] for each in opinions], axis=0)
+    return BODIES[chances.argmax()] if chances.max() >= SURE * chances.sum() else None
+
+
+def rough_mask(picture: Picture, box: Box) -> Mask:
+    """Return the largest piece that GrabCut finds in the box."""
     height, width = picture.shape[:2]
     zoom = ROUGH_SIDE / max(height, width)
     size = max(round(width * zoom), 8), max(round(height * zoom), 8)
-    shares = np.divide(box, (width, height) * 2) if box else [MARGIN] * 2 + [1 - MARGIN] * 2
+    shares = np.divide(box, (width, height) * 2)
     ends = np.multiply(size * 2, shares)
     left, top, right, bottom = np.clip(ends, 1, np.subtract(size * 2, 1)).astype(int)
     labels = np.full(size[::-1], cv2.GC_BGD, np.uint8)

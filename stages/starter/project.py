@@ -1,37 +1,47 @@
 """Writing a new project: empty, the demo, or one made for a source."""
 
 import json
-import math
 import re
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 import jinja2
 
-from ..bodies import BUILT_IN
-from ..decode.source import describe
+from ..bodies import BUILT_IN, DEFAULT
+from ..decode.info import SourceInfo
 from ..plumbing.errors import InputError
 from ..plumbing.paths import RESERVED_NAMES
 from ..settings.model import MAX_NAME_LENGTH
 from ..settings.plans import read_plan
+from .choices import CONTACT_SHEET, GAIT, SUBJECT_SHEET, Choices, frames_text
 
 DODO = (
     "from foundrig.graph import load\n\nload(globals())  # tasks of your own go above this line\n"
 )
-STARTING_VIEWS = 12
 
-Contents = dict[str, str | Path]  # a path in the project: its text, or the file to copy
+Contents = dict[str, str | bytes | Path]  # a path in the project: what it holds, or a file to copy
+
+
+def check_free(folder: Path, names: Iterable[str]) -> None:
+    """Raise InputError if any of these files is in the folder."""
+    if taken := [name for name in names if (folder / name).exists()]:
+        resume = ", or run doit in that one to build it" if "dodo.py" in taken else ""
+        raise InputError(
+            f"{folder} already has {', '.join(taken)}. Name a new or empty folder{resume}"
+        )
 
 
 def write_project(folder: Path, contents: Contents) -> None:
     """Write every file or none: nothing that is already there is replaced."""
     contents = {"dodo.py": DODO, **contents}
-    if taken := [name for name in contents if (folder / name).exists()]:
-        raise InputError(f"{folder} already has {', '.join(taken)}. Name a new or empty folder")
+    check_free(folder, contents)
     (folder / "archive").mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
         if isinstance(content, Path):
             shutil.copyfile(content, folder / name)
+        elif isinstance(content, bytes):
+            (folder / name).write_bytes(content)
         else:
             (folder / name).write_text(content, encoding="utf-8")
 
@@ -45,19 +55,21 @@ def demo_contents() -> Contents:
 
 
 def blank_contents(folder: Path, body: str | Path) -> Contents:
-    body, copies = _placed_body(folder, body)
+    body, copies = placed_body(folder, body)
     return copies | _from_templates(
-        name="dog", source="archive/dog.mp4", body=body, needs_mask=True
+        name="dog", source="archive/dog.mp4", body=body, chosen=Choices()
     )
 
 
 def source_contents(
-    folder: Path, source: Path, body: str | Path, box: list[int] | None
+    folder: Path, source: Path, footage: SourceInfo, body: str | Path | None, chosen: Choices
 ) -> Contents:
     """A single picture is copied into the project. Footage, which may be large, stays put."""
-    footage = describe(source)
     source, folder = source.resolve(), folder.resolve()
-    body, copies = _placed_body(folder, body)
+    reason = "The body that was seen." if chosen.body else "A guess: the body was not clear."
+    setting, copies = placed_body(folder, body or chosen.body or DEFAULT)
+    # The sheets are only aids, so one gives way to a file of the user's.
+    copies |= {name: png for name, png in chosen.sheets.items() if not (folder / name).exists()}
     if source.is_relative_to(folder):
         place = source.relative_to(folder).as_posix()
     elif source.is_file() and footage.count == 1:
@@ -65,18 +77,16 @@ def source_contents(
         copies[place] = source
     else:
         place = source.as_posix()
-    stride = math.ceil(footage.count / STARTING_VIEWS)
     return copies | _from_templates(
         name=subject_name(source),
         source=place,
-        body=body,
-        frames=f"0-{footage.count - 1}:{stride}" if stride > 1 else None,
-        needs_mask=bool(box) or not footage.alpha,
-        box=box,
+        body=setting,
+        body_reason=None if body else reason,
+        chosen=chosen,
     )
 
 
-def _placed_body(folder: Path, body: str | Path) -> tuple[str, Contents]:
+def placed_body(folder: Path, body: str | Path) -> tuple[str, Contents]:
     """Return the `body` setting, and the plan to copy into the project if it lies outside."""
     if isinstance(body, str):
         return body, {}
@@ -98,7 +108,8 @@ def subject_name(source: Path) -> str:
 def _from_templates(**values: object) -> Contents:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     templates = jinja2.Environment(loader=loader, trim_blocks=True, keep_trailing_newline=True)
-    templates.filters["quote"] = _quote
+    templates.filters |= {"quote": _quote, "frames": frames_text}
+    values |= {"gait": GAIT, "contact_sheet": CONTACT_SHEET, "subject_sheet": SUBJECT_SHEET}
     return {
         "pipeline.yaml": templates.get_template("pipeline.yaml.j2").render(values),
         "archive/score.yaml": templates.get_template("score.yaml.j2").render(values),

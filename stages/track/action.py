@@ -2,9 +2,7 @@
 
 import hashlib
 import importlib.metadata
-import importlib.util
 import itertools
-import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
@@ -18,6 +16,7 @@ from ..mask.stored import read_mask, write_mask
 from ..plumbing.errors import InputError
 from ..plumbing.files import write_json
 from ..plumbing.step import Job
+from .extra import PACKAGES, has_extra, install_advice
 from .flags import Flag, Watch
 from .glimpse import Segmenter
 from .settings import TrackSettings
@@ -25,7 +24,6 @@ from .store import chain_key
 from .tracking import track
 from .walks import plan_walks
 
-PACKAGES = ("torch", "transformers")
 ADVICE = {
     "cut": "the scene cuts at {}. If the subject is in the new shot, add a box there",
     "lost": "the subject is lost at {}. Add a box where it is back in view",
@@ -43,7 +41,11 @@ def write_track(job: Job[TrackSettings]) -> None:
             "a box around the subject from it, and write\n"
             "    sam: {prompts: [{frame: NUMBER, box: [left, top, right, bottom]}]}"
         )
-    _require_packages(settings.subject)
+    if not has_extra():
+        raise InputError(
+            f"pipeline.yaml: subjects.{settings.subject}.mask uses SAM, which is not installed. "
+            f"Run\n{install_advice()}"
+        )
     paths = dict(zip(settings.frames, job.output_list("masks"), strict=True))
     total = len(set().union(*plan_walks(settings.sam.prompts, settings.frames)))
     watch, load = Watch(), partial(_load, settings.sam)
@@ -66,23 +68,6 @@ def _load(settings: SamSettings) -> Segmenter:
     from .loading import load_network
 
     return load_network(settings)
-
-
-def _require_packages(subject: str) -> None:
-    if not all(importlib.util.find_spec(package) for package in PACKAGES):
-        # The extra's own requirements work however Foundrig itself was installed.
-        extra = [
-            requirement.partition(";")[0].strip()
-            for requirement in importlib.metadata.requires("foundrig") or ()
-            if requirement.endswith('"sam"')
-        ]
-        quoted = " ".join(f'"{requirement}"' for requirement in extra)
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        raise InputError(
-            f"pipeline.yaml: subjects.{subject}.mask uses SAM, which is not installed. Run\n"
-            f"    {python} -m pip install {quoted}\n"
-            '  This is the `sam` extra: pip install ".[sam]" in Foundrig\'s folder does the same.'
-        )
 
 
 def _identity(job: Job[TrackSettings]) -> bytes:

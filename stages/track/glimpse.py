@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..geometry.arrays import Picture, Points
 
 NATIVE_SIDE = 1024
+MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,8 @@ from transformers import Sam2VideoModel
 from transformers.models.sam2_video.modeling_sam2_video import get_1d_sine_pe
 
 from ..geometry.arrays import Picture, Points
-from .glimpse import Effort, Glimpse, Memory, Recall
+from .glimpse import DEVIATION, MEAN, Effort, Glimpse, Memory, Recall
 
-MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's
 NO_POINT = -1
 ABSENT_LOGIT = -1024.0
 

@@ -3,8 +3,12 @@
 from ..mask.prompts import SamSettings
 from ..settings.model import Model
 
+DETECTOR = "facebook/detr-resnet-50"
 # A hub name alone means its latest commit, which its owner may change.
-REVISIONS = {"facebook/sam2.1-hiera-tiny": "de431c4043854a71d8101e17995dfe596bf101a5"}
+REVISIONS = {
+    "facebook/sam2.1-hiera-tiny": "de431c4043854a71d8101e17995dfe596bf101a5",
+    DETECTOR: "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+}
 
 
 def revision_of(sam: SamSettings) -> str:

@@ -57,7 +57,7 @@ def track(
 
 
 def _pictures(source: Path, walk: range, spool: Path) -> Generator[tuple[int, Picture], None, None]:
-    forwards = ((frame, _opaque(picture)) for frame, picture in read_pictures(source, walk))
+    forwards = ((frame, opaque(picture)) for frame, picture in read_pictures(source, walk))
     if walk.step > 0:
         yield from forwards
         return
@@ -72,7 +72,8 @@ def _pictures(source: Path, walk: range, spool: Path) -> Generator[tuple[int, Pi
         shutil.rmtree(spool)
 
 
-def _opaque(picture: Picture) -> Picture:
+def opaque(picture: Picture) -> Picture:
+    """Return the picture as RGB, over grey."""
     if picture.shape[2] == 3:
         return picture
     alpha = picture[..., 3:] / np.float32(255)

@@ -18,13 +18,14 @@ def subjects(folder):
     return read_document(folder / "pipeline.yaml").parse(Pipeline).subjects
 
 
-def test_a_cut_out_with_an_awkward_name_becomes_a_character_and_a_film(tmp_path):
+def test_a_cut_out_with_an_awkward_name_becomes_a_character_and_a_film(tmp_path, capsys):
     source = tmp_path / "Röver: the #1 'dog'.PNG"
     Image.fromarray(SMALL_DOG.cutout(0)).save(source)
-    assert main(["init", str(tmp_path / "my game"), "--source", str(source)]) == 0
-    source.unlink()
+    assert main(["make", str(source), str(tmp_path / "my game")]) == 0
     project = Project(tmp_path / "my game")
-    project.doit()
+    assert subjects(project.root)["Röver-the-1-dog"].source == Path("archive", source.name)
+    ending = capsys.readouterr().out.partition("Verdict on Röver-the-1-dog: ")[2]
+    assert str(project.root / "build/film.mp4") in ending
     assert "build/Röver-the-1-dog/clips/walk.gif" in project.outputs()
     frames = list(read_frames(project.root / "build/film.mp4"))
     assert (frames[len(frames) // 3] != frames[len(frames) // 2]).any()

@@ -34,7 +34,11 @@ SEQUENCE_MODES = (
     "pingpongReverse",
 )
 CONSTRAINT_TYPES = ("ik", "transform", "path", "physics", "slider")
-PLAYED_CONSTRAINTS = ("ik", "transform", "physics")
+PATH_MODES = {  # each default is first
+    "positionMode": ("percent", "fixed"),
+    "spacingMode": ("length", "fixed", "percent", "proportional"),
+    "rotateMode": ("tangent", "chain", "chainScale"),
+}
 ATTACHMENT_TYPES = ("region", "mesh", "linkedmesh", "boundingbox", "path", "point", "clipping")
 TRANSFORM_PROPERTIES = ("rotate", "x", "y", "scaleX", "scaleY", "shearY")
 TRANSFORM_MIXES = ("mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY", "mixShearY")

@@ -6,33 +6,49 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from ..errors import show
 from ..kinds import BOOLEAN, COLOUR, NAME, NUMBER, NUMBERS, POINT, SIZE, choice, integer
-from ..node import Node
-from ..spine import Json, split_bindings
+from ..node import Node, Schema
+from ..spine import ATTACHMENT_TYPES, Json, split_bindings
 from .bones import Bones
 from .generators import Window, read_hull, ribbon, ring
 from .geometry import GEOMETRY_FIELDS, MAX_VERTICES, read_vertices
 from .images import Images
 
-TYPES = ("region", "mesh", "boundingbox", "clipping")
-UNIMPLEMENTED_TYPES = ("point", "path", "linkedmesh")
 TEXTURE = {"width": NUMBER, "height": NUMBER, "path": NAME}
 REGION = {**dict.fromkeys(("x", "y", "rotation", "scaleX", "scaleY"), NUMBER), "color": COLOUR}
 MESH_TAIL = {"edges": NUMBERS, "color": COLOUR}
-MESH_FIELDS = ("type", "image", "generator", *TEXTURE, *MESH_TAIL)
+MESH_FIELDS = ("type", "image", "sequence", "generator", *TEXTURE, *MESH_TAIL)
 CLIPPING = {"end": NAME, "convex": BOOLEAN, "inverse": BOOLEAN}
+POLYGONS: dict[str, Schema] = {
+    "boundingbox": {},
+    "clipping": CLIPPING,
+    "path": {"closed": BOOLEAN, "constantSpeed": BOOLEAN, "lengths": NUMBERS},
+}
+SPOT = {**dict.fromkeys(("x", "y", "rotation"), NUMBER), "color": COLOUR}
+LINK = {"source": NAME, "skin": NAME, "slot": NAME, "timelines": BOOLEAN, "color": COLOUR}
+MAX_IMAGES = 10_000  # of a sequence
+SEQUENCE = {
+    "count": integer(1, MAX_IMAGES),
+    "start": integer(0, MAX_IMAGES),
+    "digits": integer(0, 9),
+    "setup": integer(0, MAX_IMAGES),
+}
 
 
-def read_type(
-    node: Node, key: str, known: tuple[str, ...], unimplemented: tuple[str, ...], default: str = ""
-) -> str:
-    """Read a `type` or `kind`, telling apart what rigc lacks from what does not exist."""
-    if node.data.get(key) in unimplemented:
-        raise node.error(
-            f"{show(node.data[key])} is not implemented. Use one of {', '.join(known)}.", key
-        )
-    return node.get(key, choice(known), default) or node.need(key, choice(known))
+def read_generator(node: Node, default: str = "") -> str:
+    """Read a mesh generator's `kind`, telling apart what rigc lacks from what does not exist."""
+    if node.data.get("kind") == "contour":
+        raise node.error('"contour" is not implemented. Use one of ring, ribbon.', "kind")
+    known = choice(("ring", "ribbon"))
+    return node.get("kind", known, default) or node.need("kind", known)
+
+
+def _sequence(node: Node) -> tuple[Json, list[str]]:
+    """Return a sequence's fields, and the number that ends each of its images' names."""
+    node.allow(*SEQUENCE)
+    count, fields = node.need("count", SEQUENCE["count"]), node.take(SEQUENCE)
+    first, digits = fields.get("start", 1), fields.get("digits", 0)
+    return fields, [str(first + index).zfill(digits) for index in range(count)]
 
 
 @dataclass(frozen=True)
@@ -62,29 +78,43 @@ class AttachmentReader:
     folder: Path
 
     def read(self, node: Node, placeholder: str, slot_bone: str) -> Attachment:
-        kind = read_type(node, "type", TYPES, UNIMPLEMENTED_TYPES, default="region")
+        kind = node.get("type", choice(ATTACHMENT_TYPES), "region")
         if kind == "region":
             return Attachment(node, self._region(node, placeholder))
         if kind == "mesh":
             return self._mesh(node, placeholder, slot_bone)
+        if kind == "linkedmesh":
+            node.allow("type", "image", "sequence", *TEXTURE, *LINK)
+            node.require("source", "the name of the mesh whose shape it takes")
+            return Attachment(
+                node, {"type": kind} | self._texture(node, placeholder) | node.take(LINK)
+            )
+        if kind == "point":
+            node.allow("type", *SPOT)
+            return Attachment(node, {"type": kind} | node.take(SPOT))
         return Attachment(node, self._polygon(node, kind))
 
     def _texture(self, node: Node, placeholder: str) -> Json:
         """Return width, height and path, as far as they are stated or the picture tells."""
         texture, region = node.take(TEXTURE), placeholder
+        numbers = [""]
+        if node.has("sequence"):
+            texture["sequence"], numbers = _sequence(node.child("sequence"))
         if node.has("image"):
             path = self.folder / node.need("image", NAME).replace("\\", "/")
-            region = self.images.add_image(path, node)
+            files = [path.parent / f"{path.stem}{number}{path.suffix}" for number in numbers]
+            regions = [self.images.add_image(file, node) for file in files]
+            region = regions[0].removesuffix(numbers[0])
             if region != placeholder:
                 texture.setdefault("path", region)
         else:
             region = texture.get("path", region)
-        if size := self.images.sizes.get(region):
+        if size := self.images.sizes.get(region + numbers[0]):
             texture = {"width": size[0], "height": size[1]} | texture
         return texture
 
     def _region(self, node: Node, placeholder: str) -> Json:
-        node.allow("type", "image", *TEXTURE, *REGION)
+        node.allow("type", "image", "sequence", *TEXTURE, *REGION)
         texture = self._texture(node, placeholder)
         if "width" not in texture or "height" not in texture:
             raise node.error('has no size. Give it an "image", or "width" and "height".')
@@ -119,7 +149,7 @@ class AttachmentReader:
         }
 
     def _generated(self, node: Node, slot_bone: str) -> tuple[Json, str]:
-        kind = read_type(node, "kind", ("ring", "ribbon"), ("contour",))
+        kind = read_generator(node)
         width, height = node.need("size", SIZE)
         centre = self.bones.world[slot_bone]
         window = Window((width, height), (centre.x - width / 2, centre.y + height / 2), slot_bone)
@@ -133,11 +163,13 @@ class AttachmentReader:
         return shape.to_mesh(window, self.bones, node), kind
 
     def _polygon(self, node: Node, kind: str) -> Json:
-        head = CLIPPING if kind == "clipping" else {}
+        head = POLYGONS[kind]
         node.allow("type", "vertexCount", "color", *GEOMETRY_FIELDS, *head)
-        if head and node.has("end"):
+        if "end" in head and node.has("end"):
             node.resolve("end", "slot", self.slots)
-        count = node.need("vertexCount", integer(3, MAX_VERTICES))
+        if kind == "path":
+            node.require("lengths", "the distance along the path to the end of each curve")
+        count = node.need("vertexCount", integer(6 if kind == "path" else 3, MAX_VERTICES))
         return {
             "type": kind,
             **node.take(head),

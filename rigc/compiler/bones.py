@@ -29,13 +29,17 @@ def new_name(node: Node, kind: str, taken: Container[str]) -> str:
     return name
 
 
-def warn_if_skin_only(node: Node, kind: str) -> None:
+def skin_only(node: Node, kind: str) -> Json:
+    """Return the flag of a bone or constraint that names the `skins` which alone have it."""
+    if node.has("skins"):
+        return {"skin": True}
     if node.data.get("skin"):
         node.warn(
-            f"Spine leaves this {kind} out until a skin lists it, which a rig spec's skins cannot. "
-            "Remove the field, unless your own code adds it to one.",
+            f"Spine leaves this {kind} out until a skin lists it. "
+            'Name those in "skins", unless your own code adds it to one.',
             "skin",
         )
+    return {}
 
 
 class Bones:
@@ -63,7 +67,7 @@ class Bones:
         return _invert(self.world[bone], bone, node)
 
     def _add(self, node: Node, manifest: Manifest | None) -> None:
-        node.allow(*BONE, "from")
+        node.allow(*BONE, "from", "skins")
         name, bone = new_name(node, "bone", self.index), node.take(BONE)
         parent = Affine()
         if "parent" in bone:
@@ -75,8 +79,7 @@ class Bones:
             bone = {key: bone[key] for key in BONE if key in bone}
         self.index[name] = len(self.json)
         self.world[name] = world_transform(parent, bone)
-        self.json.append(bone)
-        warn_if_skin_only(node, "bone")
+        self.json.append(bone | skin_only(node, "bone"))
 
     def _parent(self, node: Node, name: str) -> Affine:
         if name not in self.index and any(each.data.get("name") == name for each in self._nodes):

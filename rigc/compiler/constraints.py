@@ -1,10 +1,15 @@
-"""IK, transform and physics constraints, from the rig and from the motion's `physics`."""
+"""Constraints, from the rig and from the motion's `physics`."""
+
+from collections.abc import Callable
+from functools import partial
 
 from ..errors import show
-from ..kinds import BOOLEAN, NUMBER, enum
+from ..kinds import BOOLEAN, NUMBER, choice, enum
 from ..node import Node
 from ..spine import (
+    CONSTRAINT_TYPES,
     MAX_ITEMS,
+    PATH_MODES,
     PHYSICS_COMPONENTS,
     PHYSICS_DEFAULTS,
     PHYSICS_SETTINGS,
@@ -13,8 +18,8 @@ from ..spine import (
     TRANSFORM_PROPERTIES,
     Json,
 )
-from .attachments import read_type
-from .bones import Bones, new_name, warn_if_skin_only
+from .bones import Bones, new_name, skin_only
+from .slots import Slots
 
 SCALE_Y = enum(SCALE_Y_MODES)
 IK_SWITCHES = dict.fromkeys(("bendPositive", "compress", "stretch"), BOOLEAN)
@@ -31,19 +36,31 @@ PHYSICS = {
     **dict.fromkeys(("limit", "fps", *PHYSICS_SETTINGS), NUMBER),
     **{f"{setting}Global": BOOLEAN for setting in PHYSICS_SETTINGS},
 }
-COMMON_FIELDS = ("name", "type", "skin")
+PATH = {
+    **{key: enum(modes) for key, modes in PATH_MODES.items()},
+    **dict.fromkeys(("rotation", "position", "spacing", *TRANSFORM_MIXES[:3]), NUMBER),
+}
+SLIDER = {"additive": BOOLEAN, "loop": BOOLEAN, "mix": NUMBER, "time": NUMBER}
+DRIVER = {**dict.fromkeys(("from", "to", "scale", "max"), NUMBER), "local": BOOLEAN}
+COMMON_FIELDS = ("name", "type", "skin", "skins")
 
 
-def read_constraints(rig: Node, motion: Node, bones: Bones) -> dict[str, Json]:
+def read_constraints(rig: Node, motion: Node, bones: Bones, slots: Slots) -> dict[str, Json]:
     """Return the constraints by name, in the order that Spine applies them."""
     constraints: dict[str, Json] = {}
-    readers = {"ik": _ik, "transform": _transform, "physics": _physics}
+    readers: dict[str, Callable[[Node, Bones], Json]] = {
+        "ik": _ik,
+        "transform": _transform,
+        "path": partial(_path, slots=slots),
+        "physics": _physics,
+        "slider": partial(_slider, animations=motion.child("animations").names()),
+    }
     for node in rig.items("constraints", at_most=MAX_ITEMS):
         name = new_name(node, "constraint", constraints)
-        kind = read_type(node, "type", tuple(readers), ("path", "slider"))
+        kind = node.need("type", choice(CONSTRAINT_TYPES))
         fields = readers[kind](node, bones) | node.take({"skin": BOOLEAN})
+        fields |= skin_only(node, "constraint")
         constraints[name] = {"name": name, "type": kind, **fields}
-        warn_if_skin_only(node, "constraint")
     for name, node in motion.child("physics").entries():
         if name in constraints:
             raise node.error(
@@ -94,6 +111,25 @@ def _properties(node: Node) -> Json:
 
 def _as_written(fields: Json, node: Node) -> Json:
     return {key: fields[key] for key in node.data if key in fields}
+
+
+def _path(node: Node, bones: Bones, slots: Slots) -> Json:
+    node.allow(*COMMON_FIELDS, "bones", "slot", *PATH)
+    slot = slots.resolve(node, "slot")
+    shown = (each for skin in slots.skins.values() for each in skin.get(slot, {}).values())
+    if not any(each.json.get("type") == "path" for each in shown):
+        node.warn(f"{show(slot)} has no path attachment, so nothing moves. Give it one.", "slot")
+    return {"bones": bones.resolve_all(node, "bones"), "slot": slot, **node.take(PATH)}
+
+
+def _slider(node: Node, bones: Bones, animations: list[str]) -> Json:
+    driven = node.one_of("bone", "time") == "bone"
+    node.allow(*COMMON_FIELDS, "animation", "bone", *SLIDER, *(("property", *DRIVER) * driven))
+    fields = {"animation": node.resolve("animation", "animation", animations), **node.take(SLIDER)}
+    if not driven:
+        return fields
+    source = node.resolve("property", "property", TRANSFORM_PROPERTIES)
+    return fields | {"bone": bones.resolve(node, "bone"), "property": source, **node.take(DRIVER)}
 
 
 def _physics(node: Node, bones: Bones) -> Json:

@@ -1,37 +1,53 @@
-"""Deform timelines: offsets from the setup shape of a mesh, a box or a clipping polygon."""
+"""An attachment's timelines: offsets from its setup shape, and steps through its images."""
 
 from collections.abc import Sequence
 
 from ..errors import show
-from ..kinds import NAME, NUMBERS, integer
+from ..kinds import NAME, NON_NEGATIVE, NUMBERS, enum, integer
 from ..node import Node
-from ..spine import Json
+from ..spine import SEQUENCE_MODES, Json
+from .attachments import Attachment
 from .keys import CURVE_FIELDS, Draft, Keyer, key_nodes
 from .rig import Rig
 
+SEQUENCE_KEY = {"mode": enum(SEQUENCE_MODES), "index": integer(0), "delay": NON_NEGATIVE}
 
-def deforms(animation: Node, rig: Rig, keyer: Keyer) -> Json:
+
+def attachment_timelines(animation: Node, rig: Rig, keyer: Keyer) -> Json:
     skins: Json = {}
-    for node in animation.items("deform"):
-        node.allow("skin", "slot", "attachment", "keys")
-        skin = node.get("skin", NAME, "default")
-        node.check_known(skin, "skin", rig.slots.skins, "skin")
-        slot = node.resolve("slot", f"slot of skin {show(skin)}:", rig.slots.skins[skin])
-        placeholders = rig.slots.skins[skin][slot]
-        name = node.resolve("attachment", "attachment", placeholders)
-        if "vertices" not in placeholders[name].json:
-            raise node.error(
-                f"{show(name)} is a region, which has no vertices to deform. Make it a mesh.",
-                "attachment",
-            )
-        timelines = skins.setdefault(skin, {}).setdefault(slot, {})
-        if name in timelines:
-            raise node.error(f"{show(name)} already has a deform timeline. Merge the two.")
-        starts, nodes = placeholders[name].deform_starts, key_nodes(node)
-        keyer.budget.spend(len(nodes), node)
-        drafts: list[Draft] = [(key, _run(key, starts), (0,)) for key in nodes]
-        timelines[name] = {"deform": keyer.keys(drafts, blend=True)}
+    for kind, read in (("deform", _deform_drafts), ("sequence", _sequence_drafts)):
+        for node in animation.items(kind):
+            node.allow("skin", "slot", "attachment", "keys")
+            skin = node.get("skin", NAME, "default")
+            node.check_known(skin, "skin", rig.slots.skins, "skin")
+            slot = node.resolve("slot", f"slot of skin {show(skin)}:", rig.slots.skins[skin])
+            placeholders = rig.slots.skins[skin][slot]
+            name = node.resolve("attachment", "attachment", placeholders)
+            timelines = skins.setdefault(skin, {}).setdefault(slot, {}).setdefault(name, {})
+            if kind in timelines:
+                raise node.error(f"{show(name)} already has a {kind} timeline. Merge the two.")
+            keyer.budget.spend(len(node.array("keys")), node)
+            timelines[kind] = keyer.keys(read(node, name, placeholders[name]), blend=True)
     return skins
+
+
+def _deform_drafts(node: Node, name: str, attachment: Attachment) -> list[Draft]:
+    if "vertices" not in attachment.json:
+        kind = attachment.json.get("type", "region")
+        fix = "Key its source." if kind == "linkedmesh" else "Make it a mesh."
+        raise node.error(
+            f"{show(name)} is a {kind}, which has no vertices to deform. {fix}", "attachment"
+        )
+    return [(key, _run(key, attachment.deform_starts), (0,)) for key in key_nodes(node)]
+
+
+def _sequence_drafts(node: Node, name: str, attachment: Attachment) -> list[Draft]:
+    if "sequence" not in attachment.json:
+        raise node.error(f'{show(name)} has one image. Give it a "sequence".', "attachment")
+    keys = key_nodes(node)
+    for key in keys:
+        key.allow("t", *SEQUENCE_KEY)
+    return [(key, key.take(SEQUENCE_KEY), ()) for key in keys]
 
 
 def _run(node: Node, starts: Sequence[int]) -> Json:

@@ -6,15 +6,15 @@ from ..errors import unknown
 from ..kinds import BOOLEAN, NAME, NON_NEGATIVE, Mismatch, list_of, numbers
 from ..node import Node
 from ..spine import Json
-from .deform import deforms
+from .deform import attachment_timelines
 from .keys import Budget, Keyer
 from .rig import Rig
-from .timelines import constraint_timelines, draw_order, events
+from .timelines import constraint_timelines, draw_order, draw_order_folders, events
 from .tracks import add_track
 
 MOTION_FIELDS = ("spec", "archetype", "cut", "easings", "groups", "setup", "physics")
 ANIMATION_FIELDS = ("duration", "loop", "tracks", "drawOrder", "events", "ik", "transform")
-GROUPS = ("slots", "bones", "ik", "transform", "physics", "attachments", "drawOrder", "events")
+GROUPS = ("slots", "bones", "ik", "transform", "path", "physics", "slider", "attachments")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def read_animations(motion: Node, rig: Rig) -> dict[str, Json]:
 
 
 def _animation(node: Node, rig: Rig, groups: dict[str, list[str]], keyer: Keyer) -> Json:
-    node.allow(*ANIMATION_FIELDS, "deform")
+    node.allow(*ANIMATION_FIELDS, "deform", "sequence", "drawOrderFolder")
     node.get("loop", BOOLEAN)
     node.require("tracks", "an array, which may be empty")
     animation: Json = {group: {} for group in GROUPS}
@@ -49,8 +49,9 @@ def _animation(node: Node, rig: Rig, groups: dict[str, list[str]], keyer: Keyer)
         add_track(animation, track, rig, groups, keyer)
     for kind in ("ik", "transform"):
         animation[kind] = constraint_timelines(node, kind, rig, keyer)
-    animation["attachments"] = deforms(node, rig, keyer)
+    animation["attachments"] = attachment_timelines(node, rig, keyer)
     animation["drawOrder"] = draw_order(node, rig, keyer)
+    animation["drawOrderFolder"] = draw_order_folders(node, rig, keyer)
     animation["events"] = events(node, rig, keyer)
     return {group: timelines for group, timelines in animation.items() if timelines}
 

@@ -7,7 +7,7 @@ from ..kinds import POINT, choice
 from ..node import Node
 from ..png import read_png_header
 from ..spine import TICK, Json
-from .attachments import Attachment, read_type
+from .attachments import Attachment, read_generator
 from .bones import Bones
 from .generators import Window, read_hull, ribbon, ring
 from .images import Images
@@ -71,7 +71,7 @@ def _mesh(part: Part, manifest: Manifest, slot_bone: str, bones: Bones) -> Attac
             'Cut it to a smaller "size", or remove "mesh".'
         )
     window = Window(part.size, manifest.to_world(part.offset), slot_bone)
-    if read_type(node, "kind", ("ring", "ribbon"), ("contour",), default="ring") == "ribbon":
+    if read_generator(node, default="ring") == "ribbon":
         node.allow("kind", "rows", "chain")
         shape = ribbon(node, window, bones)
     else:

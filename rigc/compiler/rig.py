@@ -52,7 +52,8 @@ def read_rig(rig: Node, motion: Node, manifest: Manifest | None, folder: Path | 
     facts = _facts(rig.child("invariants"), manifest, bones, slots)
     _check_mesh_budget(rig, slots, facts)
     events = {name: _event(node) for name, node in rig.child("events").entries()}
-    return Rig(header, bones, slots, images, read_constraints(rig, motion, bones), events, facts)
+    constraints = read_constraints(rig, motion, bones, slots)
+    return Rig(header, bones, slots, images, constraints, events, facts)
 
 
 def _one_or_more_names(value: object) -> list[str]:

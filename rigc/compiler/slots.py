@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import show
 from ..facts import AttachmentKey
-from ..kinds import COLOUR, NAME, enum, numbers
+from ..kinds import COLOUR, NAME, enum, list_of, numbers
 from ..node import Node
 from ..spine import BLEND_MODES, MAX_ITEMS, Json
 from .attachments import Attachment, AttachmentReader
@@ -25,12 +25,11 @@ SLOT = {
     "dark": COLOUR,
     "blend": enum(BLEND_MODES),
 }
-RGBA = numbers(4)
 MAX_OVERSHOOT = 2  # a greater colour channel is surely out of 255
 
 
-def read_rgba(node: Node, key: str) -> list[float]:
-    rgba: list[float] = node.need(key, RGBA)
+def read_rgba(node: Node, key: str, channels: int = 4) -> list[float]:
+    rgba: list[float] = node.need(key, numbers(channels))
     if max(rgba) > MAX_OVERSHOOT:
         node.warn(f"{show(rgba)} is clamped: channels run from 0 to 1. Divide them by 255.", key)
     return rgba
@@ -95,9 +94,17 @@ class Slots:
         return [self._slot_json(name, setup) for name in self.index]
 
     def skins_json(self) -> list[Json]:
+        members: dict[str, Json] = {skin: {} for skin in self.skins}
+        for field in ("bones", "constraints"):
+            for node in self._rig.items(field):
+                group = node.data["type"] if field == "constraints" else field
+                for skin in node.get("skins", list_of(NAME, 1), ()):
+                    node.check_known(skin, "skin", members, "skins")
+                    members[skin].setdefault(group, []).append(node.data["name"])
         return [
             {
                 "name": skin,
+                **members[skin],
                 "attachments": {
                     slot: {name: attachment.json for name, attachment in placeholders.items()}
                     for slot, placeholders in slots.items()

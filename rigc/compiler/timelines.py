@@ -1,7 +1,7 @@
 """An animation's draw order, events, and IK and transform mixes."""
 
 from ..errors import show
-from ..kinds import NAME, NON_NEGATIVE, NUMBER, UNIT, integer
+from ..kinds import NAME, NON_NEGATIVE, NUMBER, UNIT, integer, list_of
 from ..node import Node
 from ..spine import TRANSFORM_MIXES, Json
 from .constraints import IK_SWITCHES
@@ -15,21 +15,38 @@ CONSTRAINT_KEY = {
 
 
 def draw_order(animation: Node, rig: Rig, keyer: Keyer) -> list[Json]:
+    return _order_keys(animation.items("drawOrder"), rig, rig.slots.index, keyer)
+
+
+def draw_order_folders(animation: Node, rig: Rig, keyer: Keyer) -> list[Json]:
+    folders = []
+    for node in animation.items("drawOrderFolder"):
+        node.allow("slots", "keys")
+        named = node.need("slots", list_of(NAME, 1))
+        for name in named:
+            rig.slots.check_emitted(name, node, "slots")
+        slots = sorted(set(named), key=rig.slots.index.__getitem__)
+        index = {name: place for place, name in enumerate(slots)}
+        folders.append({"slots": slots, "keys": _order_keys(key_nodes(node), rig, index, keyer)})
+    return folders
+
+
+def _order_keys(nodes: list[Node], rig: Rig, index: dict[str, int], keyer: Keyer) -> list[Json]:
     drafts: list[Draft] = []
-    for node in animation.items("drawOrder"):
+    for node in nodes:
         node.allow("t", "offsets")
-        offsets = _offsets(node, rig)
+        offsets = _offsets(node, rig, index)
         drafts.append((node, {"offsets": offsets} if offsets else {}, ()))
     return keyer.keys(drafts) if drafts else []
 
 
-def _offsets(key: Node, rig: Rig) -> list[Json]:
-    index = rig.slots.index
+def _offsets(key: Node, rig: Rig, index: dict[str, int]) -> list[Json]:
     offsets: dict[str, int] = {}
     landed: dict[int, str] = {}
     for node in key.items("offsets"):
         node.allow("slot", "offset")
         slot, offset = rig.slots.resolve(node, "slot"), node.need("offset", integer())
+        node.check_known(slot, "slot of this folder:", index, "slot")
         if slot in offsets:
             raise node.error(f"slot {show(slot)} is moved twice in one key. Keep one offset.")
         place = index[slot] + offset

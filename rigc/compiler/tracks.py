@@ -1,20 +1,16 @@
-"""Tracks: one property of a bone, a slot or a physics constraint, or of a group of them."""
+"""Tracks: one property of a bone, a slot or a constraint, or of a group of them."""
 
 from ..errors import show
-from ..kinds import NAME, NUMBER, numbers
+from ..kinds import NAME, NUMBER, enum, numbers
 from ..node import Node
-from ..spine import KEY_FIELDS, Json
+from ..spine import COLOUR_FIELDS, INHERIT_MODES, KEY_FIELDS, Json, curve_channels
 from .keys import CURVE_FIELDS, Draft, Keyer, key_nodes
 from .rig import Rig
 from .slots import colour_text, read_rgba
 
-PROPERTIES = {
-    "bone": tuple(name for name, fields in KEY_FIELDS["bones"].items() if fields),
-    "slot": ("rgba", "attachment"),
-    "physics": ("mix", "reset"),
-}
-TARGET_OF = {name: target for target, names in PROPERTIES.items() for name in names}
-GROUP_OF = {"bone": "bones", "slot": "slots", "physics": "physics"}
+GROUP_OF = {"bone": "bones", "slot": "slots"} | {k: k for k in ("physics", "path", "slider")}
+PROPERTIES = {target: tuple(KEY_FIELDS[group]) for target, group in GROUP_OF.items()}
+TARGET_OF = {name: target for target, names in reversed(PROPERTIES.items()) for name in names}
 
 
 def add_track(
@@ -23,18 +19,24 @@ def add_track(
     node.allow(*PROPERTIES, "group", "property", "keys", "lag", "stagger")
     field = node.one_of(*PROPERTIES, "group")
     if field is None:
-        raise node.error('has no target. Give one of "bone", "slot", "physics" or "group".')
+        raise node.error(
+            'has no target. Give one of "bone", "slot", "physics", "path", "slider" or "group".'
+        )
     if field == "group":
         members = groups[node.resolve(field, "group", groups)]
         kind = node.resolve("property", "property", TARGET_OF)
+        target = TARGET_OF[kind]
+        if kind == "mix":  # which three kinds of constraint have
+            stated = rig.constraints.get(members[0], {}).get("type")
+            target = stated if stated in PROPERTIES else target
     else:
         members = [node.need(field, NAME)]
         kind = node.resolve("property", f"{field} property", PROPERTIES[field])
-    target = TARGET_OF[kind]
+        target = field
     lag, stagger = node.get("lag", NUMBER, 0), node.get("stagger", NUMBER, 0)
     nodes = key_nodes(node)
     keyer.budget.spend(len(nodes) * len(members), node)
-    drafts = _drafts(nodes, kind)
+    drafts = _drafts(nodes, target, kind)
     for i, member in enumerate(members):
         _check_member(node, field, target, member, rig)
         if kind == "attachment":
@@ -52,8 +54,8 @@ def _check_member(node: Node, field: str, target: str, member: str, rig: Rig) ->
         node.check_known(member, "bone", rig.bones.index, field)
     elif target == "slot":
         rig.slots.check_emitted(member, node, field)
-    elif rig.constraints.get(member, {}).get("type") != "physics":
-        node.check_known(member, "physics constraint", rig.constraints_of("physics"), field)
+    elif rig.constraints.get(member, {}).get("type") != target:
+        node.check_known(member, f"{target} constraint", rig.constraints_of(target), field)
 
 
 def _check_placeholders(nodes: list[Node], slot: str, rig: Rig) -> None:
@@ -64,12 +66,12 @@ def _check_placeholders(nodes: list[Node], slot: str, rig: Rig) -> None:
             node.resolve("v", kind, known)
 
 
-def _drafts(nodes: list[Node], kind: str) -> list[Draft]:
+def _drafts(nodes: list[Node], target: str, kind: str) -> list[Draft]:
     for node in nodes:
         node.allow("v", *CURVE_FIELDS)
-    if TARGET_OF[kind] != "bone":
+    fields = KEY_FIELDS[GROUP_OF[target]][kind]
+    if not fields or (target, kind) == ("physics", "mix"):
         return [_special_draft(node, kind) for node in nodes]
-    fields = KEY_FIELDS["bones"][kind]
     shape = numbers(len(fields))
     return [
         (node, dict(zip(fields, values := node.need("v", shape), strict=True)), values)
@@ -78,9 +80,12 @@ def _drafts(nodes: list[Node], kind: str) -> list[Draft]:
 
 
 def _special_draft(node: Node, kind: str) -> Draft:
-    if kind == "rgba":
-        rgba = read_rgba(node, "v")
-        return node, {"color": colour_text(rgba)}, rgba
+    if kind in COLOUR_FIELDS:
+        values = read_rgba(node, "v", curve_channels("slots", kind) or 0)
+        parts = (values[:-3], values[-3:]) if kind.endswith("2") else (values,)
+        return node, dict(zip(COLOUR_FIELDS[kind], map(colour_text, parts), strict=True)), values
+    if kind == "inherit":
+        return node, {kind: node.need("v", enum(INHERIT_MODES))}, ()
     if kind == "mix":
         (mix,) = node.need("v", numbers(1))
         if not 0 <= mix <= 1:

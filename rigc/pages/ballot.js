@@ -1,12 +1,14 @@
-const form = document.getElementById("vote");
+const form = document.forms.namedItem("vote");
 
 // Offers only the reasons that fit the choice.
 form.addEventListener("change", () => {
-  const outcome = form.elements.choice.value === "tie" ? "tie" : "winner";
-  for (const label of form.querySelectorAll("[data-outcome]")) {
+  const outcome = form.choice.value === "tie" ? "tie" : "winner";
+  for (const label of form.querySelectorAll("label")) {
+    if (!label.dataset.outcome) continue;
+    const radio = label.querySelector("input");
     label.hidden = label.dataset.outcome !== outcome;
-    label.control.disabled = label.hidden;
-    if (label.hidden) label.control.checked = false;
+    radio.disabled = label.hidden;
+    if (label.hidden) radio.checked = false;
   }
 });
 
@@ -18,9 +20,9 @@ form.addEventListener("submit", (event) => {
     ballot,
     animation,
     candidates: candidates.map(({ label, digest }) => ({ label, digest })),
-    choice: form.elements.choice.value,
-    reasonCode: form.elements.reasonCode.value,
-    reason: form.elements.reason.value,
+    choice: form.choice.value,
+    reasonCode: form.reasonCode.value,
+    reason: form.reason.value,
     at: new Date().toISOString(),
     player: VOTE.player,
   };
@@ -35,5 +37,5 @@ form.addEventListener("submit", (event) => {
 
 // Nobody can vote on panes that they have not seen.
 playAll({ controls: false }).then((playing) => {
-  document.getElementById("fields").disabled = !playing;
+  document.getElementById("fields").toggleAttribute("disabled", !playing);
 });

@@ -1,3 +1,4 @@
+// biome-ignore lint/suspicious/noRedundantUseStrict: a page inlines this as a classic script
 "use strict";
 
 // These three make the picture that of `rigc render`.
@@ -35,10 +36,12 @@ function utf8Downloader() {
 function load(stage, assets, animation, controls) {
   return new Promise((resolve, reject) => {
     // The player writes its errors as HTML, and they quote the skeleton's names.
+    // @ts-expect-error: the player's types call showError private
     class Player extends spine.SpinePlayer {
       showError(message, error) {
         report("failed", `The player stopped. ${message}`);
         reject(new Error(message));
+        // @ts-expect-error: likewise
         super.showError("The player stopped.", error);
       }
     }
@@ -112,6 +115,7 @@ function sharedViewport(players, only) {
 }
 
 // Starts every pane together, and says whether they play. They are left in `rigcPlayers`.
+// biome-ignore lint/correctness/noUnusedVariables: each page's own script calls it
 async function playAll({ controls }) {
   if (typeof spine === "undefined" || !spine.SpinePlayer) {
     report("failed", NO_PLAYER);

@@ -9,6 +9,7 @@ from ..kinds import NUMBER, TEXT
 from ..node import Node
 from ..spine import (
     INHERIT_MODES,
+    KEY_FIELDS,
     PHYSICS_SETTINGS,
 )
 from .attachments import Address, Wardrobe
@@ -17,7 +18,9 @@ from .constraints import Constraint
 from .geometry import Deform
 from .ik import Ik, read_ik_values
 from .physics import Physics
+from .rail import Rail, read_path_mixes
 from .reading import find, read_choice, references
+from .slider import Slider
 from .slots import DARK, LIGHT, Flipbook, Order, Slot, read_colours, read_flipbooks
 from .tracks import Steps, Timeline, Tracks
 from .transform import Transform
@@ -75,6 +78,8 @@ class Animation:
             self._read_slot(find(group, "slot", name, self._slots), group)
         self._read_ik(node.child("ik"))
         self._read_transform(node.child("transform"))
+        self._read_settings(node.child("path"), Rail, "path", 0.0)
+        self._read_settings(node.child("slider"), Slider, "slider", 1.0)
         self._read_physics(node.child("physics"))
         self._read_attachments(node.child("attachments"))
         self._read_orders(node)
@@ -129,8 +134,8 @@ class Animation:
     def _read_constraint(
         self, constraint: Constraint, timeline: Timeline, keys: list[dict[str, Any]]
     ) -> None:
-        for channel, (name, setup) in enumerate(constraint.setup.items()):
-            values = [key[name] for key in keys]
+        for channel, name in enumerate(keys[0]):
+            setup, values = constraint.setup[name], [key[name] for key in keys]
             self.constraints[constraint][name] = (
                 timeline.steps(values, setup)
                 if isinstance(setup, bool)
@@ -153,6 +158,19 @@ class Animation:
                 for key in timeline.keys
             ]
             self._read_constraint(constraint, timeline, keys)
+
+    def _read_settings(self, groups: Node, kind: type, word: str, default: float) -> None:
+        """Read the timelines of path or slider constraints, which have one for each setting."""
+        known = self._named(kind)
+        for name, group in groups.entries():
+            constraint = find(group, f"{word} constraint", name, known)
+            for field, timeline in self._timelines(group):
+                single = len(find(group, "timeline", field, KEY_FIELDS[word])) == 1
+                keys = [
+                    {field: key.get("value", NUMBER, default)} if single else read_path_mixes(key)
+                    for key in timeline.keys
+                ]
+                self._read_constraint(constraint, timeline, keys)
 
     def _read_physics(self, groups: Node) -> None:
         """Timelines filed under no name move every constraint that has asked for them."""

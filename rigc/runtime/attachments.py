@@ -59,6 +59,19 @@ class Clipper:
     inverse: bool
 
 
+@dataclass(frozen=True)
+class Route:
+    """A path. `ends` are its curves' stated distances, unless it has a constant speed."""
+
+    geometry: Geometry
+    keyed_as: Address
+    closed: bool
+    ends: list[float] | None
+
+
+Attachment = Picture | Clipper | Route
+
+
 class Wardrobe:
     """The skins, of which one is worn over the default."""
 
@@ -69,10 +82,10 @@ class Wardrobe:
         self._worn = [name for name in (worn or "default", "default") if name in skins]
         self._atlas, self._bone_count = atlas, bone_count
         self._pages = {page.name: page for page in atlas.pages} if atlas else {}
-        self._found: dict[tuple[str, str], Picture | Clipper | None] = {}
+        self._found: dict[tuple[str, str], Attachment | None] = {}
         self._meshes: dict[Address, Look] = {}
 
-    def find(self, slot: str, placeholder: str) -> Picture | Clipper | None:
+    def find(self, slot: str, placeholder: str) -> Attachment | None:
         """Return None where the worn skins have nothing, or nothing that affects the picture."""
         if (slot, placeholder) not in self._found:
             skins = [name for name in self._worn if self._skins[name].child(slot).has(placeholder)]
@@ -92,9 +105,11 @@ class Wardrobe:
         skin, slot, placeholder = address
         return self._skins[skin].child(slot).child(placeholder)
 
-    def _read(self, address: Address) -> Picture | Clipper | None:
+    def _read(self, address: Address) -> Attachment | None:
         node = self._fields(address)
         kind, shape = read_choice(node, "type", ATTACHMENT_TYPES, "region"), None
+        if kind == "path":
+            return _read_route(node, address, self._bone_count)
         if kind == "clipping":
             count = node.need("vertexCount", integer(3, MAX_VERTICES))
             geometry = read_geometry(node, count, self._bone_count)
@@ -159,6 +174,15 @@ class Wardrobe:
                 f"the atlas page {show(page.name)} needs a line `size: WIDTH, HEIGHT`."
             )
         return page.width, page.height
+
+
+def _read_route(node: Node, address: Address, bone_count: int) -> Route:
+    count = node.need("vertexCount", integer(6, MAX_VERTICES))
+    ends = None if node.get("constantSpeed", BOOLEAN, True) else node.need("lengths", NUMBERS)
+    if count % 3 or (ends is not None and len(ends) != count // 3):
+        raise node.error("a path needs three vertices and one length for each knot.", "vertexCount")
+    geometry = read_geometry(node, count, bone_count)
+    return Route(geometry, address, node.get("closed", BOOLEAN, False), ends)
 
 
 def _read_mesh(node: Node, bone_count: int) -> Look:

@@ -1,20 +1,24 @@
 """Reading the constraints that are in force, and choosing those that matter to some bones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from ..errors import show
 from ..kinds import BOOLEAN, NUMBER, TEXT, choice
 from ..node import Node
-from ..spine import CONSTRAINT_TYPES, MAX_ITEMS, PLAYED_CONSTRAINTS
+from ..spine import CONSTRAINT_TYPES, MAX_ITEMS
 from .bones import Tree
 from .ik import Ik
 from .physics import Physics
+from .rail import Rail
+from .slider import Slider
+from .slots import Slot
 from .transform import Transform
 
-Constraint = Ik | Transform | Physics
+Constraint = Ik | Transform | Physics | Rail | Slider
 
 
-def read_constraints(root: Node, tree: Tree, skin: Node) -> dict[Constraint, bool]:
+def read_constraints(
+    root: Node, tree: Tree, slots: list[Slot], skin: Node
+) -> dict[Constraint, bool]:
     """Return the constraints in order, each with whether it is in force under this skin."""
     for kind in CONSTRAINT_TYPES:
         if root.data.get(kind):
@@ -24,25 +28,20 @@ def read_constraints(root: Node, tree: Tree, skin: Node) -> dict[Constraint, boo
                 kind,
             )
     reference_scale = root.child("skeleton").get("referenceScale", NUMBER, 100.0)
+    readers: dict[str, Callable[[Node], Constraint]] = {
+        "ik": lambda node: Ik(node, tree),
+        "transform": lambda node: Transform(node, tree),
+        "path": lambda node: Rail(node, tree, slots),
+        "physics": lambda node: Physics(node, tree, reference_scale),
+        "slider": lambda node: Slider(node, tree, root.child("animations").data),
+    }
     found: dict[Constraint, bool] = {}
     for node in root.items("constraints", at_most=MAX_ITEMS):
         kind, name = node.need("type", choice(CONSTRAINT_TYPES)), node.need("name", TEXT)
         worn = not node.get("skin", BOOLEAN, False) or name in skin.array(kind)
-        if kind in PLAYED_CONSTRAINTS:
-            constraint = _read(kind, node, tree, reference_scale)
-            found[constraint] = worn and constraint.source not in tree.inactive
-        elif worn:
-            raise node.error(
-                f"{show(name)} is a {kind} constraint, which rigc does not play. "
-                "Bake it into bone keys, or watch it with `rigc preview`."
-            )
+        constraint = readers[kind](node)
+        found[constraint] = worn and constraint.source not in tree.inactive
     return found
-
-
-def _read(kind: str, node: Node, tree: Tree, reference_scale: float) -> Constraint:
-    if kind == "physics":
-        return Physics(node, tree, reference_scale)
-    return Ik(node, tree) if kind == "ik" else Transform(node, tree)
 
 
 def affecting(
@@ -51,6 +50,8 @@ def affecting(
     """Return, in order, the constraints without which these bones would be somewhere else."""
     needed, kept = tree.lineage(bones, set()), []
     for constraint in reversed(constraints):
+        if isinstance(constraint, Rail | Slider):  # these read or move whatever is keyed
+            return tuple(constraints)
         if not needed.isdisjoint(constraint.bones):
             kept.append(constraint)
             tree.lineage((constraint.source, *constraint.bones), needed)

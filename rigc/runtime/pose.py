@@ -1,6 +1,6 @@
 """A skeleton at one moment. Only the bones and constraints behind what is asked for are solved."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import nan
 
 import numpy as np
@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 
 from ..errors import UsageError, unknown
 from .animation import Animation, Rig
-from .attachments import Address, Clipper, Picture
-from .bones import Bones
+from .attachments import Clipper, Picture, Route
 from .constraints import Constraint
-from .draws import Clip, Draw, Points
+from .draws import Clip, Draw
 from .frames import Frame
-from .geometry import Geometry, convex_hull
+from .geometry import convex_hull
+from .mixing import Mixture, Overlay
 from .physics import Physics, Simulation
-from .tracks import sample
+from .rail import Rail
+from .slider import Slider
+from .spline import Spline
 
 Plan = tuple[Constraint, ...]
 LOST = Frame(*[complex(nan, nan)] * 3)
@@ -23,11 +25,17 @@ LOST = Frame(*[complex(nan, nan)] * 3)
 
 class Pose:
     def __init__(
-        self, rig: Rig, animation: Animation, time: float, plan: Callable[[frozenset[int]], Plan]
+        self,
+        rig: Rig,
+        animation: Animation,
+        time: float,
+        plan: Callable[[frozenset[int]], Plan],
+        library: Callable[[str], Animation],
     ) -> None:
         self.time = time
         self._rig, self._animation, self._plan = rig, animation, plan
-        self._solved: dict[Plan, Bones | None] = {}
+        self._library = library
+        self._solved: dict[Plan, Mixture | None] = {}
 
     def bone(self, name: str) -> NDArray[np.float64]:
         """Return the matrix from a bone's space to the world: (2, 3)."""
@@ -42,33 +50,35 @@ class Pose:
 
     def draws(self) -> list[Draw]:
         """Return the regions and meshes on show, back to front."""
-        shown, slots = list(self._shown()), self._rig.slots
+        # No bone needs a constraint here, unless there is a slider, which may change any slot.
+        keyed = self._mixture(frozenset()) or Mixture(self._rig, self._animation, self.time)
+        shown, slots = [(index, keyed.worn(index)) for index in keyed.order()], self._rig.slots
         looks = {
-            slot: self._rig.wardrobe.look(item, self._image(item))
-            for slot, item in shown
+            slot: self._rig.wardrobe.look(item, _image(item, image))
+            for slot, (item, _, image) in shown
             if isinstance(item, Picture)
         }
         bones = {
-            slot: (item if isinstance(item, Clipper) else looks[slot]).geometry.bones
+            slot: (looks[slot] if isinstance(item, Picture) else item).geometry.bones
             or (slots[slot].bone,)
-            for slot, item in shown
+            for slot, (item, _, _) in shown
             if item
         }
         frames = self._frames({bone for each in bones.values() for bone in each})
         draws, clip, clip_end = [], None, None
-        for index, item in shown:
+        for index, (item, shift, _) in shown:
             slot, own = slots[index], [frames[bone] for bone in bones.get(index, ())]
             if isinstance(item, Picture):
                 geometry, uvs, triangles, page = looks[index]
-                *colour, red, green, blue = self._colours(index)
+                *colour, red, green, blue = keyed.colours(index)
                 tint = tuple(a * b for a, b in zip(colour, item.colour, strict=True))
                 dark = (red, green, blue) if slot.has_dark else None
-                mesh = self._place(geometry, item.keyed_as, own), uvs, triangles
+                mesh = geometry.place(own, shift), uvs, triangles
                 draws.append(Draw(slot.name, item.name, *mesh, page, tint, dark, slot.blend, clip))
             if slot.name == clip_end:
                 clip = clip_end = None
             if isinstance(item, Clipper) and clip is None:  # Clips do not nest.
-                polygon = self._place(item.geometry, item.keyed_as, own)
+                polygon = item.geometry.place(own, shift)
                 polygon = convex_hull(polygon) if item.convex or item.inverse else polygon
                 clip, clip_end = Clip(polygon, item.inverse), item.end
         return draws
@@ -82,27 +92,39 @@ class Pose:
 
     def _solve(
         self, plan: Plan, simulations: Mapping[Physics, Simulation], clock: float
-    ) -> Bones | None:
-        bones = Bones(self._rig.tree, self._animation.bones, self.time)
+    ) -> Mixture | None:
+        keyed = Mixture(self._rig, self._animation, self.time)
+        bones = keyed.bones
         try:
             for each in plan:
-                values = sample(each.setup, self._animation.constraints.get(each), self.time)
-                if not isinstance(each, Physics):
+                values = keyed.values(each)
+                if isinstance(each, Physics):
+                    if simulations:
+                        simulations[each].advance(bones, values, clock)
+                elif isinstance(each, Rail):
+                    if spline := _spline(keyed, each):
+                        each.apply(bones, values, spline)
+                elif not isinstance(each, Slider):
                     each.apply(bones, values)
-                elif simulations:
-                    simulations[each].advance(bones, values, clock)
+                elif values["mix"]:
+                    animation = self._library(each.animation)
+                    time = each.time(bones, values, animation.duration)
+                    keyed.lay(Overlay(animation, time, values["mix"], each.additive))
         except (ArithmeticError, ValueError):  # Python raises where Spine goes on with NaN.
             return None
-        return bones
+        return keyed
+
+    def _mixture(self, wanted: frozenset[int]) -> Mixture | None:
+        plan = self._plan(wanted)
+        if plan not in self._solved:
+            self._solved[plan] = self._solve(plan, {}, 0.0)
+        return self._solved[plan]
 
     def _frames(self, wanted: Iterable[int]) -> dict[int, Frame]:
         key = frozenset(wanted)
-        plan = self._plan(key)
-        if plan not in self._solved:
-            self._solved[plan] = self._solve(plan, {}, 0.0)
-        bones = self._solved[plan]
+        keyed = self._mixture(key)
         try:
-            return {bone: bones.frame(bone) if bones else LOST for bone in key}
+            return {bone: keyed.bones.frame(bone) if keyed else LOST for bone in key}
         except (ArithmeticError, ValueError):
             return dict.fromkeys(key, LOST)
 
@@ -111,29 +133,16 @@ class Pose:
         columns = np.array([frames[bone] for bone in bones], dtype=np.complex128).reshape(-1, 3)
         return np.stack([columns.real, columns.imag], axis=1)
 
-    def _shown(self) -> Iterator[tuple[int, Picture | Clipper | None]]:
-        rig, swaps = self._rig, self._animation.attachments
-        order: Sequence[int] = range(len(rig.slots))
-        for keys in self._animation.orders:
-            order = keys.apply(order, self.time)
-        for index in order:
-            slot = rig.slots[index]
-            name = swaps[index].at(self.time) if index in swaps else slot.attachment
-            visible = name and slot.bone not in rig.tree.inactive
-            yield index, rig.wardrobe.find(slot.name, name) if visible else None
 
-    def _colours(self, slot: int) -> list[float]:
-        values = sample(self._rig.slots[slot].colours, self._animation.colours.get(slot), self.time)
-        return [0.0 if value < 0 else 1.0 if value > 1 else value for value in values.values()]
+def _image(picture: Picture, keyed: int | None) -> int:
+    return min(picture.setup_index if keyed is None else keyed, picture.count - 1)
 
-    def _image(self, picture: Picture) -> int:
-        keys = self._animation.flipbooks.get(picture.keyed_as)
-        book = keys and keys.at(self.time)
-        index = book.image(self.time, picture.count) if book else picture.setup_index
-        return min(index, picture.count - 1)
 
-    def _place(self, geometry: Geometry, keyed_as: Address, frames: list[Frame]) -> Points:
-        deform = self._animation.deforms.get(keyed_as)
-        return geometry.place(
-            frames, deform.at(self.time, len(geometry.points)) if deform else None
-        )
+def _spline(keyed: Mixture, rail: Rail) -> Spline | None:
+    """Return the path that the constraint's slot shows now, if it shows one."""
+    route, shift, _ = keyed.worn(rail.slot)
+    if not isinstance(route, Route):
+        return None
+    frames = [keyed.bones.frame(bone) for bone in route.geometry.bones or (rail.source,)]
+    points = route.geometry.place(frames, shift).tolist()
+    return Spline([complex(x, y) for x, y in points], route.closed, route.ends)

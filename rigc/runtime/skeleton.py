@@ -43,9 +43,10 @@ class Skeleton:
             raise UsageError(f"{source}: {unknown('skin', skin, skins)}")
         worn = Node({}, root.source) if skin is None else skins[skin]
         tree = Tree(root, worn)
-        constraints = read_constraints(root, tree, worn)
+        slots = read_slots(root, tree)
+        constraints = read_constraints(root, tree, slots, worn)
         wardrobe = Wardrobe(skins, skin, atlas, len(tree.parents))
-        self._rig = Rig(tree, read_slots(root, tree), list(constraints), wardrobe)
+        self._rig = Rig(tree, slots, list(constraints), wardrobe)
         self._active = tuple(each for each, active in constraints.items() if active)
         self._plan = lru_cache(PLANS_KEPT)(lambda bones: affecting(bones, self._active, tree))
         self._unread = root.child("animations")
@@ -65,7 +66,7 @@ class Skeleton:
 
     def pose(self, animation: str | None = None, time: float = 0.0) -> Pose:
         """Pose one moment, without physics. No animation means the setup pose."""
-        return Pose(self._rig, self._animation(animation), float(time), self._plan)
+        return Pose(self._rig, self._animation(animation), float(time), self._plan, self._animation)
 
     def play(
         self, animation: str | None, times: Iterable[float], *, loop: bool = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any, NamedTuple
 
 from ..kinds import NUMBER, TEXT, integer
@@ -53,6 +54,7 @@ class Order:
 
     def __init__(self, timeline: Timeline, members: Mapping[str, int]) -> None:
         self._members = list(members.values())
+        self.start = min(timeline.times, default=inf)
         rank = {name: place for place, name in enumerate(members)}
         self._moves: Steps[dict[int, int]] = timeline.steps(
             [_read_moves(key, rank) for key in timeline.keys], {}

@@ -96,7 +96,7 @@ class Transform:
         if field == "rotation":
             angle = heading(frame.x) + (offset if frame.area > 0 else -offset)
             return angle + 360 if angle < 0 else angle
-        return _measure(frame, field) + offset
+        return measure(frame, field) + offset
 
     def _map(self, link: Link, value: float) -> float:
         value = link.offset + link.gain * value
@@ -116,7 +116,7 @@ def _read_links(targets: Node) -> list[Link]:
     return links
 
 
-def _measure(frame: Frame, field: str) -> float:
+def measure(frame: Frame, field: str) -> float:
     match field:
         case "x":
             return frame.origin.real
@@ -145,7 +145,7 @@ def _drive_local(local: Local, field: str, value: float, mix: float, additive: b
 
 def _drive_world(frame: Frame, field: str, value: float, mix: float, additive: bool) -> Frame:
     x, y, origin = frame
-    current = _measure(frame, field)
+    current = measure(frame, field)
     change = _change(current, field, value, additive)
     match field:
         case "x":

@@ -1,11 +1,12 @@
 """A10: no pose is ever NaN.
 
 A plain bone's transform is a product of its own and its parents' finite numbers, so it is finite
-at every time unless that product can overflow. Only the other bones need to be played.
+at every time unless that product can overflow. Only the other bones need to be played, and those
+of a tame rig only once.
 """
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 from math import log10, sqrt
 
@@ -17,7 +18,6 @@ from ..spine import (
     COLOUR_FIELDS,
     KEY_FIELDS,
     PHYSICS_DEFAULTS,
-    PLAYED_CONSTRAINTS,
     TRANSFORM_MIXES,
     Json,
     curve_channels,
@@ -26,8 +26,10 @@ from .animations import is_sound_curve
 from .loading import loads
 from .structure import ik_chains_solvable, modes_known, names_unique, parents_resolve
 from .subject import Problems, Skip, Subject
+from .tame import is_tame, keyed_scales
 
 STEPS = 120
+STEPPED_CONSTRAINTS = ("ik", "transform", "physics")
 SAFE_DIGITS = 100  # of a bone's accumulated scale
 MAX_SOLVES = 10_000_000  # bones and constraints, times steps, over all animations
 MAX_PHYSICS_TICKS = 500_000  # over all animations
@@ -54,10 +56,10 @@ def stays_finite(subject: Subject) -> Problems:
     ):
         raise Skip("it cannot be played until the other failures are mended")
     by_animation: dict[str | None, list[Timeline]] = {name: [] for name in skeleton.animations}
-    for timeline in skeleton.in_group("bones", *PLAYED_CONSTRAINTS):
+    for timeline in skeleton.in_group("bones", *STEPPED_CONSTRAINTS):
         by_animation[timeline.animation].append(timeline)
     always = _risky_bones(skeleton)
-    constraints = [each for each in skeleton.constraints if each.get("type") in PLAYED_CONSTRAINTS]
+    constraints = [each for each in skeleton.constraints if each.get("type") in STEPPED_CONSTRAINTS]
     solves = len(_needed_bones(skeleton, constraints, always)) + len(constraints)
     if solves * STEPS * len(by_animation) > MAX_SOLVES:
         raise Skip(f"playing it would take over {MAX_SOLVES:,} solves; split the skeleton")
@@ -118,7 +120,7 @@ def _risky_bones(skeleton: Outline) -> set[str]:
         if timeline.kind == "inherit":
             risky.add(name)
         elif timeline.kind.startswith("scale"):
-            keyed[name] = max([keyed.get(name, 1), *map(abs, _scales(timeline))])
+            keyed[name] = max([keyed.get(name, 1), *map(abs, keyed_scales(timeline))])
         elif timeline.kind.startswith("shear"):
             sheared.add(name)
     digits: list[float] = []
@@ -130,13 +132,6 @@ def _risky_bones(skeleton: Outline) -> set[str]:
         if digits[-1] > SAFE_DIGITS:
             risky.add(bone["name"])
     return risky
-
-
-def _scales(timeline: Timeline) -> Iterator[float]:
-    for key in timeline.keys:
-        yield from (key.get(field, 1) for field in KEY_FIELDS["bones"][timeline.kind])
-        if are_numbers(key.get("curve"), FLOAT32_MAX):
-            yield from key["curve"][1::2]
 
 
 def _play(
@@ -161,7 +156,8 @@ def _play(
         passes = [(active, ticks / rate), ([c for c in active if c["type"] != "physics"], span)]
     for kept, seconds in passes:
         document = _pruned(skeleton, timelines, kept, risky, duration)
-        if fault := _first_fault(document, seconds, _flat_moments(timelines)):
+        steps = 0 if not risky and is_tame(document, timelines) else STEPS
+        if fault := _first_fault(document, seconds, steps, _flat_moments(timelines)):
             owner = "the setup pose" if animation is None else f"animation {show(animation)}"
             yield f"{owner}: {fault}"
             return
@@ -221,7 +217,7 @@ def _pruned(
     }
 
 
-def _first_fault(document: Json, seconds: float, moments: list[float]) -> str | None:
+def _first_fault(document: Json, seconds: float, steps: int, moments: list[float]) -> str | None:
     # Imported late: most builds have nothing to play, and numpy would double their time.
     import numpy as np
 
@@ -230,7 +226,7 @@ def _first_fault(document: Json, seconds: float, moments: list[float]) -> str | 
     moves = len(document["animations"]["stepped"]) > 1 or any(
         each["type"] == "physics" for each in document["constraints"]
     )
-    times = [seconds * step / STEPS for step in range(STEPS + 1 if moves else 1)]
+    times = [seconds * step / STEPS for step in range(steps + 1 if moves else 1)]
     try:
         with np.errstate(all="ignore"):
             skeleton = Skeleton(document)

@@ -15,7 +15,7 @@ from ..spine.rig import Spec
 from .channels import WHOLE_TIMELINES, bone_curves
 from .matrices import relative
 
-# Poses a second. At exactly physics' own 60, rounding would give some poses two steps and some none.
+# Poses a second. At exactly 60, rounding would give some two steps of physics and some none.
 RATE = 60.00001
 RUN_IN = 1  # s that a loop is played before it is recorded
 _TOLERANCE = 0.2  # units that a key may be off by, at the far end of the whole subject

@@ -58,12 +58,21 @@ def _bone(timelines: Spec) -> Spec:
 
 
 def _slot(timelines: Spec) -> Spec:
-    older = dict(timelines)
-    if keys := older.pop("rgba", None):
-        rows = [[byte / 255 for byte in bytes.fromhex(key["color"])] for key in keys]
+    """3.8 keys all four channels of a colour at once. Our slots are white, and have no dark one."""
+    curves, older = [Curve([], [], 1, set(), {})] * 4, {}
+    for name, keys in timelines.items():
+        if name == "attachment":
+            older[name] = keys
+        elif name == "alpha":
+            curves[3:] = curves_of(keys, [[key["value"]] for key in keys], 1)
+        else:
+            colours = (bytes.fromhex(key.get("color") or key["light"]) for key in keys)
+            keyed = curves_of(keys, [[byte / 255 for byte in each] for each in colours], 1)
+            curves[: len(keyed)] = keyed
+    if any(curve.times for curve in curves):
         older["color"] = [
-            {"time": time, "color": bytes(_byte(value) for value in values).hex(), **curve}
-            for time, values, curve in shared_keys(curves_of(keys, rows, 1))
+            {"time": time, "color": bytes(map(_byte, values)).hex(), **curve}
+            for time, values, curve in shared_keys(curves)
         ]
     return older
 

@@ -1,10 +1,13 @@
 """A Spine 4.3 skeleton of ours, as Spine 4.2, 4.1 or 4.0 states it."""
 
+from collections.abc import Iterator
+
 from rigc.spine import PHYSICS_SETTINGS, TRANSFORM_MIXES
 
 from ..spine.rig import Spec
 
 RELEASES = {"4.2": "4.2.43", "4.1": "4.1.24", "4.0": "4.0.64", "3.8": "3.8.99"}
+_FIRST_KEYED_INHERIT = "4.2"
 _NO_MIX = dict.fromkeys(TRANSFORM_MIXES, 0)
 
 
@@ -27,6 +30,21 @@ def as_version(document: Spec, version: str) -> Spec:
     }
 
 
+def left_out(document: Spec, version: str) -> Iterator[tuple[str, list[str]]]:
+    """Yield each kind of key that `as_version` drops, with the animations that have it."""
+    animations = document["animations"]
+    yield (
+        "the draw order folders of",
+        [n for n, each in animations.items() if "drawOrderFolder" in each],
+    )
+    if version < _FIRST_KEYED_INHERIT:
+        bones = {name: each.get("bones", {}).values() for name, each in animations.items()}
+        yield (
+            "the inherit keys of",
+            [n for n in bones if any("inherit" in each for each in bones[n])],
+        )
+
+
 def _fold(constraint: Spec) -> Spec:
     """A leg's fold adds a multiple of its guide's turn, which was once a local, relative mix."""
     link = constraint["properties"]["rotate"]
@@ -43,7 +61,12 @@ def _fold(constraint: Spec) -> Spec:
 
 
 def _animation(animation: Spec, gains: dict[str, float], version: str) -> Spec:
-    older = dict(animation)
+    older = {group: each for group, each in animation.items() if group != "drawOrderFolder"}
+    if version < _FIRST_KEYED_INHERIT:
+        older["bones"] = {
+            bone: {name: keys for name, keys in timelines.items() if name != "inherit"}
+            for bone, timelines in older.get("bones", {}).items()
+        }
     if "transform" in older:
         older["transform"] = {
             name: [_fold_key(key, gains[name]) for key in keys]

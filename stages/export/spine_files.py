@@ -9,7 +9,7 @@ from ..spine.atlas import write_atlas
 from ..spine.paths import ATLAS
 from .emitted import Emitted, lost
 from .spine_3 import as_spine_3
-from .spine_4 import RELEASES, as_version
+from .spine_4 import RELEASES, as_version, left_out
 
 _FIRST_WITH_PHYSICS = "4.2"
 _FIRST_MODERN = "4.0"
@@ -19,8 +19,10 @@ def write_spine_files(
     skeleton: Path, atlas: Path, emitted: Emitted, version: str, premultiplied: bool
 ) -> list[str]:
     """Write both files and the pages, and return a line for each thing the version cannot hold."""
-    document, left_out = (emitted.document, []) if version >= _FIRST_WITH_PHYSICS else emitted.baked
+    document, unbaked = (emitted.document, []) if version >= _FIRST_WITH_PHYSICS else emitted.baked
+    losses = lost("physics on a bone that a leg's IK moves", unbaked)
     if version in RELEASES:
+        losses += [line for kind in left_out(document, version) for line in lost(*kind)]
         document = as_version(document, version)
     write_atlas(atlas.with_name(ATLAS), emitted.images, premultiplied=premultiplied)
     atlas.with_name(ATLAS).replace(atlas)
@@ -30,7 +32,7 @@ def write_spine_files(
     header = {key: value for key, value in document["skeleton"].items() if key != "hash"}
     text = without_whitespace(skeleton_text(document | {"skeleton": header}))
     skeleton.write_text(text, encoding="utf-8", newline="\n")
-    return lost("physics on a bone that a leg's IK moves", left_out)
+    return losses
 
 
 def _old_atlas(atlas: Atlas) -> str:

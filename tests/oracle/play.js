@@ -24,6 +24,7 @@ function describe(skeleton, slot) {
     slot: slot.data.name,
     vertices,
     uvs: Array.from(attachment.sequence.getUVs(image)),
+    // @ts-expect-error: these regions come from an atlas, so they have pages
     page: attachment.sequence.regions[image].page.name,
     colour: channels(pose.color).map((value, i) => value * tint[i]),
     dark: pose.darkColor && channels(pose.darkColor).slice(0, 3),

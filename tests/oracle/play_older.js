@@ -18,13 +18,12 @@ function loadOfficial(job, atlasText) {
 
 function loadPixi(atlasText) {
   const { BaseTexture } = require("@pixi/core");
-  const { TextureAtlas } = require("@pixi-spine/base");
+  const { TextureAtlas, settings } = require("@pixi-spine/base");
   const [, width, height] = /size: (\d+),(\d+)/.exec(atlasText).map(Number);
   const page = new BaseTexture(null, { width, height });
   const atlas = new TextureAtlas(atlasText, (_, done) => done(page));
   const spine = require("@pixi-spine/runtime-3.8");
-  spine.Skeleton.yDown = false;
-  require("@pixi-spine/base").settings.yDown = false;
+  settings.yDown = false;
   return { spine, atlas };
 }
 

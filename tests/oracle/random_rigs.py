@@ -296,8 +296,12 @@ class RandomRig:
 
 
 def write_random_rig(folder, seed, physics=False):
+    return write_rig(folder, RandomRig(seed, physics))
+
+
+def write_rig(folder, rig):
     folder.mkdir(parents=True, exist_ok=True)
-    document = RandomRig(seed, physics).document()
+    document = rig.document()
     (folder / "skeleton.json").write_text(json.dumps(document), encoding="utf-8")
     (folder / "skeleton.atlas").write_text(ATLAS, encoding="utf-8")
     return folder

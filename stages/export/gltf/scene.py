@@ -122,7 +122,8 @@ def _losses(clips: Spec, shows: Mapping[str, Showing], meshes: Mapping[str, View
             "Stand the model on a floor, which hides what sinks below it.",
         ),
         *lost(
-            "the tints of", (n for n, s in slots.items() if any("rgba" in t for t in s.values()))
+            "the tints of",
+            (n for n, s in slots.items() if any(t.keys() - {"attachment"} for t in s.values())),
         ),
         *lost(
             "the deform keys of", (name for name, each in clips.items() if "attachments" in each)

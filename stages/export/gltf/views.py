@@ -38,6 +38,7 @@ def showing(skeleton: Skeleton, name: str | None, animation: Spec) -> Showing:
     """Return what an animation shows, from its start and from each change."""
     timelines = [each.get("attachment", ()) for each in animation.get("slots", {}).values()]
     timelines.append(animation.get("drawOrder", ()))
+    timelines += [folder["keys"] for folder in animation.get("drawOrderFolder", ())]
     times = sorted({0.0, *(float(np.float32(key["time"])) for keys in timelines for key in keys)})
     return [(t, [draw.attachment for draw in skeleton.pose(name, t).draws()]) for t in times]
 

@@ -1,4 +1,4 @@
-const byId = (id) => document.getElementById(id);
+const byId = (id) => /** @type {HTMLElement & {value?: string}} */ (document.getElementById(id));
 let picked = null;
 
 // A picture is a grid of captioned tiles, each showing the same window of the frame.
@@ -55,15 +55,15 @@ function dismiss() {
 }
 
 document.addEventListener("click", (event) => {
-  const { layout, copy } = event.target.dataset;
+  const { layout, copy } = /** @type {HTMLElement} */ (event.target).dataset;
   if (layout) pick(event.target, event);
   if (copy) navigator.clipboard.writeText(`${byId(copy).textContent}\n`);
 });
 document.addEventListener("keydown", (event) => event.key === "Escape" && dismiss());
 byId("close").addEventListener("click", dismiss);
 byId("snippet").addEventListener("change", showSnippets);
-byId("filter").addEventListener("input", (event) => {
-  const words = event.target.value.toLowerCase().split(/\s+/);
+byId("filter").addEventListener("input", () => {
+  const words = byId("filter").value.toLowerCase().split(/\s+/);
   for (const article of document.querySelectorAll("article")) {
     const title = article.querySelector("header").textContent.toLowerCase();
     article.hidden = !words.every((word) => title.includes(word));

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.oracle.random_rigs import write_random_rig
+from tests.oracle.guided_rigs import GuidedRig
+from tests.oracle.random_rigs import write_random_rig, write_rig
 from tests.oracle.spine_core import largest_gap, largest_gaps
 
 pytestmark = pytest.mark.usefixtures("spine_packages")
@@ -23,3 +24,10 @@ def test_random_rigs(tmp_path, first, physics, skin, fps, tolerance):
     rigs = [write_random_rig(tmp_path / str(i), i, physics) for i in range(first, first + 40)]
     gaps = largest_gaps(rigs, fps, physics, skin)
     assert [rig.name for rig, gap in zip(rigs, gaps, strict=True) if not gap < tolerance] == []
+
+
+@pytest.mark.parametrize("kinds", [["path"], ["slider"], ["path", "slider", "slider"]])
+def test_random_paths_and_sliders(tmp_path, kinds):
+    rigs = [write_rig(tmp_path / str(seed), GuidedRig(seed, kinds)) for seed in range(40)]
+    gaps = largest_gaps(rigs, fps=7, skin="other")
+    assert {rig.name: gap for rig, gap in zip(rigs, gaps, strict=True) if not gap < 0.02} == {}

@@ -110,8 +110,8 @@ def test_a_clip_lasts_until_its_end_slot(end, clipped):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"constraints.0": {"name": "rail", "type": "path"}}, '"rail" is a path constraint'),
-        ({"constraints.0": {"name": "dial", "type": "slider"}}, '"dial" is a slider constraint'),
+        ({"constraints.0": {"name": "rail", "type": "path"}}, '"slot" is missing'),
+        ({"constraints.0": {"name": "dial", "type": "slider"}}, '"animation" is missing'),
         ({"ik": [{"name": "old"}]}, "Spine 4.2"),
         ({"bones.1.parent": "lower"}, 'unknown earlier bone "lower"'),
         ({"bones.3.name": "upper"}, "used twice"),

@@ -56,6 +56,8 @@ WOBBLE = {
     "tracks": [
         track("bone", "f000/head", "shear", (0, [0, 0]), (0.5, [10, -20])),
         track("slot", "body", "rgba", (0, [1, 1, 1, 1]), (0.5, [1, 0.2, 0.4, 0.6])),
+        track("slot", "hind_near", "rgb", (0.1, [1, 1, 0]), (0.4, [0, 1, 1])),
+        track("slot", "hind_near", "alpha", (0, [1]), (0.5, [0.2])),
         {"slot": "tail", "property": "attachment", "keys": [{"t": 0.21, "v": None}]},
     ],
     "deform": [

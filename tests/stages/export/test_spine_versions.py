@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from foundrig.export.baking import bake_physics
 from foundrig.export.settings import TargetSettings
+from foundrig.export.spine_4 import as_version, left_out
 from foundrig.export.targets import write_target
 from foundrig.plumbing.files import read_png
 
@@ -74,3 +75,11 @@ def test_plug_ins_get_their_names_version_and_alpha(
     (page,) = read_atlas(folder / atlas).pages
     pixels = read_png(folder / page.name, "RGBA")
     assert page.pma == (pixels[..., :3] <= pixels[..., 3:]).all() == premultiplied
+
+
+def test_keys_that_a_version_lacks_are_dropped_and_named(emitted):
+    bones = {"flip": {"inherit": [{"time": 0, "inherit": "noScale"}]}}
+    document = emitted.document | {"animations": {"a": {"bones": bones, "drawOrderFolder": []}}}
+    assert as_version(document, "4.1")["animations"] == {"a": {"bones": {"flip": {}}}}
+    assert [names for _, names in left_out(document, "4.1")] == [["a"], ["a"]]
+    assert as_version(document, "4.2")["animations"] == {"a": {"bones": bones}}

@@ -45,7 +45,9 @@ class Body:
         self.carried = self.samples.weights @ skeleton.lineage  # (n, b): what moves with each joint
         # Skinning is linear in the bones' matrices, with these coefficients: (n, 3b).
         lifted = np.column_stack([self._rest, np.ones(len(self._rest))])
-        self._linear = np.hstack(self.samples.weights.T[..., None] * lifted).astype(np.float32)
+        self._linear = np.hstack(
+            [own[:, None] * lifted for own in self.samples.weights.T], dtype=np.float32
+        )
         self._nudges = _NUDGE * np.eye(self.size + 1, self.size, -1)
         # What the picture hid was painted in, so its colours are no evidence.
         corner = as_complex(as_xy(self.samples.points).min(axis=0))

@@ -55,7 +55,7 @@ def lock_feet(character: Character, motion: Motion) -> Motion:
     travel = path.real
     held = np.transpose([_held(*leg) for leg in zip(feet.T + path, planted.T, strict=True)])
     targets = character.height * (held - travel[:, None])[own].astype(complex)
-    postures = moved(motion.postures, 1j * character.height * path.imag[own])
+    postures = moved(motion.postures, character.height * (path - travel)[own].astype(complex))
     postures = with_feet_at(character, postures, targets, SLIDE * character.height)
     if motion.loop:
         postures = postures[np.arange(count) % (count - 1)]

@@ -38,7 +38,7 @@ def joint_springs(body: Body) -> tuple[Floats, Floats, Floats]:
             limits[inner, 0] = np.minimum(limits[inner, 0], straight - LIMIT_SLACK)
             limits[inner, 1] = np.maximum(limits[inner, 1], straight + LIMIT_SLACK)
     for leg in body.skeleton.legs:
-        top, *inner, foot = body.turns[leg.bones]
+        top, inner, foot = (body.turns[leg.bones][part] for part in (0, slice(1, -1), -1))
         hinges = hinges_of(body.skeleton, leg, body.character.forward)
         standing = np.radians([segment.stand for segment in leg.segments[1:-1]])
         neutral[inner] = hinges.signs * (np.clip(hinges.bends, *standing.T) - hinges.bends)

@@ -11,7 +11,7 @@ from ..spine.trial import try_views
 from .paths import VIEW_FRAME, VIEW_PUPPET
 from .settings import ViewJob
 
-REMOTE = 2.0  # against a view's flaws of about 1 each
+REMOTE = 4.0  # a quarter of the range from the average frame counts as one flaw
 
 
 def write_choice(job: Job[ViewJob]) -> None:

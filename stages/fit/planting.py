@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..geometry.arrays import Floats, Mask
+from ..geometry.easing import lerp
 from ..model.character import Character
 from ..model.ik import hinges_of, reach, span
 from ..model.kinematics import Posture, articulate, local_rotations, local_shifts, posed_tails
@@ -129,7 +130,8 @@ def _held(foot: Complex, planted: Mask) -> Complex:
     landing = np.minimum.accumulate(np.where(planted, steps, runs[-1].stop - 1)[::-1])[::-1]
     away = np.abs(held.real - held.real[[left, landing]]).min(axis=0)
     floor = np.interp(steps, steps[planted], held.imag[planted])
-    held.imag = np.maximum(held.imag, floor + CLEARANCE * np.tanh(away / CLEAR_WITHIN))
+    clear = held.imag[[left, landing]].max(axis=0) + CLEARANCE
+    held.imag = np.maximum(held.imag, lerp(floor, clear, np.tanh(away / CLEAR_WITHIN)))
     return held
 
 

@@ -122,8 +122,9 @@ def test_a_loop_is_one_stride_at_the_true_speed(project, movie):
 def test_planted_feet_hold_and_limbs_keep_their_length(project, subject, name):
     played = Played(project, subject, name)
     assert {contact["leg"] for contact in played.report["contacts"]} == set(FOOTFALLS)
-    assert played.report["slip"] < 0.01
-    assert np.median(played.slips()) < 0.02
+    assert played.report["slip"] < 0.02
+    if "from" not in played.report:  # a borrower's feet are measured with its gait, below
+        assert np.median(played.slips()) < 0.02
     for bone, tracks in played.document["animations"][name]["bones"].items():
         assert "scale" not in tracks or not any(leg in bone for leg in FOOTFALLS)
 

@@ -11,9 +11,10 @@ from ...geometry.arrays import Mask
 from ...geometry.rasters import crop
 from ...model.anatomy import Anatomy
 from ...model.layer import Layer
+from ..paint import FAR_SHADE
 
 _BORDER = 4  # px of transparency round a layer
-_SHADE = (0.72, 0.72, 0.72, 1)  # of a far limb against its twin
+_SHADE = (FAR_SHADE, FAR_SHADE, FAR_SHADE, 1)
 
 Box = tuple[int, int, int, int]  # left, top, width, height
 

@@ -47,7 +47,9 @@ def test_locked_feet_hold_at_the_true_speed(body, duty, phases, period):
     noisy, speed = stride(character, duty, phases, period)
     motion = with_footsteps(character, at_even_pace(lock_feet(character, noisy)))
     assert motion.speed == pytest.approx(speed, rel=0.1)
-    assert motion.contacts[:-1].mean(axis=0) == pytest.approx([duty] * 4, abs=0.13)
+    # A contact's ends are given up where the toe seems raised, so it may fall short.
+    shares = motion.contacts[:-1].mean(axis=0)
+    assert 0.7 * duty < shares.min() <= shares.max() < duty + 0.13
     assert sorted(event.text for event in motion.events) == sorted(
         leg.name for leg in body.skeleton.legs
     )

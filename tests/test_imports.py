@@ -58,7 +58,9 @@ def test_rigc_stands_alone():
 
 def test_only_the_graph_knows_doit_workers_and_dask():
     others = stages_where(lambda module: not module.startswith("foundrig.graph"))
-    assert not offenders(others, BUILD_TOOLS | {"foundrig.graph"})
+    assert not offenders(others, BUILD_TOOLS)
+    drivers = ("foundrig.graph", "foundrig.studio")
+    assert not offenders(stages_where(lambda m: not m.startswith(drivers)), {"foundrig.graph"})
 
 
 def test_algorithms_know_nothing_of_the_build():

@@ -1,0 +1,1 @@
+"""`foundrig studio`: a local app in which a rig is watched and corrected."""

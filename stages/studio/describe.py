@@ -1,0 +1,95 @@
+"""What the page is told of the project, and of the frame on show."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ..model.moves import PoseSettings
+from ..model.plan import BodyPlan
+from ..pipeline.settings import SubjectSettings
+from ..plumbing.errors import InputError
+from ..plumbing.paths import BUILD, View
+from ..review.settings import review_path
+from ..settings.plans import read_plan
+from ..spine.paths import INDEX, skeleton_folder
+
+Json = dict[str, Any]
+
+
+def describe_subject(view: View, settings: SubjectSettings) -> Json:
+    """Settings as pipeline.yaml states them, and whatever has been built so far."""
+    footage = _built(BUILD / view.subject / "source.json")
+    footage.pop("times", None)
+    rig = _built(view.handles_path)
+    rig.pop("plan", None)
+    try:
+        plan = _describe_plan(read_plan(settings.body))
+    except InputError:  # the build reports it
+        plan = {"chains": [], "clips": {}}
+    on_show = (view.picture_path, view.mask_path, view.weights_path, view.puppet_path)
+    return {
+        "name": view.subject,
+        "frame": view.frame,
+        "label": view.label,
+        "settings": settings.model_dump(mode="json", by_alias=True, exclude_unset=True),
+        "footage": footage or None,
+        "plan": plan,
+        "rig": rig if "joints" in rig else None,
+        "refusal": rig.get("refusal", {}).get("reason"),
+        "layers": _built(view.layers_path / "layers.json").get("layers", []),
+        "review": _built(review_path(view.subject)) or None,
+        "emitted": _built(skeleton_folder(view.subject) / INDEX) or None,
+        "downloads": downloads(view.subject),
+        "stamp": stamp(*on_show),
+        "emitted_stamp": stamp(skeleton_folder(view.subject) / "skeleton.json"),
+    }
+
+
+def pose_channels() -> Json:
+    """Return each channel's range, and whether it is keyed by limb."""
+    channels = {}
+    for name, field in PoseSettings.model_json_schema()["properties"].items():
+        kind = field["anyOf"][0]
+        number = kind.get("additionalProperties") or next(
+            iter(kind.get("patternProperties", {}).values()), kind
+        )
+        channels[name] = {
+            "least": number["minimum"],
+            "most": number["maximum"],
+            "by_limb": kind["type"] == "object",
+        }
+    return channels
+
+
+def downloads(subject: str) -> list[str]:
+    """Return the names of the subject's built folders that are for a game, not for one frame."""
+    folders = (path.name for path in (BUILD / subject).glob("*/"))
+    return sorted(name for name in folders if not name[1:].isdigit() and name != "fit")
+
+
+def stamp(*paths: Path) -> str:
+    """Return text that changes when one of these files does."""
+    return "-".join(f"{path.stat().st_mtime_ns:x}" if path.exists() else "0" for path in paths)
+
+
+def _describe_plan(plan: BodyPlan) -> Json:
+    chains = [
+        {
+            "name": chain.name,
+            "role": chain.role,
+            "side": chain.side,
+            "twin": chain.twin,
+            "joints": chain.joints,
+            "limb": chain.name in plan.limbs,
+        }
+        for chain in plan.chains.values()
+    ]
+    clips = {name: {"gait": bool(move.gait)} for name, move in plan.clips.items()}
+    return {"chains": chains, "clips": clips}
+
+
+def _built(path: Path) -> Json:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError):
+        return {}

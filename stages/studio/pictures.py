@@ -1,0 +1,91 @@
+"""The frame, and what is drawn over it: its mask, its layers and a bone's heat map."""
+
+import io
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from ..decode.source import read_pictures
+from ..geometry.arrays import Mask, Picture
+from ..layers.stored import read_layers
+from ..mesh.stored import read_sheets
+from ..model.anatomy import Anatomy
+from ..pipeline.settings import SubjectSettings
+from ..plumbing.errors import InputError
+from ..plumbing.files import read_arrays, read_json, read_png
+from ..plumbing.paths import View
+from .describe import stamp
+
+NOTHING = np.zeros((1, 1, 4), np.uint8)
+_VEIL = (14, 16, 22, 175)
+_OUTLINE = (110, 200, 255, 255)
+_CHOSEN = (255, 190, 70)
+_OTHERS = [(90, 170, 255), (120, 220, 150), (230, 120, 220), (110, 225, 225), (250, 120, 120)]
+_SUBPIXEL_BITS = 4
+
+
+def png_bytes(pixels: Picture) -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, "PNG", compress_level=1)
+    return buffer.getvalue()
+
+
+def frame_picture(view: View, settings: SubjectSettings) -> Picture:
+    """Return any frame of the source, whether or not the build decodes it."""
+    return _decoded(settings.source, view.frame, bool(settings.layered), stamp(settings.source))
+
+
+def mask_overlay(view: View) -> Picture:
+    """Return a veil over all but the subject, with the mask's outline."""
+    inside = (read_png(view.mask_path, "L") >= 128).astype(np.uint8)
+    overlay = np.zeros((*inside.shape, 4), np.uint8)
+    overlay[inside == 0] = _VEIL
+    overlay[cv2.dilate(inside, np.ones((3, 3), np.uint8)) > inside] = _OUTLINE
+    return overlay
+
+
+def layer_overlay(view: View, chosen: str) -> Picture:
+    """Return each layer's visible pixels in a colour, the chosen layer's in amber."""
+    overlay = mask_overlay(view)
+    for index, (name, seen) in enumerate(seen_regions(view, overlay.shape[:2])):
+        overlay[seen] = (*_CHOSEN, 150) if name == chosen else (*_OTHERS[index % len(_OTHERS)], 70)
+    return overlay
+
+
+def seen_regions(view: View, shape: tuple[int, ...]) -> Iterator[tuple[str, Mask]]:
+    """Yield each layer's name, and the pixels of the frame that show it."""
+    for layer in read_layers(view.layers_path):
+        canvas = Image.new("1", (shape[1], shape[0]))
+        canvas.paste(Image.fromarray(layer.seen), layer.corner)
+        yield layer.name, np.array(canvas)
+
+
+def heat_overlay(view: View, bone: str) -> Picture:
+    """Return a bone's weight on the solve mesh. Where layers overlap, the greater weight shows."""
+    overlay = mask_overlay(view)
+    names = Anatomy.from_json(read_json(view.handles_path)).skeleton.names
+    if bone not in names:
+        return overlay
+    sheets = read_sheets(view.mesh_path)
+    weights = read_arrays(view.weights_path)["weights"][:, names.index(bone)]
+    levels = np.rint(255 * weights[sheets.triangles].mean(axis=1))
+    corners = np.rint(sheets.vertices[sheets.triangles] * 2**_SUBPIXEL_BITS).astype(np.int32)
+    heat = np.zeros(overlay.shape[:2], np.uint8)
+    for index in np.argsort(levels):
+        cv2.fillConvexPoly(heat, corners[index], int(levels[index]), shift=_SUBPIXEL_BITS)
+    colours = cv2.applyColorMap(heat, cv2.COLORMAP_INFERNO)[..., ::-1]
+    inside = overlay[..., 3] == 0
+    overlay[inside] = np.dstack([colours, 150 + heat // 3])[inside]
+    return overlay
+
+
+@lru_cache(maxsize=8)
+def _decoded(source: Path, frame: int, layered: bool, stamp: str) -> Picture:
+    try:
+        return next(read_pictures(source, [frame], layered=layered))[1]
+    except (StopIteration, IndexError):
+        raise InputError(f"{source.as_posix()} has no frame {frame}") from None

@@ -1,6 +1,8 @@
 import argparse
+from pathlib import Path
 
 from ..errors import RigcError, show
+from ..files import is_file
 from ..validation import ValidationError
 from ..voting.ballot import BALLOT_NAME, ballot
 from ..voting.record import LEDGER_NAME, record_vote
@@ -31,12 +33,21 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _saved_vote(name: str) -> Path:
+    """A page cannot tell where the browser put its file, so a bare name may be in Downloads."""
+    places = (Path(name), Path.home() / "Downloads" / name) if Path(name).name == name else ()
+    return next(filter(is_file, places), Path(name))
+
+
 def _record(args: argparse.Namespace) -> int:
     refuse(args, ["candidate", "out", "animation", "player"], "with --record")
     ledger = args.ledger or LEDGER_NAME
     try:
         recorded = record_vote(
-            args.record, ballot=args.ballot or BALLOT_NAME, ledger=ledger, again=args.again
+            _saved_vote(args.record),
+            ballot=args.ballot or BALLOT_NAME,
+            ledger=ledger,
+            again=args.again,
         )
     except ValidationError as error:
         print(*error.report.results, sep="\n", flush=True)
@@ -47,4 +58,6 @@ def _record(args: argparse.Namespace) -> int:
     print(
         f"recorded {show(line['choice'])} ({line['reasonCode']}) as vote {line['seq']} in {ledger}"
     )
+    if recorded.winner:
+        print(f"the winner, {line['choice']}, is {recorded.winner}")
     return 0

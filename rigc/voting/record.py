@@ -23,6 +23,7 @@ TEXT_FIELDS = ("ballot", "choice", "reasonCode", "reason", "at")
 class Recorded:
     line: Json  # as it stands in the ledger
     report: Report
+    winner: str | None = None  # the skeleton's path, as the ballot was given it; None for a tie
 
 
 def record_vote(
@@ -55,7 +56,8 @@ def record_vote(
         book.append(line)
     if book.torn:
         report.warnings.append(f"{ledger} ended in a cut-off line; it is now in {book.torn_path}.")
-    return Recorded(line, report)
+    sources = {each["label"]: each.get("source") for each in manifest["candidates"]}
+    return Recorded(line, report, sources.get(cast["choice"]))
 
 
 def _judge(vote: str | Path, faults: dict[str, str]) -> Report:

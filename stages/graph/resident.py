@@ -1,4 +1,4 @@
-"""The build for a program that stays open: workers stay warm, and the lock is held only in a run."""
+"""The build for a program that stays open: warm workers, and no lock between runs."""
 
 import threading
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from .execute import Order, Outcome
 from .inputs import check_overlap, missing_input
 from .plan import Node, Plan
 from .selection import named_by
+from .standing import note_standing
 from .workers import Executor, LocalWorkers
 
 Watcher = Callable[[int, int, str], None]  # steps done, steps in all, and the one in hand
@@ -68,7 +69,9 @@ class Resident:
             build.prepare([node.step for node in pending])
             if not plan.problems:
                 build.outputs.discard_orphans(plan)
-            return self._run_steps(build, pending, stop, watcher)
+            result = self._run_steps(build, pending, stop, watcher)
+            note_standing(build)
+            return result
         finally:
             build.close()
 

@@ -14,6 +14,7 @@ from .inputs import check_overlap, missing_input
 from .plan import Node, Plan, Problem
 from .reporting import Report
 from .selection import Choice, Demand, choose, named_by, project_path, unknown_task
+from .standing import note_standing, page_after_failure
 from .summary import result_paths, summarise
 
 FAILED = 1
@@ -76,6 +77,8 @@ class Stepper:
             self._done[node.name] = node not in pending and node not in left_out
             self._tried.add(node.name)
         status = self._run(pending) if pending else 0
+        if status and (rest := page_after_failure(build, self._done)):
+            self._run(rest)
         if status or problems or left_out:
             return status or FAILED
         return self._check_files(demand)
@@ -87,6 +90,7 @@ class Stepper:
         for problem in self._plan.problems:
             self._report.warn(str(problem.error))
         done = [name for name, done in self._done.items() if done and name in build.receipts]
+        note_standing(build, set(done))
         self._report.say(
             summarise(
                 [build.receipts[name] for name in done],

@@ -33,13 +33,11 @@ def write_measure(job: Job[MeasureSettings]) -> None:
         anatomy = Anatomy.from_json(read_json(job.input("handles")))
     picture = flatten(read_png(job.input("picture"), "RGBA"))
     mask = read_png(job.input("mask"), "L")
+    write_plates(job.output_list("plates"), picture, mask, mesh, anatomy)
     write_json(
         job.output("measure"),
         {
             "figures": {"subject": settings.subject, "frame": settings.frame, **figures},
-            "size": picture.shape[1::-1],
-            "joints": list(dict.fromkeys([*(anatomy.joints if anatomy else ()), *settings.joints])),
-            "layouts": write_plates(job.output_list("plates"), picture, mask, mesh, anatomy),
         },
     )
 

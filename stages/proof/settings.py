@@ -7,7 +7,6 @@ class MeasureSettings(Model):
     subject: str
     frame: int
     neighbour: int | None
-    joints: tuple[str, ...]  # that an override may place
 
 
 class FitName(Model):

@@ -71,6 +71,5 @@ def _measure_step(subject: Subject, view: View, neighbour: View | None) -> Step:
             subject=subject.name,
             frame=view.frame,
             neighbour=neighbour.frame if neighbour else None,
-            joints=subject.plan.joints if len(subject.plan.chains) > 1 else (),
         ),
     )

@@ -120,7 +120,11 @@ def _reel(character: Character, motion: Motion) -> Json:
         }
         for time, xy, ends, tint in zip(motion.times, places, tails, tints, strict=True)
     ]
-    return {"duration": motion.duration, "speed": motion.speed * character.forward, "frames": frames}
+    return {
+        "duration": motion.duration,
+        "speed": motion.speed * character.forward,
+        "frames": frames,
+    }
 
 
 def _dressed(view: View, settings: SubjectSettings) -> tuple[Character, Json]:

@@ -15,7 +15,7 @@ from ...review.settings import review_sheet_path
 from ..paths import plate_paths
 from ..settings import FitName, PageSettings
 from ..summary import summarise
-from .ranking import concerns
+from .ranking import LIMITS, concerns
 
 
 def write_page(job: Job[PageSettings]) -> None:
@@ -32,6 +32,7 @@ def write_page(job: Job[PageSettings]) -> None:
         lstrip_blocks=True,
     )
     templates.filters.update(figure=_figure, seconds=_seconds)
+    templates.globals.update(limits=LIMITS)
     subjects = summarise(read_json(path)["figures"] for path in measures)
     page = templates.get_template("index.html").generate(
         reviews={name: _review(job, name) for name in subjects},

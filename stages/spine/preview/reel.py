@@ -1,4 +1,4 @@
-"""An emitted skeleton's clips as player.js takes them: a kit of meshes, and a reel for each clip."""
+"""An emitted skeleton's clips as player.js takes them: a kit of meshes, and a reel each."""
 
 import math
 from base64 import b64encode

@@ -50,7 +50,7 @@ export function choose(chosen = {}) {
 }
 
 /** @returns {Subject} */
-export const subject = () => state.subject;
+export const subject = () => state?.subject;
 export const override = () => subject().settings.overrides?.[subject().frame] ?? {};
 /** @param {string[]} place */
 export const inFrame = (...place) => ["overrides", subject().label, ...place];

@@ -39,9 +39,11 @@ export function fit(whole = false) {
   const close = rig && !whole && ui.mode !== "Mask";
   const points = close ? Object.values(rig.joints) : [[0, 0], [footage.width, footage.height]];
   const [left, top, right, bottom] = box(points);
-  const unit = Math.max((right - left) / stage.clientWidth, (bottom - top) / stage.clientHeight);
+  // Flesh reaches further above a back than beyond a nose.
+  const tall = (bottom - top) * (close ? 1.25 : 1);
+  const unit = Math.max((right - left) / stage.clientWidth, tall / stage.clientHeight);
   cursor = [(left + right) / 2, (top + bottom) / 2];
-  Object.assign(view, { x: cursor[0], y: cursor[1], unit: unit * (close ? 1.4 : 1.04), moved: false });
+  Object.assign(view, { x: cursor[0], y: cursor[1], unit: unit * (close ? 1.3 : 1.04), moved: false });
   applyView();
 }
 

@@ -1,6 +1,7 @@
 """The pages in Chromium, with the official player. No request leaves the machine."""
 
 import base64
+import shlex
 import shutil
 
 import numpy as np
@@ -128,10 +129,19 @@ def test_a_ballot_is_voted_on_saved_and_recorded(visit, player, tmp_path, monkey
     saving.value.save_as(vote)
     assert vote.name == f"vote-{load(vote)['ballot']}.json" and not page.evaluate("window.ran")
 
+    command = shlex.split(page.text_content("#saved").partition("with: rigc ")[2])
+    assert command == [
+        *("vote", "--record", vote.name),
+        *("--ballot", str(ballot), "--ledger", str(tmp_path / "votes.jsonl")),
+    ]
+    page.check("[name=choice][value=A]")
+    assert "Saved" not in page.text_content("#saved")
+
     tampered = save(tmp_path / "tampered.json", load(vote) | {"choice": "C"})
     assert [main(["vote", "--record", str(path)]) for path in (tampered, vote, vote)] == [1, 0, 1]
     printed = capsys.readouterr().out
     assert "FAIL  V04_CHOICE_IS_ON_THE_BALLOT" in printed and "FAIL  V06_NOT_ALREADY" in printed
+    assert "the winner, B, is secret-two" in printed
     line = load("votes.jsonl")
     assert (line["choice"], line["reason"], line["animation"]) == ("B", MARKUP, MARKUP)
 

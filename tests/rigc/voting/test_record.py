@@ -153,3 +153,11 @@ def test_two_writers_at_once(vote):
         writer.stdin.close()
     assert [writer.wait() for writer in writers] == [0, 0]
     assert [(line["seq"], line["attempt"]) for line in ledger()] == [(n, n) for n in range(1, 31)]
+
+
+def test_a_vote_left_in_downloads_is_found(vote, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "Downloads").mkdir()
+    Path("vote.json").rename(tmp_path / "Downloads/vote.json")
+    assert main(["vote", "--record", "vote.json"]) == 0

@@ -7,7 +7,6 @@ import shutil
 import numpy as np
 import pytest
 import yaml
-from foundrig.pipeline.settings import Pipeline
 from foundrig.plumbing.errors import InputError
 from foundrig.plumbing.files import read_arrays, write_arrays
 from foundrig.plumbing.paths import View
@@ -101,7 +100,7 @@ def test_broken_weights_fail_the_proof(project, tmp_path, monkeypatch):
         "puppet": view.puppet_path,
         "weights": broken,
     }
-    settings = MeasureSettings(subject=NAME, frame=0, neighbour=None, joints=())
+    settings = MeasureSettings(subject=NAME, frame=0, neighbour=None)
     with pytest.raises(InputError, match="miss a sum of 1"):
         write_measure(Job(settings, inputs, {}, tmp_path))
 
@@ -134,28 +133,30 @@ def test_the_page_is_offline_and_shows_the_refusal_first(project, browser):
     assert not problems
 
 
-@pytest.mark.parametrize(("kind", "tile"), [("all", 0), ("rig", 2), ("heat", 7)])
-def test_a_click_gives_yaml_for_that_pixel(project, browser, kind, tile):
-    page, problems = open_page(browser, project.root / PAGE_PATH)
-    page.fill("#filter", "f001")
-    image = page.locator(f"article:visible img.{kind}")
-    natural = image.evaluate("i => (i.loading = 'eager', i.decode().then(() => i.naturalWidth))")
-    layout = json.loads(image.get_attribute("data-layout"))
-    nose = np.rint(MOVIE.joints(FRAMES[1])["nose"])
-    row, column = divmod(tile, layout["columns"])
-    corner = column * layout["width"], row * layout["height"] + (row + 1) * layout["caption"]
-    place = corner + (nose - (layout["left"], layout["top"])) * layout["scale"]
-    x, y = place * image.bounding_box()["width"] / natural
-    image.click(position={"x": x, "y": y})
-    page.select_option("#joint", "nose")
-    subject = {"source": "archive"}
-    for snippet in ("#override", "#prompt"):
-        subject |= yaml.safe_load(page.text_content(snippet))["subjects"][NAME]
-    settings = Pipeline.model_validate({"subjects": {NAME: subject}}).subjects[NAME]
-    (prompt,) = settings.mask.sam.prompts
-    assert settings.overrides[1].joints["nose"] == pytest.approx(tuple(nose), abs=1)
-    assert (prompt.frame, *prompt.include) == (1, settings.overrides[1].joints["nose"])
-    assert not problems
+def test_the_page_explains_its_figures_and_starts_with_the_frames(project, browser):
+    page, _ = open_page(browser, project.root / PAGE_PATH)
+    assert page.locator("article").first.bounding_box()["y"] < 600
+    row = page.locator(".subject tr", has_text="flipped share").locator("td").all_text_contents()
+    assert row[3] == "0.02" and "folds over" in row[4]
+    assert page.is_hidden("#outdated-frames")
+
+
+def test_a_refused_subject_gets_a_page_and_an_old_page_says_so(tmp_path, browser):
+    subject = {"source": "archive/box.png"}
+    settings = {"joint_model": "outline", "subjects": {"box": subject}}
+    project = Project(tmp_path, settings)
+    picture = np.zeros((60, 60, 4), np.uint8)
+    picture[20:26, 20:26] = 255
+    Image.fromarray(picture).save(tmp_path / "archive/box.png")
+    assert project.doit("-n", "1", check=False).code == 1
+    page, _ = open_page(browser, tmp_path / PAGE_PATH)
+    assert page.text_content(".review .verdict") == "not rigged"
+    assert page.is_hidden("#outdated-frames")
+    subject["facing"] = "left"
+    project.configure(settings)
+    project.doit("mask")
+    page.reload()
+    assert page.is_visible("#outdated-frames")
 
 
 def test_the_page_shows_fits_and_the_film_as_text(project, browser, tmp_path, monkeypatch):

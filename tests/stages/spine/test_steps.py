@@ -82,7 +82,22 @@ def test_every_animation_has_a_gif_and_every_mesh_a_loose_image(built):
             assert image.size == (mesh["width"], mesh["height"])
         assert len(mesh["edges"]) == 2 * mesh["hull"]
     assert read(built, "validate.json")["failures"] == []
-    assert "spine-player" in (folder / "preview.html").read_text(encoding="utf-8")
+
+
+def test_the_preview_plays_offline_and_names_its_clips(built, browser):
+    page, requests = browser.new_page(reduced_motion="reduce"), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((built.root / "build/dog/preview.html").as_uri())
+    page.wait_for_selector("[data-state=playing]")
+    page.get_by_role("button", name="héllo wag").click()
+    assert page.title() == "dog: héllo wag"
+    page.wait_for_function(
+        """() => { const c = document.querySelector("canvas");
+        const pixels = c.getContext("2d").getImageData(0, 0, c.width, c.height).data;
+        return pixels.filter((v, i) => i % 4 == 3 && v == 255).length > 10000; }"""
+    )
+    assert not [url for url in requests if url.startswith("http")]
+    page.close()
 
 
 def test_users_clips_play_on_their_views(built):

@@ -12,6 +12,7 @@ from .settings.model import body_setting
 from .starter.choices import Choices
 from .starter.make import INTERRUPTED, ending, run_doit
 from .starter.project import blank_contents, demo_contents, subject_name, write_project
+from .studio.command import add_studio
 
 SOURCES = "a video, a GIF, an image or a folder of images"
 
@@ -88,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=version("foundrig"))
     commands = parser.add_subparsers(required=True)
+    add_studio(commands)
 
     make = commands.add_parser("make", help="start a project for a file, and build it")
     make.set_defaults(run=_make)

@@ -43,7 +43,7 @@ def studio(tmp_path_factory):
 @pytest.fixture(scope="module")
 def opened(studio, browser):
     page = browser.new_page(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     errors = []
     page.on("pageerror", lambda error: errors.append(error.stack))
     page.goto(studio.address)
@@ -145,7 +145,7 @@ def test_masks_and_layers_are_painted_and_a_region_is_held(studio, page):
     press(page, "Mask")
     drag(page, hip, hip - (0, 20))
     press(page, "Weights")
-    drag(page, hip - (14, 14), hip + (14, -14), hip + (0, 14))
+    drag(page, hip - (14, 14), hip - (-14, 14), hip - (0, -14))
     rigged(page)
     assert not page.inner_text("#notice")
     override = saved(studio, page)["overrides"]["f000"]

@@ -89,7 +89,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=version("foundrig"))
     commands = parser.add_subparsers(required=True)
-    add_studio(commands)
 
     make = commands.add_parser("make", help="start a project for a file, and build it")
     make.set_defaults(run=_make)
@@ -104,6 +103,7 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument("--demo", action="store_true", help="copy the demo")
     start.add_argument("--source", metavar="FILE", type=Path, help=SOURCES)
     _add_subject_flags(init)
+    add_studio(commands)
     return parser
 
 

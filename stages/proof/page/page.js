@@ -1,4 +1,4 @@
-/** Called by the note that each build leaves. @param {{frames: boolean, rest: boolean}} outdated */
+/** Called by the note that each build leaves. @param {Record<string, boolean>} outdated */
 function showStanding({ frames, rest }) {
   document.getElementById("outdated-frames")?.toggleAttribute("hidden", !frames);
   document.getElementById("outdated-rest")?.toggleAttribute("hidden", frames || !rest);

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from .reel import emitted_reels
+from .reel import PLAYER, emitted_reels
 
 
 def preview_page(subject: str, folder: Path) -> str:
@@ -14,5 +14,8 @@ def preview_page(subject: str, folder: Path) -> str:
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     kit, reels = emitted_reels(folder)
     return templates.get_template("page.html").render(
-        subject=subject, clips=list(reels), data={"kit": kit, "reels": list(reels.values())}
+        subject=subject,
+        player=PLAYER.read_text(encoding="utf-8"),
+        clips=list(reels),
+        data={"kit": kit, "reels": list(reels.values())},
     )

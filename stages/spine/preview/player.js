@@ -130,11 +130,21 @@ export class Player {
     if (!gl || !program || !this.kit) return;
     gl.viewport(0, 0, this.#layer.width, this.#layer.height);
     gl.clear(gl.COLOR_BUFFER_BIT);
-    const camera = [(2 * scale) / width, (2 * scale) / height, (2 * x) / width - 1, 1 - (2 * y) / height];
+    const camera = [
+      (2 * scale) / width,
+      (2 * scale) / height,
+      (2 * x) / width - 1,
+      1 - (2 * y) / height,
+    ];
     gl.uniform4fv(gl.getUniformLocation(program, "camera"), camera);
     for (const { mesh, xy, colour } of frame.draws) {
       const { image, uvs, triangles } = this.kit.meshes[mesh];
-      const corners = triangles.flatMap((i) => [xy[2 * i], xy[2 * i + 1], uvs[2 * i], uvs[2 * i + 1]]);
+      const corners = triangles.flatMap((i) => [
+        xy[2 * i],
+        xy[2 * i + 1],
+        uvs[2 * i],
+        uvs[2 * i + 1],
+      ]);
       gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(corners), gl.STREAM_DRAW);
       gl.bindTexture(gl.TEXTURE_2D, this.#textures[image]);
       gl.uniform4fv(gl.getUniformLocation(program, "tint"), colour);

@@ -10,11 +10,14 @@ export const chosenTool = (names) => (names.includes(ui.tool) ? ui.tool : names[
 export const toolButtons = (names) =>
   wrapped(
     ...names.map((tool) =>
-      button(tool, () => choose({ tool, placing: "" }), { "aria-pressed": tool === chosenTool(names) }),
+      button(tool, () => choose({ tool, placing: "" }), {
+        "aria-pressed": tool === chosenTool(names),
+      }),
     ),
   );
 
-export const brushSize = () => slider("Brush size", ui.brush, [1, 120], (brush) => choose({ brush }));
+export const brushSize = () =>
+  slider("Brush size", ui.brush, [1, 120], (brush) => choose({ brush }));
 
 /** @param {string} tip @param {boolean} erase @param {string | null} layer @returns {import("./stage.js").Tool} */
 export const brush = (tip, erase, layer) => ({
@@ -27,5 +30,8 @@ export const brush = (tip, erase, layer) => ({
       "stroke-width": 2 * ui.brush,
     }),
   drag: (points) =>
-    act("paint", { label: `paint ${layer ?? "the mask"}`, stroke: { points, radius: ui.brush, erase, layer } }),
+    act("paint", {
+      label: `paint ${layer ?? "the mask"}`,
+      stroke: { points, radius: ui.brush, erase, layer },
+    }),
 });

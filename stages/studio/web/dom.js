@@ -52,17 +52,24 @@ export const caption = (text, kind = "") => html("span", { class: `grow ${kind}`
 
 /** @param {string} text @param {() => unknown} act @param {Record<string, any>} more */
 export const button = (text, act, more = {}) =>
-  html("button", { type: "button", "data-key": more["aria-label"] ?? text, onclick: act, ...more }, text);
+  html(
+    "button",
+    { type: "button", "data-key": more["aria-label"] ?? text, onclick: act, ...more },
+    text,
+  );
 
 /** @param {string} what @param {() => unknown} act */
-export const remover = (what, act) => button("✕", act, { "aria-label": `Remove ${what}`, title: "Remove" });
+export const remover = (what, act) =>
+  button("✕", act, { "aria-label": `Remove ${what}`, title: "Remove" });
 
 /** @param {string} label @param {Node} control */
 const field = (label, control) => html("label", { class: "field" }, label, control);
 
 /** @param {string} label @param {string[]} names @param {string} value @param {(name: string) => unknown} act */
 export function menu(label, names, value, act) {
-  const options = [...new Set([...names, value])].map((name) => new Option(name, name, false, name === value));
+  const options = [...new Set([...names, value])].map(
+    (name) => new Option(name, name, false, name === value),
+  );
   const control = html("select", { "aria-label": label, "data-key": label }, ...options);
   control.addEventListener("change", () => act(control.value));
   return control;
@@ -93,7 +100,15 @@ export function entry(label, value, act, type = "number", placeholder = "") {
 export function slider(label, value, [min, max], act) {
   const step = max - min > 20 ? 1 : 0.01;
   const shown = html("output", {}, String(value));
-  const control = html("input", { type: "range", min, max, step, value, "aria-label": label, "data-key": label });
+  const control = html("input", {
+    type: "range",
+    min,
+    max,
+    step,
+    value,
+    "aria-label": label,
+    "data-key": label,
+  });
   control.addEventListener("input", () => shown.replaceChildren(control.value));
   control.addEventListener("change", () => act(control.valueAsNumber));
   return html("label", { class: "field slider" }, label, control, shown);
@@ -121,7 +136,9 @@ export function follow(move, end) {
 
 /** Returns the step of an arrow key, ten times as far with Shift. @param {KeyboardEvent} event */
 export function arrow(event) {
-  const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+  const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[
+    event.key
+  ];
   if (step) event.preventDefault();
   return step?.map((each) => each * (event.shiftKey ? 10 : 1));
 }

@@ -1,6 +1,18 @@
 // Joints mode: the body, its facing, its limbs and where each joint is.
 
-import { button, caption, choice, heading, hint, html, menu, remover, row, spoken, svg } from "./dom.js";
+import {
+  button,
+  caption,
+  choice,
+  heading,
+  hint,
+  html,
+  menu,
+  remover,
+  row,
+  spoken,
+  svg,
+} from "./dom.js";
 import { rigFrame, riggedFrames } from "./masks.js";
 import { choose, edit, inFrame, override, setter, state, subject, ui } from "./session.js";
 import { handle } from "./stage.js";
@@ -45,10 +57,15 @@ function notAbsent(limb) {
 /** @param {string} joint @param {number[]} point */
 function place(joint, point) {
   const label = `move ${spoken(joint)}`;
-  const added = subject().rig?.handles.find((each) => override().handles?.[each.name] && each.joints.includes(joint));
+  const added = subject().rig?.handles.find(
+    (each) => override().handles?.[each.name] && each.joints.includes(joint),
+  );
   if (added) {
     const points = added.joints.map((name) => (name === joint ? point : places()[name]));
-    return edit(label, [inFrame("handles", added.name, added.kind), added.kind === "point" ? point : points]);
+    return edit(label, [
+      inFrame("handles", added.name, added.kind),
+      added.kind === "point" ? point : points,
+    ]);
   }
   const limb = chainOf(joint)?.name ?? "";
   /** @type {Change[]} */
@@ -61,16 +78,30 @@ function remove(limb) {
   const own = limb.joints.filter((joint) => chainOf(joint) === limb);
   /** @type {Change[]} */
   const freed = own.map((joint) => [inFrame("joints", joint), null]);
-  edit(`remove ${spoken(limb.name)}`, [inFrame("absent"), [...(notAbsent(limb.name) ?? []), limb.name]], ...freed);
+  edit(
+    `remove ${spoken(limb.name)}`,
+    [inFrame("absent"), [...(notAbsent(limb.name) ?? []), limb.name]],
+    ...freed,
+  );
 }
 
 /** Each tip is placed under the other's name, and placed joints change sides with it.
  * @param {Chain} near @param {Chain} far */
 function swap(near, far) {
-  const given = { ...override().joints, [tipOf(near)]: places()[tipOf(near)], [tipOf(far)]: places()[tipOf(far)] };
-  const pairs = near.joints.flatMap((joint, index) => [[joint, far.joints[index]], [far.joints[index], joint]]);
+  const given = {
+    ...override().joints,
+    [tipOf(near)]: places()[tipOf(near)],
+    [tipOf(far)]: places()[tipOf(far)],
+  };
+  const pairs = near.joints.flatMap((joint, index) => [
+    [joint, far.joints[index]],
+    [far.joints[index], joint],
+  ]);
   /** @type {Change[]} */
-  const changes = pairs.map(([to, from]) => [inFrame("joints", to), given[from]?.map(Math.round) ?? null]);
+  const changes = pairs.map(([to, from]) => [
+    inFrame("joints", to),
+    given[from]?.map(Math.round) ?? null,
+  ]);
   edit("swap near and far", ...changes);
 }
 
@@ -89,19 +120,32 @@ function limbRow(limb) {
   const swappable = found && limb.side === "near" && twin && rig?.roles[twin.name] === "found";
   const adding = { "aria-label": `Add ${name}`, "aria-pressed": ui.placing === tipOf(limb) };
   return row(
-    caption(rig?.roles[limb.name] === "merged" ? `${name} (hidden)` : name, found ? `side-${limb.side}` : "hint"),
-    swappable && button("Swap", () => swap(limb, twin), { "aria-label": `Swap ${name} and far`, title: "Swap near and far" }),
-    found ? remover(name, () => remove(limb)) : button("Add", () => choose({ placing: tipOf(limb) }), adding),
+    caption(
+      rig?.roles[limb.name] === "merged" ? `${name} (hidden)` : name,
+      found ? `side-${limb.side}` : "hint",
+    ),
+    swappable &&
+      button("Swap", () => swap(limb, twin), {
+        "aria-label": `Swap ${name} and far`,
+        title: "Swap near and far",
+      }),
+    found
+      ? remover(name, () => remove(limb))
+      : button("Add", () => choose({ placing: tipOf(limb) }), adding),
   );
 }
 
-const next = () => ui.placing || (subject().refusal && essentials().find((joint) => !places()[joint])) || "";
+const next = () =>
+  ui.placing || (subject().refusal && essentials().find((joint) => !places()[joint])) || "";
 
 /** @type {import("./stage.js").Mode} */
 export const joints = {
   tool() {
     const joint = next();
-    if (!joint) return { tip: subject().rig ? "Drag a joint to where it belongs. Amber ones are doubtful" : "" };
+    if (!joint)
+      return {
+        tip: subject().rig ? "Drag a joint to where it belongs. Amber ones are doubtful" : "",
+      };
     const click = (/** @type {number[]} */ point) => {
       ui.placing = "";
       return place(joint, point);
@@ -129,7 +173,11 @@ export const joints = {
   panel() {
     const { settings, plan, rig, refusal, frame } = subject();
     if (!riggedFrames().includes(frame)) {
-      return [heading("Joints"), hint("This frame is not rigged."), button("Rig this frame", rigFrame, { class: "primary" })];
+      return [
+        heading("Joints"),
+        hint("This frame is not rigged."),
+        button("Rig this frame", rigFrame, { class: "primary" }),
+      ];
     }
     const all = [...new Set(plan.chains.flatMap((chain) => chain.joints))];
     const facing = override().facing ?? settings.facing ?? "auto";
@@ -145,7 +193,10 @@ export const joints = {
       heading("Your joints"),
       row(menu("Place a joint", all, next() || "Place a joint…", (placing) => choose({ placing }))),
       ...Object.keys(override().joints ?? {}).map((joint) =>
-        row(caption(spoken(joint)), remover(`your ${spoken(joint)}`, () => setter(...inFrame("joints", joint))(null))),
+        row(
+          caption(spoken(joint)),
+          remover(`your ${spoken(joint)}`, () => setter(...inFrame("joints", joint))(null)),
+        ),
       ),
     ];
   },
@@ -156,7 +207,9 @@ function changeBody(body) {
   const frames = Object.keys(subject().settings.overrides ?? {});
   /** @type {Change[]} */
   const dropped = frames.flatMap((frame) =>
-    ["joints", "absent", "layers", "hold"].map((key) => /** @type {Change} */ ([["overrides", frame, key], null])),
+    ["joints", "absent", "layers", "hold"].map(
+      (key) => /** @type {Change} */ ([["overrides", frame, key], null]),
+    ),
   );
   edit(`make it a ${body}`, [["body"], body], ...dropped);
 }

@@ -33,10 +33,22 @@ export const layers = {
     !stack().length && hint("This frame has layers once it is rigged."),
     ...stack().map(({ name }, index, all) =>
       row(
-        button(spoken(name), () => choose({ layer: name }), { class: "grow", "aria-pressed": name === chosen() }),
-        override().layers?.[name] && remover(`your changes to ${spoken(name)}`, () => setter(...inFrame("layers", name))(null)),
-        button("↑", () => shift(index, -1), { "aria-label": `Bring ${spoken(name)} forward`, disabled: !index }),
-        button("↓", () => shift(index, 1), { "aria-label": `Send ${spoken(name)} back`, disabled: index === all.length - 1 }),
+        button(spoken(name), () => choose({ layer: name }), {
+          class: "grow",
+          "aria-pressed": name === chosen(),
+        }),
+        override().layers?.[name] &&
+          remover(`your changes to ${spoken(name)}`, () =>
+            setter(...inFrame("layers", name))(null),
+          ),
+        button("↑", () => shift(index, -1), {
+          "aria-label": `Bring ${spoken(name)} forward`,
+          disabled: !index,
+        }),
+        button("↓", () => shift(index, 1), {
+          "aria-label": `Send ${spoken(name)} back`,
+          disabled: index === all.length - 1,
+        }),
       ),
     ),
     heading("Brush"),

@@ -14,7 +14,15 @@ import { drawStage, fit } from "./stage.js";
 import { weights } from "./weights.js";
 
 /** @type {Record<string, import("./stage.js").Mode>} */
-const MODES = { Mask: masks, Joints: joints, Layers: layers, Weights: weights, Animate: animate, Props: props, Export: exports };
+const MODES = {
+  Mask: masks,
+  Joints: joints,
+  Layers: layers,
+  Weights: weights,
+  Animate: animate,
+  Props: props,
+  Export: exports,
+};
 /** A control is not redrawn under the pointer that holds it. @type {Element | null} */
 let held = null;
 
@@ -28,12 +36,23 @@ function status() {
   const busy = !["idle", "stopped"].includes(phase);
   const rest = phase === "stopped" ? "stopped" : failures.length ? "not built" : "up to date";
   const doing = busy ? step.replace(/:\S*/, "") || "building" : rest;
-  const text = ui.adding ? `Adding ${ui.adding}…` : ui.saving ? "Saving…" : subject() ? `Saved · ${doing}` : "";
+  const text = ui.adding
+    ? `Adding ${ui.adding}…`
+    : ui.saving
+      ? "Saving…"
+      : subject()
+        ? `Saved · ${doing}`
+        : "";
   return html(
     "div",
     { id: "status", "data-phase": ui.saving ? "saving" : phase },
     html("span", {}, ui.offline ? "Not connected" : text),
-    busy && html("progress", { value: total && step ? done : null, max: total || 1, "aria-label": "Build" }),
+    busy &&
+      html("progress", {
+        value: total && step ? done : null,
+        max: total || 1,
+        "aria-label": "Build",
+      }),
     busy && button("Stop", () => act("stop")),
     phase === "stopped" && subject() && button("Resume", () => act("focus")),
   );
@@ -41,15 +60,30 @@ function status() {
 
 function bar() {
   const modes = Object.keys(MODES).map((mode, index) =>
-    button(mode, () => enter(mode), { "aria-pressed": mode === ui.mode, title: `Key ${index + 1}` }),
+    button(mode, () => enter(mode), {
+      "aria-pressed": mode === ui.mode,
+      title: `Key ${index + 1}`,
+    }),
   );
   return [
     html("strong", {}, "Foundrig"),
-    subject() && menu("Subject", Object.keys(state.subjects), ui.subject, (name) => show(name, state.subjects[name])),
-    subject() && button("Add…", () => chooseFile(addSubject), { title: "Add a subject from a picture or a video" }),
+    subject() &&
+      menu("Subject", Object.keys(state.subjects), ui.subject, (name) =>
+        show(name, state.subjects[name]),
+      ),
+    subject() &&
+      button("Add…", () => chooseFile(addSubject), {
+        title: "Add a subject from a picture or a video",
+      }),
     subject() && html("nav", { "aria-label": "Mode" }, ...modes),
-    button("Undo", () => act("undo"), { disabled: !state.undo, title: `Undo ${state.undo ?? ""} (Ctrl+Z)` }),
-    button("Redo", () => act("redo"), { disabled: !state.redo, title: `Redo ${state.redo ?? ""} (Ctrl+Shift+Z)` }),
+    button("Undo", () => act("undo"), {
+      disabled: !state.undo,
+      title: `Undo ${state.undo ?? ""} (Ctrl+Z)`,
+    }),
+    button("Redo", () => act("redo"), {
+      disabled: !state.redo,
+      title: `Redo ${state.redo ?? ""} (Ctrl+Shift+Z)`,
+    }),
     status(),
   ];
 }
@@ -73,18 +107,33 @@ function stepRigged(way) {
 
 function frameStrip() {
   const count = subject().footage?.count ?? 1;
-  const fitting = button("Fit", () => fit(), { title: "The wheel zooms, and the right button pans" });
-  if (count === 1) return [html("span", { class: "grow hint" }, subject().settings.source), fitting];
+  const fitting = button("Fit", () => fit(), {
+    title: "The wheel zooms, and the right button pans",
+  });
+  if (count === 1)
+    return [html("span", { class: "grow hint" }, subject().settings.source), fitting];
   const shown = html("output", {}, `${ui.frame} / ${count - 1}`);
-  const scrub = html("input", { type: "range", max: count - 1, value: ui.frame, "aria-label": "Frame", "data-key": "Frame" });
+  const scrub = html("input", {
+    type: "range",
+    max: count - 1,
+    value: ui.frame,
+    "aria-label": "Frame",
+    "data-key": "Frame",
+  });
   scrub.addEventListener("input", () => {
     shown.replaceChildren(`${scrub.value} / ${count - 1}`);
     show(ui.subject, scrub.valueAsNumber, false);
   });
   scrub.addEventListener("change", () => show(ui.subject, scrub.valueAsNumber));
   return [
-    button("◀", () => stepRigged(-1), { "aria-label": "Previous rigged frame", title: "Previous rigged frame ([)" }),
-    button("▶", () => stepRigged(1), { "aria-label": "Next rigged frame", title: "Next rigged frame (])" }),
+    button("◀", () => stepRigged(-1), {
+      "aria-label": "Previous rigged frame",
+      title: "Previous rigged frame ([)",
+    }),
+    button("▶", () => stepRigged(1), {
+      "aria-label": "Next rigged frame",
+      title: "Next rigged frame (])",
+    }),
     scrub,
     shown,
     fitting,
@@ -98,10 +147,14 @@ const drawnAs = new Map();
  * @param {string} id @param {import("./dom.js").Child[]} children */
 function update(id, children) {
   const [parent, active] = [byId(id), /** @type {HTMLInputElement} */ (document.activeElement)];
-  const typing = active?.matches("input[type=text], input[type=number]") && active.value !== active.defaultValue;
+  const typing =
+    active?.matches("input[type=text], input[type=number]") && active.value !== active.defaultValue;
   if (parent.contains(held) || (typing && parent.contains(active))) return;
   const markup = children.map((child) => (child instanceof Element ? child.outerHTML : child));
-  const now = JSON.stringify([markup, id === "notice" || [state.revision, ui, id === "panel" && subject()?.stamp]]);
+  const now = JSON.stringify([
+    markup,
+    id === "notice" || [state.revision, ui, id === "panel" && subject()?.stamp],
+  ]);
   if (drawnAs.get(id) !== now) refill(parent, children);
   drawnAs.set(id, now);
 }
@@ -149,7 +202,8 @@ for (const end of ["pointerup", "pointercancel", "change"]) {
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  for (const file of event.dataTransfer?.files ?? []) (ui.mode === "Props" && subject()?.rig ? addProp : addSubject)(file);
+  for (const file of event.dataTransfer?.files ?? [])
+    (ui.mode === "Props" && subject()?.rig ? addProp : addSubject)(file);
 });
 byId("choose").addEventListener("click", () => chooseFile(addSubject));
 changes.addEventListener("change", draw);

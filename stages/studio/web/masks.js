@@ -1,12 +1,30 @@
 // Mask mode: what is the subject, which frames are rigged, and which are captured.
 
 import { brush, brushSize, chosenTool, toolButtons } from "./brush.js";
-import { button, caption, choice, freeName, heading, hint, remover, row, svg, toggle, wrapped } from "./dom.js";
+import {
+  button,
+  caption,
+  choice,
+  freeName,
+  heading,
+  hint,
+  remover,
+  row,
+  svg,
+  toggle,
+  wrapped,
+} from "./dom.js";
 import { choose, edit, setter, state, subject, without } from "./session.js";
 import { box, rectangle } from "./stage.js";
 
 /** @type {Record<string, string>} */
-const KINDS = { sam: "SAM", colour: "plain backdrop", drawing: "drawing on paper", files: "files", polygons: "polygons" };
+const KINDS = {
+  sam: "SAM",
+  colour: "plain backdrop",
+  drawing: "drawing on paper",
+  files: "files",
+  polygons: "polygons",
+};
 const PROMPTS = ["mask", "sam", "prompts"];
 /** The frame at which a range to capture starts. @type {number | null} */
 let start = null;
@@ -44,7 +62,12 @@ const select = {
 
 function kindChoice() {
   const now = Object.keys(KINDS).find((kind) => mask()[kind]);
-  const offered = [...(state.has_sam ? [KINDS.sam] : []), KINDS.colour, KINDS.drawing, "transparency"];
+  const offered = [
+    ...(state.has_sam ? [KINDS.sam] : []),
+    KINDS.colour,
+    KINDS.drawing,
+    "transparency",
+  ];
   return choice("Cut out by", offered, now ? KINDS[now] : "transparency", (name) => {
     const keys = [...Object.keys(KINDS), "object", "invert"];
     /** @type {import("./session.js").Change[]} */
@@ -71,7 +94,8 @@ function spelt(frames) {
   return runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(", ");
 }
 
-export const rigFrame = () => edit("rig this frame", [["frames"], spelt([...riggedFrames(), subject().frame])]);
+export const rigFrame = () =>
+  edit("rig this frame", [["frames"], spelt([...riggedFrames(), subject().frame])]);
 
 function frameControls() {
   const { frame, settings } = subject();
@@ -82,7 +106,11 @@ function frameControls() {
       on ? rigFrame() : edit("leave this frame out", [["frames"], spelt(others)]),
     ),
     toggle("Main view", settings.export?.view === frame, (on) =>
-      edit("choose the main view", [["export", "view"], on ? frame : null], [["frames"], spelt([...others, frame])]),
+      edit(
+        "choose the main view",
+        [["export", "view"], on ? frame : null],
+        [["frames"], spelt([...others, frame])],
+      ),
     ),
   ];
 }
@@ -108,7 +136,10 @@ function captureControls() {
       button("End here", capture, { disabled: start === null || start === frame }),
     ),
     ...fits.flatMap(([name, fit]) => [
-      row(caption(`${name}: ${fit.from ?? spelt(fit.frames)}`), remover(name, () => setter("fit", name)(null))),
+      row(
+        caption(`${name}: ${fit.from ?? spelt(fit.frames)}`),
+        remover(name, () => setter("fit", name)(null)),
+      ),
       !fit.from && toggle(`Loop ${name}`, Boolean(fit.loop), setter("fit", name, "loop")),
     ]),
   ];
@@ -119,7 +150,11 @@ export const masks = {
   tool() {
     const name = chosenTool(tools());
     if (name === "Select") return select;
-    return brush(name === "Erase" ? "Brush away what is not the subject" : "Brush in what is missing", name === "Erase", null);
+    return brush(
+      name === "Erase" ? "Brush away what is not the subject" : "Brush in what is missing",
+      name === "Erase",
+      null,
+    );
   },
   marks: () =>
     prompts()
@@ -127,7 +162,9 @@ export const masks = {
       .flatMap((each) => [
         ...(each.box ? [rectangle([each.box.slice(0, 2), each.box.slice(2)])] : []),
         ...Object.entries({ include: "good", exclude: "broken" }).flatMap(([key, kind]) =>
-          (each[key] ?? []).map((/** @type {number[]} */ [cx, cy]) => svg("circle", { class: `dot ${kind}`, cx, cy })),
+          (each[key] ?? []).map((/** @type {number[]} */ [cx, cy]) =>
+            svg("circle", { class: `dot ${kind}`, cx, cy }),
+          ),
         ),
       ]),
   panel() {
@@ -139,8 +176,16 @@ export const masks = {
       kindChoice(),
       toolButtons(tools()),
       chosenTool(tools()) !== "Select" && brushSize(),
-      here >= 0 && row(caption("This frame's box and clicks"), remover("the prompt", () => setter(...PROMPTS)(without(prompts(), here)))),
-      painted && row(caption("This frame is painted"), remover("the paint", () => setter("mask", "replace", label)(null))),
+      here >= 0 &&
+        row(
+          caption("This frame's box and clicks"),
+          remover("the prompt", () => setter(...PROMPTS)(without(prompts(), here))),
+        ),
+      painted &&
+        row(
+          caption("This frame is painted"),
+          remover("the paint", () => setter("mask", "replace", label)(null)),
+        ),
       ...((footage?.count ?? 1) > 1 ? [...frameControls(), ...captureControls()] : []),
     ];
   },

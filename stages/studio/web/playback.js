@@ -42,14 +42,27 @@ function drawn() {
 /** @param {string} name */
 function pullButton(name) {
   const corner = () => byId("canvas").getBoundingClientRect();
-  const move = (/** @type {PointerEvent} */ event) => pull(name, [event.clientX - corner().x, event.clientY - corner().y]);
+  const move = (/** @type {PointerEvent} */ event) =>
+    pull(name, [event.clientX - corner().x, event.clientY - corner().y]);
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     const step = arrow(event);
-    if (step) pull(name, player.tips[name].map((at, axis) => at + PULL_STEP * step[axis]));
+    if (step)
+      pull(
+        name,
+        player.tips[name].map((at, axis) => at + PULL_STEP * step[axis]),
+      );
   };
   const title = `Pull ${spoken(name)}`;
   const onpointerdown = () => follow(move, release);
-  return html("button", { type: "button", title, "aria-label": title, "data-key": name, onpointerdown, onkeydown, onblur: release });
+  return html("button", {
+    type: "button",
+    title,
+    "aria-label": title,
+    "data-key": name,
+    onpointerdown,
+    onkeydown,
+    onblur: release,
+  });
 }
 
 /** @param {string} name @param {number[]} pixel */
@@ -79,17 +92,33 @@ async function pose() {
   const own = settings.clips?.[clip];
   const emitted = settings.fit?.[clip] || own?.motion;
   const rig = emitted ? emitted_stamp : stamp.split("-").at(-1);
-  const now = JSON.stringify([name, frame, clip, rig, own, settings.props, settings.height, settings.hoofed]);
+  const now = JSON.stringify([
+    name,
+    frame,
+    clip,
+    rig,
+    own,
+    settings.props,
+    settings.height,
+    settings.hoofed,
+  ]);
   if (now === shown) return;
   [shown, posing] = [now, true];
   try {
-    const { kit, reel } = await ask("clip", { subject: name, frame, name: clip, known: player.kit?.stamp ?? "" });
+    const { kit, reel } = await ask("clip", {
+      subject: name,
+      frame,
+      name: clip,
+      known: player.kit?.stamp ?? "",
+    });
     await player.show(kit, reel);
     byId("unplayable").textContent = "";
     byId("canvas").dataset.shown = now;
   } catch (error) {
     player.show(null, null);
-    byId("unplayable").textContent = subject()?.refusal ? "This frame plays once it is rigged." : /** @type {Error} */ (error).message;
+    byId("unplayable").textContent = subject()?.refusal
+      ? "This frame plays once it is rigged."
+      : /** @type {Error} */ (error).message;
   }
   [posing, aside] = [false, null];
   choose();
@@ -97,7 +126,11 @@ async function pose() {
 
 export function drawPlayback() {
   const names = JSON.stringify(clips());
-  if (byId("clip").dataset.names !== names) refill(byId("clip"), clips().map((name) => new Option(name, name)));
+  if (byId("clip").dataset.names !== names)
+    refill(
+      byId("clip"),
+      clips().map((name) => new Option(name, name)),
+    );
   byId("clip").dataset.names = names;
   byId("clip").value = chosenClip();
   pose();
@@ -108,4 +141,6 @@ byId("clip").addEventListener("change", () => {
   choose({ clip: byId("clip").value, key: 0 });
 });
 byId("play").addEventListener("click", togglePlay);
-byId("time").addEventListener("input", () => player.seek(byId("time").value * player.duration, false));
+byId("time").addEventListener("input", () =>
+  player.seek(byId("time").value * player.duration, false),
+);

@@ -33,7 +33,11 @@ function place(name, at) {
 
 /** @type {import("./stage.js").Mode} */
 export const props = {
-  tool: () => ({ tip: all().length ? "Drag a prop's point to place it" : "Click a bone, then drop a picture here" }),
+  tool: () => ({
+    tip: all().length
+      ? "Drag a prop's point to place it"
+      : "Click a bone, then drop a picture here",
+  }),
   marks: () => [
     ...pickableBones(),
     ...all().flatMap(([name, prop]) => {
@@ -44,7 +48,10 @@ export const props = {
   panel: () => [
     heading("Props"),
     hint("A hat, a sword or a collar: a picture that rides one bone."),
-    button(`Add to ${spoken(chosenBone())}…`, () => chooseFile(addProp), { class: "primary", disabled: !chosenBone() }),
+    button(`Add to ${spoken(chosenBone())}…`, () => chooseFile(addProp), {
+      class: "primary",
+      disabled: !chosenBone(),
+    }),
     ...all().flatMap(([name, prop]) => [
       heading(name),
       choice("Bone", bones(), prop.bone, setter("props", name, "bone")),

@@ -20,7 +20,11 @@ function visit({ view, place, clip, time, kind, part }) {
 export function reviewPanel() {
   const { review } = subject();
   const { phase, failures } = state.build;
-  if (!review) return [heading("Review"), hint("Once the clips are built, what a viewer would notice is listed here.")];
+  if (!review)
+    return [
+      heading("Review"),
+      hint("Once the clips are built, what a viewer would notice is listed here."),
+    ];
   const current = phase === "idle" && !failures.length;
   return [
     heading(current ? "Review" : "Review of an earlier build"),
@@ -28,7 +32,12 @@ export function reviewPanel() {
     ...review.problems.map((problem, index) =>
       html(
         "button",
-        { type: "button", class: `problem ${problem.verdict}`, "data-key": index, onclick: () => visit(problem) },
+        {
+          type: "button",
+          class: `problem ${problem.verdict}`,
+          "data-key": index,
+          onclick: () => visit(problem),
+        },
         html("span", {}, problem.sentence),
       ),
     ),

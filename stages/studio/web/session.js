@@ -63,10 +63,16 @@ export function address(path, values = {}) {
 
 /** @param {string} url @param {RequestInit} options */
 async function request(url, options = {}) {
-  const response = await fetch(url, { ...options, headers: { "X-Token": token } }).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error("The studio is not running. Start it again: foundrig studio");
-  });
-  const answer = await response.json().catch(() => ({ error: "The studio failed. Its terminal says why." }));
+  const response = await fetch(url, { ...options, headers: { "X-Token": token } }).catch(
+    (error) => {
+      throw error.name === "AbortError"
+        ? error
+        : new Error("The studio is not running. Start it again: foundrig studio");
+    },
+  );
+  const answer = await response
+    .json()
+    .catch(() => ({ error: "The studio failed. Its terminal says why." }));
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }
@@ -121,20 +127,28 @@ export function edit(label, ...list) {
 }
 
 /** @param {string[]} place */
-export const setter = (...place) => (/** @type {unknown} */ value) => edit(`set ${place.at(-1)}`, [place, value]);
+export const setter =
+  (...place) =>
+  (/** @type {unknown} */ value) =>
+    edit(`set ${place.at(-1)}`, [place, value]);
 
 /** @param {unknown[]} list @param {number} index */
-export const without = (list, index) => (list.length > 1 ? list.filter((_, at) => at !== index) : null);
+export const without = (list, index) =>
+  list.length > 1 ? list.filter((_, at) => at !== index) : null;
 
 /** @param {"subject" | "prop"} kind @param {File} file */
 export function upload(kind, file, values = {}) {
   if (file.size > state.upload_limit) {
-    return choose({ message: `${file.name} is past the limit of 1 GB for a dropped file. Trim it.` });
+    return choose({
+      message: `${file.name} is past the limit of 1 GB for a dropped file. Trim it.`,
+    });
   }
   choose({ adding: file.name });
   return inTurn(async () => {
     const url = address(`upload/${kind}`, { name: file.name, ...values });
-    const fresh = await request(url, { method: "POST", body: file }).finally(() => choose({ adding: "" }));
+    const fresh = await request(url, { method: "POST", body: file }).finally(() =>
+      choose({ adding: "" }),
+    );
     if (kind === "subject") {
       const mode = fresh.subject.settings.mask?.sam ? "Mask" : "Joints";
       state = fresh;

@@ -37,20 +37,35 @@ export function fit(whole = false) {
   const { footage, rig } = subject() ?? {};
   if (!footage || !stage.clientWidth) return;
   const close = rig && !whole && ui.mode !== "Mask";
-  const points = close ? Object.values(rig.joints) : [[0, 0], [footage.width, footage.height]];
+  const points = close
+    ? Object.values(rig.joints)
+    : [
+        [0, 0],
+        [footage.width, footage.height],
+      ];
   const [left, top, right, bottom] = box(points);
   // Flesh reaches further above a back than beyond a nose.
   const tall = (bottom - top) * (close ? 1.25 : 1);
   const unit = Math.max((right - left) / stage.clientWidth, tall / stage.clientHeight);
   cursor = [(left + right) / 2, (top + bottom) / 2];
-  Object.assign(view, { x: cursor[0], y: cursor[1], unit: unit * (close ? 1.3 : 1.04), moved: false });
+  Object.assign(view, {
+    x: cursor[0],
+    y: cursor[1],
+    unit: unit * (close ? 1.3 : 1.04),
+    moved: false,
+  });
   applyView();
 }
 
 /** @param {number} factor @param {number[]} about */
 function zoom(factor, [x, y]) {
   const by = Math.min(Math.max(view.unit * factor, 0.02), 100) / view.unit;
-  Object.assign(view, { x: x + (view.x - x) * by, y: y + (view.y - y) * by, unit: view.unit * by, moved: true });
+  Object.assign(view, {
+    x: x + (view.x - x) * by,
+    y: y + (view.y - y) * by,
+    unit: view.unit * by,
+    moved: true,
+  });
   applyView();
 }
 
@@ -63,12 +78,17 @@ export function box(points) {
 /** @param {number[]} point */
 function inside([x, y]) {
   const { width, height } = subject().footage ?? { width: 1, height: 1 };
-  return [Math.min(Math.max(Math.round(x), 0), width - 1), Math.min(Math.max(Math.round(y), 0), height - 1)];
+  return [
+    Math.min(Math.max(Math.round(x), 0), width - 1),
+    Math.min(Math.max(Math.round(y), 0), height - 1),
+  ];
 }
 
 /** @param {MouseEvent} event */
 function pointOf(event) {
-  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(stage.getScreenCTM().inverse());
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+    stage.getScreenCTM().inverse(),
+  );
   return [x, y];
 }
 
@@ -113,7 +133,9 @@ stage.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => {
     },
   );
 });
-stage.addEventListener("pointermove", (/** @type {MouseEvent} */ event) => moveCursor(pointOf(event)));
+stage.addEventListener("pointermove", (/** @type {MouseEvent} */ event) =>
+  moveCursor(pointOf(event)),
+);
 stage.addEventListener("contextmenu", (/** @type {Event} */ event) => event.preventDefault());
 stage.addEventListener("wheel", (/** @type {WheelEvent} */ event) => {
   event.preventDefault();
@@ -123,7 +145,10 @@ stage.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
   if (event.target !== stage || event.ctrlKey || event.metaKey) return;
   const step = arrow(event);
   if (step) {
-    moveCursor(cursor.map((at, axis) => at + 3 * view.unit * step[axis]), true);
+    moveCursor(
+      cursor.map((at, axis) => at + 3 * view.unit * step[axis]),
+      true,
+    );
     if (typed.length) sketch([...typed, inside(cursor)]);
   } else if (event.key === ".") {
     typed.push(inside(cursor));
@@ -143,8 +168,20 @@ new ResizeObserver(() => (view.moved ? applyView() : fit())).observe(stage);
  * @param {(point: number[]) => unknown} save @param {(point: number[]) => void} moved */
 export function handle(name, start, kind, save, moved = () => {}) {
   const [cx, cy] = start;
-  const dot = svg("circle", { class: `joint ${kind}`, cx, cy, tabindex: 0, role: "button", "aria-label": name, "data-key": name });
-  const label = svg("text", { class: kind.includes("doubtful") ? "name shown" : "name", x: cx, y: cy }, name);
+  const dot = svg("circle", {
+    class: `joint ${kind}`,
+    cx,
+    cy,
+    tabindex: 0,
+    role: "button",
+    "aria-label": name,
+    "data-key": name,
+  });
+  const label = svg(
+    "text",
+    { class: kind.includes("doubtful") ? "name shown" : "name", x: cx, y: cy },
+    name,
+  );
   let point = start;
   const move = (/** @type {number[]} */ to) => {
     point = inside(to);
@@ -168,7 +205,8 @@ export function handle(name, start, kind, save, moved = () => {}) {
     dragging = true;
     move(point.map((at, axis) => at + step[axis]));
   });
-  for (const end of ["keyup", "blur"]) dot.addEventListener(end, () => dragging && point !== start && letGo());
+  for (const end of ["keyup", "blur"])
+    dot.addEventListener(end, () => dragging && point !== start && letGo());
   return svg("g", {}, dot, label);
 }
 
@@ -178,7 +216,12 @@ export const polygon = (points) => svg("polygon", { class: "shape", points: poin
 /** @param {number[][]} points */
 export function rectangle(points) {
   const [left, top, right, bottom] = box([points[0], points[points.length - 1]]);
-  return polygon([[left, top], [right, top], [right, bottom], [left, bottom]]);
+  return polygon([
+    [left, top],
+    [right, top],
+    [right, bottom],
+    [left, bottom],
+  ]);
 }
 
 /** @param {string} id @param {string} href */
@@ -197,7 +240,10 @@ export function drawStage(mode) {
   byId("tip").textContent = tool.tip ?? "";
   const [kind, chosen] = mode.overlay?.() ?? ["mask", ""];
   picture("photo", address("picture/frame", { subject: name, frame, known: settings.source }));
-  picture("overlay", address(`picture/${kind}`, { subject: name, frame, name: chosen, known: stamp }));
+  picture(
+    "overlay",
+    address(`picture/${kind}`, { subject: name, frame, name: chosen, known: stamp }),
+  );
   const of = JSON.stringify([name, Boolean(footage), ui.mode === "Mask" || [frame, Boolean(rig)]]);
   if (of !== view.of && (!view.moved || JSON.parse(view.of)[0] !== name)) fit();
   view.of = of;

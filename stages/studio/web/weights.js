@@ -32,16 +32,30 @@ function hold(points) {
 export const weights = {
   overlay: () => ["heat", chosenBone()],
   tool: () =>
-    chosenBone() ? { tip: `Draw round a part to hold it to ${spoken(chosenBone())}`, sketch: polygon, drag: hold } : {},
-  marks: () => [...held().flatMap((each) => (each.polygon ? [polygon(each.polygon)] : [])), ...pickableBones()],
+    chosenBone()
+      ? {
+          tip: `Draw round a part to hold it to ${spoken(chosenBone())}`,
+          sketch: polygon,
+          drag: hold,
+        }
+      : {},
+  marks: () => [
+    ...held().flatMap((each) => (each.polygon ? [polygon(each.polygon)] : [])),
+    ...pickableBones(),
+  ],
   panel: () => [
     heading("Heat map"),
     choice("Bone", bones(), chosenBone(), (bone) => choose({ bone })),
-    hint("Bright parts follow this bone, and dark parts do not. Click a bone in the picture to see its own."),
+    hint(
+      "Bright parts follow this bone, and dark parts do not. Click a bone in the picture to see its own.",
+    ),
     heading("Held regions"),
     hint("A held region does not bend: a saddle, a backpack, antlers."),
     ...held().map(({ bone }, index) =>
-      row(caption(`Held to ${spoken(bone)}`), remover(`region ${index + 1}`, () => setter(...inFrame("hold"))(without(held(), index)))),
+      row(
+        caption(`Held to ${spoken(bone)}`),
+        remover(`region ${index + 1}`, () => setter(...inFrame("hold"))(without(held(), index))),
+      ),
     ),
   ],
 };

@@ -125,7 +125,7 @@ def test_proofs_compare_within_tolerance(report):
 def test_the_page_is_offline_and_shows_the_refusal_first(project, browser):
     page, problems = open_page(browser, project.root / PAGE_PATH)
     assert page.locator("article h3").first.text_content() == f"{NAME} f002"
-    assert "Move them apart" in page.locator(".refusal").text_content()
+    assert "Move them apart" in page.locator("article .refusal").text_content()
     for image in page.locator("img").all():
         assert image.evaluate("i => (i.loading = 'eager', i.decode().then(() => i.naturalWidth))")
     page.fill("#filter", "F001")

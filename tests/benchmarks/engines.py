@@ -75,8 +75,19 @@ def measure(folder):
         yield line
 
 
+def at_another_rate(folder):
+    """Physics depends on the frame rate, in each version in its own way, and baked keys do not."""
+    skeleton, clips = load_skeleton(folder / "spine"), Emitted(folder / "spine").index["clips"]
+    played = {n: engines.as_played(skeleton, n, each["loop"], 3, 45) for n, each in clips.items()}
+    for version in VERSIONS[:2]:
+        paths = (folder / f"export/spine-{version}/skeleton.{kind}" for kind in ("json", "atlas"))
+        gaps = engines.vertex_gaps(engines.play_older(version, *paths, played), played)
+        yield f"  spine-{version} at 45 frames a second: within {max(gaps.values()):.2f} px"
+
+
 def run(data: Path) -> Iterator[str]:
     with TemporaryDirectory() as scratch:
         still_project(Path(scratch), [s for s in specimens(data) if s.name in STILLS]).doit("spine")
         for name in STILLS:
             yield from measure(Path(scratch, "build", name))
+            yield from at_another_rate(Path(scratch, "build", name))

@@ -29,14 +29,14 @@ def node(script, *arguments, job=None):
     return json.loads(done.stdout)
 
 
-def as_played(skeleton, name, loop, every=5):
-    """Play a clip at 60 Hz with physics, a loop after two seconds of it.
+def as_played(skeleton, name, loop, every=5, rate=RATE):
+    """Play a clip with physics, a loop after two seconds of it.
 
     Return a job for play_older.js, and the time in the clip and the draws of each kept frame.
     """
     duration = skeleton.durations[name]
-    start, first = math.ceil(3 / duration) * duration * loop, 120 * loop
-    times = (start + np.arange(-first, duration * RATE - 0.5) / RATE).tolist()
+    start, first = math.ceil(3 / duration) * duration * loop, round(2 * rate) * loop
+    times = (start + np.arange(-first, duration * rate - 0.5) / rate).tolist()
     kept = range(first + 1, len(times), every)
     poses = list(skeleton.play(name, times, loop=loop))
     job = {"times": times, "loop": loop, "kept": list(kept)}

@@ -49,7 +49,7 @@ chains:
       - {bone: foot, joint: ankle, share: 0.13, limits: [-100, 100]}
     tip: foot
     shapes:
-      fold: [-95, -8, -11, -10]
+      fold: [-60, -8, -11, -10]
       kneel: [-100, -30, -178, -185]
       limp: [-50, -12, -18, -35]
   hind:
@@ -65,7 +65,7 @@ chains:
       - {bone: foot, joint: ankle, share: 0.11, limits: [-100, 100]}
     tip: foot
     shapes:
-      fold: [-18, -164, -8, -5]
+      fold: [-32, -168, -10, -5]
       limp: [-145, -172, -168, -185]
 
 poses:

@@ -19,6 +19,7 @@ _SLOPES = (0, math.radians(8))  # of the spine of a body that lies on two pairs 
 _THICKEST = 0.05  # body heights; a leg's radius past this is fur, or flesh that gives
 _FLATTENED = 0.06  # the share of a chest, seen end on, that spreads on the floor
 _FAR_AHEAD = 0.06  # leg lengths, so that a far foot shows past the near one
+_HIGHEST_RUMP = 0.3  # trunk lengths above where the belly would have it
 _MAX_SLIDE = 0.15  # leg lengths that a leg's top moves on the trunk to lay the leg on the floor
 
 
@@ -54,7 +55,7 @@ def resting_trunk(character: Character) -> tuple[float, float]:
     # The rump rests on the folded haunches, where those are deeper than the belly.
     folded = shape_of(hind[0], "fold")
     needed = 0 if folded is None else _laid_out(character, hind[0], folded)[0]
-    lift = clamp(needed - figure.start(hind[0].bones[0]).imag, 0, _MAX_SLIDE * abs(chord))
+    lift = clamp(needed - figure.start(hind[0].bones[0]).imag, 0, _HIGHEST_RUMP * abs(chord))
     return pitch - math.asin(lift / abs(chord)), rise + lift / 2
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ..geometry.easing import lerp
 from ..model.character import Character
-from .extremities import neck_range, swing_neck
+from .extremities import carry_extremities, neck_range, swing_neck
 from .figure import Figure, clamp
 from .pose import Pose
 from .trunk import carry_trunk
@@ -54,7 +54,7 @@ def _lower(figure: Figure, graze: float, share: float) -> None:
             now = cmath.phase(figure.end(neck.bones[-1]) - figure.start(neck.bones[0]))
             most = lerp(neck_range(figure.character, neck), math.pi, max(share - 1, 0))
             swing_neck(figure, neck, clamp(_NECK - now, -most, 0) * min(share, 1) * graze)
-            figure.stretch(neck.bones, 1 + _NECK_STRETCH * share * graze)
+            figure.stretch(neck.bones, 1 + _NECK_STRETCH * share**2 * graze)
         nod = clamp(math.remainder(_HEAD - figure.direction(head.bones[0]), math.tau), *_NODS)
         figure.rotate(head.bones[0], nod * graze * clamp(4 * share, 0, 1))
 
@@ -69,6 +69,7 @@ def _effort(character: Character) -> float:
         middle, figure = (low + high) / 2, Figure(character)
         neck, trunk = _shares(middle)
         carry_trunk(figure, Pose(stand=1) + _deepest_stoop(character) * trunk)
+        carry_extremities(figure, Pose(stand=1))
         _lower(figure, 1, neck)
         reached = figure.end(heads[0].bones[-1]).imag <= _MUZZLE * character.height
         low, high = (low, middle) if reached else (middle, high)

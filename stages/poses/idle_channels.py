@@ -1,6 +1,6 @@
 """Find the channels of a user's clip that move nothing on one view."""
 
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,8 @@ def idle_channels(character: Character, clip: KeyList) -> list[str]:
                 name = f"{channel}.{limb}" if limb else channel
                 if channel != "stand" and abs(amount) > sizes.get(name, 0):
                     sizes[name] = abs(amount)
-                    largest[name] = replace(Pose(), **{channel: {limb: amount} if limb else amount})
+                    alone: dict[str, Any] = {channel: {limb: amount} if limb else amount}
+                    largest[name] = Pose(**alone)
     return [name for name, pose in largest.items() if not _moves(character, pose)]
 
 

@@ -53,6 +53,7 @@ def build_character(
     The vertices of `sheets` that are `held` are followed the most closely.
     """
     character = bare_character(mask, anatomy, layers, complete_legs=budget.complete_legs)
+    layers = _with_unmade_pixels(character, layers)
     solved = _solved_layers(character, layers, sheets, weights, held)
     charts = make_charts([each.layer for each in solved])
     corners = round(_OUTLINE_SHARE * budget.max_vertices)
@@ -88,6 +89,18 @@ def build_character(
     ]
     error = np.quantile(np.hstack(errors), _PERCENTILE, axis=1).max()
     return replace(character, pieces=tuple(pieces), error=float(error))
+
+
+def _with_unmade_pixels(character: Character, layers: Sequence[Layer]) -> list[Layer]:
+    """Give the seen pixels of a copied limb that is not made back to its twin."""
+    unmade = {c.copy_of: c for c in layers if c.copy_of and not character.skeleton.chain(c.chain)}
+    whole = []
+    for layer in layers:
+        if copy := unmade.get(layer.name):
+            shown = copy.seen & (copy.image[..., 3] > layer.image[..., 3])
+            layer = replace(layer, image=np.where(shown[..., None], copy.image, layer.image))
+        whole.append(layer)
+    return whole
 
 
 def _solved_layers(

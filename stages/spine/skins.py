@@ -30,7 +30,7 @@ def with_skins(cast: Cast, skins: Mapping[str, Skin], layers_folder: Path | None
 def recoloured(image: Picture, skin: Skin) -> Picture:
     """Return RGBA with its hue turned, its saturation and brightness scaled, and then tinted."""
     hsv = cv2.cvtColor(image[..., :3].astype(np.float32) / 255, cv2.COLOR_RGB2HSV)
-    hsv = hsv * np.float32([1, skin.saturation, skin.brightness])
+    hsv = hsv * np.array([1, skin.saturation, skin.brightness], np.float32)
     hsv[..., 0], hsv[..., 1:] = (hsv[..., 0] + skin.hue) % 360, hsv[..., 1:].clip(0, 1)
     rgba = np.dstack([cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB), image[..., 3] / 255])
     return np.rint(rgba.clip(0, 1) * list(bytes.fromhex(skin.tint))).astype(np.uint8)

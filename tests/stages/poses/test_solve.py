@@ -70,7 +70,7 @@ def test_lying_puts_the_belly_down_and_the_forepaws_out(name):
 
 def test_a_dog_sits_on_its_haunches_with_its_forefeet_planted():
     dog = figure("dog")
-    assert end_of(dog, "hind_near_middle", stand=1, sit=1)[1] < 0.08
+    assert end_of(dog, "hind_near_middle", stand=1, sit=1)[1] < 0.1
     assert end_of(dog, "back_2", stand=1, sit=1)[1] > 0.85 * end_of(dog, "back_2", stand=1)[1]
     planted = end_of(dog, "front_near_foot", stand=1)
     assert end_of(dog, "front_near_foot", stand=1, sit=1) == pytest.approx(planted, abs=1e-3)

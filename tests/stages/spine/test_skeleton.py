@@ -50,7 +50,7 @@ def test_the_setup_pose_has_every_vertex_in_its_place(exports, name):
 @pytest.mark.parametrize("name", ["head-on dog", "person", "shape"])
 def test_the_setup_pose_is_the_picture(exports, name):
     (folder, skeleton, _), rigging = exports(name), rigged(name)
-    assert exported.setup_psnr(folder, skeleton, figure(name), rigging.picture, rigging.mask) >= 30
+    assert exported.setup_psnr(folder, skeleton, figure(name), rigging.picture, rigging.mask) >= 35
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,7 @@ class Page:
     height: int = 0
     pma: bool = False
     regions: list[Region] = field(default_factory=list)
+    nearest: bool = False  # its filter, when enlarged
 
 
 @dataclass
@@ -102,6 +103,8 @@ def _set(item: Page | Region, key: str, value: str, place: str) -> None:
     if isinstance(item, Page):
         if key == "size":
             item.width, item.height = _whole_numbers(key, value, 2, place)
+        elif key == "filter":
+            item.nearest = value.rpartition(",")[2].strip().lower() == "nearest"
         elif key == "pma":
             item.pma = value == "true"
     elif key == "rotate" and value in ROTATE_WORDS:

@@ -88,7 +88,7 @@ def _fill(layer: Layer, placed: Iterable[Draw], textures: Mapping[str, Texture])
             _plain(each.vertices - (layer.x, layer.y), np.float64),
             _plain(each.uvs * texture.size, np.float64),
             _checked(each.triangles, len(each.vertices)),
-            (texture.texels, texture.inked, texture.size, texture.premultiplied),
+            (texture.texels, texture.inked, texture.size, texture.premultiplied, texture.nearest),
             _tints(each),
             BLEND_MODES.index(each.blend),
             coverage if each.clip else UNCLIPPED,

@@ -33,7 +33,7 @@ MAX_FOOTPRINT = 256.0  # texels a side
 SMALL = 2  # texels a side; such a footprint touches three rows and columns at most
 TILE = 4  # texels a side, in the map of where a texture is not blank
 CLIP_ROWS = 8  # samples down each pixel of a clip's edge; across it, coverage is exact
-ZERO, ONE, BYTE = float32(0), float32(1), float32(1 / 255)
+ZERO, HALF, ONE, BYTE = float32(0), float32(0.5), float32(1), float32(1 / 255)
 COLUMNS = tuple(lane // CHANNELS for lane in range(BLOCK * CHANNELS))
 COLOUR_LANES = (1, 1, 1, 0) * BLOCK
 
@@ -180,7 +180,7 @@ def fill_triangles(
     points: Array,
     places: Array,
     triangles: Array,
-    texture: tuple[Array, Array, tuple[int, int], bool],
+    texture: tuple[Array, Array, tuple[int, int], bool, bool],
     tints: Array,
     mode: int,
     coverage: Array,
@@ -189,7 +189,7 @@ def fill_triangles(
 
     `tints` weighs a texel's channels, then its alpha. `coverage` may be empty.
     """
-    (texels, inked, size, premultiplied), (height, width) = texture, canvas.shape[:2]
+    (texels, inked, size, premultiplied, nearest), (height, width) = texture, canvas.shape[:2]
     us, vs = places[:, 0], places[:, 1]
     (left, right), (top, bottom) = _window(us, size[0]), _window(vs, size[1])
     low, high = (
@@ -209,6 +209,8 @@ def fill_triangles(
         v0, v_across, v_down = _plane(vs, at, corners, area)
         wide = _footprint(us, at, u_across, u_down, usual)
         tall = _footprint(vs, at, v_across, v_down, usual)
+        if nearest:
+            wide = tall = 1.0
         small, stride = max(wide, tall) <= SMALL, lanes_of((u_across, v_across, u_across, v_across))
         reach = lanes_of((-wide, -tall, wide, tall)) * 0.5
         for y in range(_first_centre(corners[0][1], height), _first_centre(corners[2][1], height)):
@@ -217,6 +219,9 @@ def fill_triangles(
             first = lanes_of((u, v, u, v)) + reach
             for x in range(start, stop):
                 box = channels(least(most(first + stride * (x - start), low), high))
+                if nearest:
+                    column, row = np.floor(box[0] + HALF), np.floor(box[1] + HALF)
+                    box = column, row, column + ONE, row + ONE
                 if not small:
                     texel = _sum(texels, size, box, weighting)
                 elif inked[uintp(int(box[1]) // TILE), uintp(int(box[0]) // TILE)]:

@@ -20,7 +20,9 @@ MAX_ATLAS_PIXELS = 1 << 28  # 1 GiB, decoded
 class Texture:
     """8-bit RGBA pixels, (height, width, 4)."""
 
-    def __init__(self, pixels: NDArray[np.uint8], premultiplied: bool = False) -> None:
+    def __init__(
+        self, pixels: NDArray[np.uint8], premultiplied: bool = False, nearest: bool = False
+    ) -> None:
         if pixels.dtype != np.uint8 or pixels.shape[2:] != (4,) or not pixels.size:
             raise ValueError(f"a texture is uint8 (h, w, 4), not {pixels.dtype} {pixels.shape}")
         height, width = pixels.shape[:2]
@@ -32,6 +34,7 @@ class Texture:
         # With premultiplied alpha, a transparent texel that has colour adds light.
         self.inked = ink_map(packed if premultiplied else packed >> 24)
         self.size, self.premultiplied = (width, height), bool(premultiplied)
+        self.nearest = bool(nearest)
 
 
 class Textures(Mapping[str, Texture]):
@@ -67,4 +70,4 @@ class Textures(Mapping[str, Texture]):
             raise RigcError(
                 f"{self._atlas}: the pages hold over {MAX_ATLAS_PIXELS:,} pixels. Scale them down."
             )
-        return Texture(read_picture(path), premultiplied)
+        return Texture(read_picture(path), premultiplied, self._pages[name].nearest)

@@ -16,7 +16,7 @@ from .sprites import write_sequence, write_sheet
 def write_clips(job: Job[ClipOutputs]) -> None:
     settings, source, folder = job.settings, job.input("skeleton"), job.output("clips")
     skeleton, textures = load_skeleton(source), Textures(source / ATLAS)
-    scale = scale_for(skeleton, settings.size)
+    scale = scale_for(skeleton, settings.size, whole=any(t.nearest for t in textures.values()))
     folder.mkdir()
     for name, clip in read_json(source / INDEX)["clips"].items():
         shot = Shot(

@@ -84,8 +84,12 @@ class Shot:
         return (width, height), np.array([[scale, 0, -low[0]], [0, -scale, high[1]]])
 
 
-def scale_for(skeleton: Skeleton, long_side: int | None) -> float:
-    """One scale for all of a subject's clips, so that sprites match from clip to clip."""
+def scale_for(skeleton: Skeleton, long_side: int | None, *, whole: bool = False) -> float:
+    """One scale for all of a subject's clips, so that sprites match from clip to clip.
+
+    A `whole` scale keeps pixel art's pixels all one size.
+    """
     low, high = np.reshape(bounds([skeleton.pose().draws()]), (2, 2))
     own = float((high - low).max())
-    return (long_side or float(np.clip(own, *_DEFAULT_SIDES))) / own
+    scale = (long_side or float(np.clip(own, *_DEFAULT_SIDES))) / own
+    return round(scale) if whole and scale >= 1 else scale

@@ -21,7 +21,6 @@ class SourceInfo:
     alpha: bool
     fps: float
     times: tuple[float, ...]  # seconds from the first frame
-    high_dynamic_range: bool = False
 
     @property
     def count(self) -> int:

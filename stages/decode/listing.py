@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..plumbing.errors import InputError
+from .foreign import refuse_foreign
 from .info import check_count
 
 PICTURE_FORMATS = {
@@ -18,9 +19,9 @@ PICTURE_FORMATS = {
     "AVIF": (".avif",),
     "PPM": (".ppm", ".pgm", ".pbm"),
     "TGA": (".tga",),
+    "HEIF": (".heic", ".heif", ".hif"),
 }
-# HEIC is listed so that a phone's photos are refused by name, not skipped as clutter.
-PICTURE_SUFFIXES = {".heic", ".heif"}.union(*PICTURE_FORMATS.values())
+PICTURE_SUFFIXES = {".svg", ".svgz"}.union(*PICTURE_FORMATS.values())
 
 
 def plain_name(name: str) -> str:
@@ -46,6 +47,9 @@ def list_files(folder: Path, suffixes: Collection[str] = PICTURE_SUFFIXES) -> li
             paths.append(path)
             check_count(folder, len(paths))
     if not paths:
+        for other in sorted(folder.iterdir()):
+            if other.is_file() and not other.name.startswith(".") and ".png" in suffixes:
+                refuse_foreign(other)
         raise InputError(
             f"{folder.as_posix()} holds no {', '.join(sorted(suffixes))} files.\n"
             "  Name the folder that holds the files themselves, or one file."

@@ -12,8 +12,6 @@ from .settings import is_art_file
 from .stills import NotAPicture, describe_picture, open_image, read_animation, read_still
 from .video import describe_video, read_video
 
-_OTHER_PROGRAMS = (".afphoto", ".ai", ".ase", ".aseprite", ".clip", ".procreate", ".svg", ".xcf")
-
 
 def describe(path: Path, *, layered: bool = False) -> SourceInfo:
     """A folder's pictures are frames, unless it is `layered`."""
@@ -54,11 +52,6 @@ def _is_picture(path: Path) -> bool:
         raise InputError(
             f"{path.as_posix()} does not exist.\n"
             "  Name a video, a GIF, a picture or a folder of pictures."
-        )
-    if path.suffix.lower() in _OTHER_PROGRAMS:
-        raise InputError(
-            f"{path.as_posix()} is a drawing program's own file, which Foundrig does not read.\n"
-            "  Export a PNG with a transparent background, or a PSD to keep its layers."
         )
     try:
         with open_image(path):

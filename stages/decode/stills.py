@@ -8,12 +8,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import pi_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from ..geometry.arrays import Picture
 from ..plumbing.errors import InputError
+from .foreign import refuse_foreign
 from .info import SourceInfo, check_count, check_size, mean_rate, too_large
 from .listing import PICTURE_FORMATS
+from .svg import SVG_SUFFIXES, render_svg
+
+pi_heif.register_heif_opener()
 
 # A JPEG's or TIFF's further pages are previews and depth maps, not frames.
 ANIMATED_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")
@@ -41,9 +46,7 @@ class NotAPicture(InputError):
 def open_image(path: Path) -> Iterator[Image.Image]:
     """Open a user's picture. Damage met while it is open is an InputError."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(path, formats=list(PICTURE_FORMATS))
-        with image:
+        with _opened(path) as image:
             check_size(path, *image.size)
             yield image
     except Image.DecompressionBombError:
@@ -58,6 +61,14 @@ def open_image(path: Path) -> Iterator[Image.Image]:
         raise InputError(
             f"{path.as_posix()} cannot be read ({reason}). Copy or export it again."
         ) from None
+
+
+def _opened(path: Path) -> Image.Image:
+    if path.suffix.lower() in SVG_SUFFIXES:
+        return render_svg(path)
+    refuse_foreign(path)
+    with warnings.catch_warnings(action="ignore"):
+        return Image.open(path, formats=list(PICTURE_FORMATS))
 
 
 def read_still(path: Path) -> Picture:

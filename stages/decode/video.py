@@ -10,26 +10,18 @@ import av
 import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
-from av.video.reformatter import Interpolation
 from av.video.stream import VideoStream
 
 from ..geometry.arrays import Picture
 from ..plumbing.errors import InputError
+from .colour import SrgbConverter, to_rgb
 from .info import DEFAULT_FPS, SourceInfo, check_count, check_size, mean_rate
 from .stills import drop_opaque_alpha
 
-# Exact rounding gives the same bytes on every processor.
-SCALING: Any = (
-    Interpolation.BICUBIC
-    | Interpolation.ACCURATE_RND
-    | Interpolation.BITEXACT
-    | Interpolation.FULL_CHR_H_INT
-)
 # FFmpeg's own VP8 and VP9 decoders drop a WebM's alpha.
 ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 # FFmpeg would play a text file, and follow a playlist to other files.
 NOT_FOOTAGE = ("tty", "hls", "dash", "concat")
-HDR_TRANSFERS = (16, 18)  # PQ and HLG, as ITU-T H.273 numbers them
 # How much earlier than its header says an intact file may end: muxers differ on the last frames.
 END_SLACK_FRAMES, END_SLACK_SECONDS = 1.5, 0.15
 
@@ -43,12 +35,13 @@ def describe_video(path: Path) -> SourceInfo:
         first = next(frames, None)
         if first is None:
             raise InputError(f"{path.as_posix()} holds no frames. Copy or export it again.")
-        picture = _to_picture(first, _square_size(path, stream, first), _orientation(first))
+        pixels: Any = to_rgb(first, _square_size(path, stream, first)).to_ndarray()
+        picture = _upright(pixels, _orientation(first))
         times = _times([first.time, *(frame.time for frame in frames)], rate)
     # Coarse timestamps blur a steady rate that the header gives exactly.
     fps = round(rate, 3) if abs(mean_rate(times) / rate - 1) < 0.01 else mean_rate(times)
     height, width, channels = picture.shape
-    return SourceInfo(width, height, channels == 4, fps, times, first.color_trc in HDR_TRANSFERS)
+    return SourceInfo(width, height, channels == 4, fps, times)
 
 
 def read_video(path: Path, frames: Sequence[int] | None) -> Iterator[tuple[int, Picture]]:
@@ -58,9 +51,10 @@ def read_video(path: Path, frames: Sequence[int] | None) -> Iterator[tuple[int, 
         decoded = _deinterlace(_decode(container, stream), stream)
         for index, frame in enumerate(itertools.islice(decoded, stop)):
             if index == 0:
-                size, orientation = _square_size(path, stream, frame), _orientation(frame)
+                colours = SrgbConverter(_square_size(path, stream, frame))
+                orientation = _orientation(frame)
             if wanted is None or index in wanted:
-                yield index, _to_picture(frame, size, orientation)
+                yield index, _upright(colours.convert(frame), orientation)
 
 
 @contextmanager
@@ -177,12 +171,7 @@ def _orientation(frame: av.VideoFrame) -> tuple[bool, int, int]:
     return swap, -1 if across < 0 else 1, -1 if down < 0 else 1
 
 
-def _to_picture(
-    frame: av.VideoFrame, size: tuple[int, int], orientation: tuple[bool, int, int]
-) -> Picture:
-    alpha = frame.format.has_palette or any(part.is_alpha for part in frame.format.components)
-    converted = frame.reformat(*size, "rgba" if alpha else "rgb24", interpolation=SCALING)
-    pixels: Any = converted.to_ndarray()
+def _upright(pixels: Picture, orientation: tuple[bool, int, int]) -> Picture:
     swap, across, down = orientation
     upright = (pixels.swapaxes(0, 1) if swap else pixels)[::down, ::across]
     return drop_opaque_alpha(np.ascontiguousarray(upright))

@@ -10,7 +10,9 @@ from .code import imported_packages
 DISTRIBUTIONS = {
     "cv2": ("opencv-python-headless", "opencv-python", "opencv-contrib-python"),
     "numba": ("numba", "llvmlite"),
+    "pi_heif": ("pi-heif",),
     "PIL": ("pillow",),
+    "resvg_py": ("resvg-py",),
     "skimage": ("scikit-image",),
 }
 # These read settings, fetch files or draw progress: no version of theirs changes an output.

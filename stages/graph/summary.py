@@ -8,6 +8,7 @@ from .plan import Node
 from .receipts import Receipt
 
 MAX_LINES = 12  # of each kind
+MAX_ALIKE = 3
 FIGURES = re.compile(r"\d+|\(.*?\)|s\b")  # numbers, asides and plurals
 RESULT_STAGES = ("spine", "clips", "proof", "film")
 
@@ -50,21 +51,24 @@ def _grouped(kind: str, notes: list[tuple[str, str]]) -> list[str]:
     places: dict[str, list[str]] = {}
     for place, note in dict.fromkeys(notes):
         places.setdefault(note, []).append(place)
-    if len(places) > MAX_LINES:
-        places = _merged(places)
+    places = _merged(places, 1 if len(places) > MAX_LINES else MAX_ALIKE)
     return _capped([f"{kind}: {_listed(names)}: {note}" for note, names in places.items()])
 
 
-def _merged(places: dict[str, list[str]]) -> dict[str, list[str]]:
-    """One line for notes that differ only in figures, so that many specks hide no lost track."""
+def _merged(places: dict[str, list[str]], most: int) -> dict[str, list[str]]:
+    """Give one line to notes that differ only in figures, where there are more than `most`."""
     alike: dict[str, list[str]] = {}
     for note in places:
         alike.setdefault(FIGURES.sub("", note), []).append(note)
-    merged = {}
+    merged: dict[str, list[str]] = {}
     for first, *others in alike.values():
+        if len(others) < most:
+            merged |= {note: places[note] for note in (first, *others)}
+            continue
         names = [name for note in (first, *others) for name in places[note]]
-        example = f"{first} in {places[first][0]}, and the like" if others else first
-        merged[example] = list(dict.fromkeys(names))
+        merged[f"{first} (the figures are those of {places[first][0]})"] = list(
+            dict.fromkeys(names)
+        )
     return merged
 
 

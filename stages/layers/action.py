@@ -33,6 +33,7 @@ def write_frame_layers(job: Job[FrameLayerSettings]) -> None:
             anatomy=anatomy,
             cuts=settings.cuts,
             choke=settings.choke,
+            pixel_art=settings.pixel_art,
             neighbours=neighbours,
         )
     )

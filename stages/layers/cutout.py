@@ -52,6 +52,10 @@ def _cleaned(
         stain[counted] = _within(stain[counted], allowed)
         colour -= stain
     own = (mask[rim].astype(np.float32)[:, None] / 255) ** 2
+    # A cut-out's partial alpha is straight: that colour holds no background.
+    alpha = picture[..., 3][rim]
+    straight = (alpha > 0) & (alpha < 255) & (mask[rim] >= alpha)
+    own[straight], colour[straight] = 1, picture[rim][straight, :3]
     cut = cv2.copyTo(np.ascontiguousarray(picture), core.view(np.uint8), cut)
     cut[*rim, :3] = np.rint(inner + (colour - inner) * own).clip(0, 255)
     cut[..., 3] = _soft_alpha(mask)

@@ -10,6 +10,7 @@ from ..settings.model import Model, Point
 
 class LayerSettings(Model):
     choke: float = Field(0, ge=0, le=50)  # px taken off the subject's edge
+    pixel_art: bool | None = None  # by default, judged from the picture
 
 
 class FrameLayerSettings(LayerSettings):

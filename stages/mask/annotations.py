@@ -1,5 +1,6 @@
 """What every polygons format is read into, and the reading that they share."""
 
+import codecs
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -52,6 +53,15 @@ class Sheet:
 
 def read_json(path: Path) -> Any:
     name = path.as_posix()
+    with path.open("rb") as file:
+        start = file.read(16).removeprefix(codecs.BOM_UTF8).lstrip()
+    if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
+        raise InputError(f"{name} is a zipped export. Unpack it, and name the JSON file within.")
+    if start.startswith(b"<"):
+        raise InputError(
+            f"{name} is XML, as CVAT and PASCAL VOC write, which is not read.\n"
+            "  Export it as COCO 1.0, or export mask pictures and name them under `files`."
+        )
     if path.stat().st_size > MAX_BYTES:
         raise InputError(
             f"{name} is past the limit of {MAX_BYTES >> 20} MB. Keep only the frames that you "

@@ -19,6 +19,7 @@ LOOKING_SIDE = 800  # px
 CLEAR_BORDER = 0.8  # the least share of the border that is backdrop
 # In CIELAB: nine tenths of a backdrop are this near its colour, if painted flat or if photographed.
 FLAT_SPREAD, PLAIN_SPREAD = 1.0, 5.0
+LEAST_SQUARES = 16  # round the border
 SUBJECT_SHARES = (0.003, 0.85)  # of the picture
 LEAST_MAIN_SHARE = 0.2  # of all that is not backdrop; a sprite sheet holds several subjects
 PAPER_BRIGHTNESS, PAPER_CHROMA = 90, 50  # levels: at least, and at most
@@ -41,15 +42,17 @@ def choose_mask(picture: Picture) -> MaskChoice | None:
     small = cv2.resize(picture[..., :3], size, interpolation=cv2.INTER_AREA)
     paper = MaskChoice({"drawing": {}}, "the picture is a drawing on paper")
     settings = ColourSettings()
-    distance, keys = backdrop_distance(small, settings)
-    subject = distance > settings.tolerance
+    subject = backdrop_distance(small, settings)[0] > settings.tolerance
+    # A chequer's two greys are one colour to the key.
+    distance, keys = backdrop_distance(small, ColourSettings(tolerance=PLAIN_SPREAD))
     if border_of(~subject).mean() > CLEAR_BORDER:
-        spread = np.quantile(distance[~subject], 0.9)
+        spread = float(np.quantile(distance[~subject], 0.9))
         plain = spread < PLAIN_SPREAD and _is_subject(subject)
     else:
         spread, plain = np.inf, False
-    kind = "plain" if len(keys) == 1 else "chequered or two-coloured"
-    backdrop = MaskChoice({"colour": {}}, f"the backdrop is {kind}") if plain else None
+    backdrop = MaskChoice({"colour": {}}, "the backdrop is plain") if plain else None
+    if backdrop and len(keys) > 1 and _alternates(small):
+        return MaskChoice(backdrop.mask, "the backdrop is chequered")
     if spread < FLAT_SPREAD:
         return paper if line_drawing(small, subject) is not None else backdrop
     drawn = cut_drawing(small) >= SOLID
@@ -62,6 +65,12 @@ def cut(picture: Picture, choice: MaskChoice) -> Coverage:
     rgba = picture if picture.shape[2] == 4 else cv2.cvtColor(picture, cv2.COLOR_RGB2RGBA)
     coverage, _ = picture_coverage(rgba, settings.kind, settings.colour)
     return clean_mask(coverage, settings.clean, occluded=False)[0]
+
+
+def _alternates(picture: Picture) -> bool:
+    """Whether the border steps between light and dark many times, as squares do."""
+    grey = border_of(picture).mean(axis=1)
+    return bool(np.count_nonzero(np.diff(grey > grey.mean())) >= LEAST_SQUARES and grey.std() > 4)
 
 
 def _is_subject(mask: np.ndarray) -> bool:

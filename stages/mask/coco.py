@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Discriminator, Field, Tag
 
 from ..geometry.arrays import Mask
+from ..plumbing.errors import InputError
 from .annotations import MAX_RING_POINTS, Coordinate, Record, Shape, Sheet, parse
 
 MAX_RUN_BITS = 35
@@ -61,6 +62,11 @@ class Coco(Record):
 
 def read_coco(path: Path, data: Any) -> list[Sheet]:
     coco = parse(path, data, Coco)
+    if coco.annotations and not any(annotation.segmentation for annotation in coco.annotations):
+        raise InputError(
+            f"{path.as_posix()} has boxes only, and no outlines.\n"
+            "  Export it as COCO segmentation, or give one of its boxes to `sam` as a prompt."
+        )
     names = {category.id: category.name for category in coco.categories}
     shapes: dict[str, list[Shape]] = defaultdict(list)
     counts: dict[tuple[str, str], int] = defaultdict(int)

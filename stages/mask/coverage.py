@@ -7,6 +7,7 @@ from ..geometry.arrays import Mask, Picture
 from .colour import backdrop_distance, soft_key
 from .drawing import cut_drawing, find_ink, ink_with_insides
 from .enclosed import enclosed_parts, is_line_art
+from .pixel_art import is_pixel_art
 from .settings import ColourSettings, Kind
 from .shapes import border_of, each_piece, filled, largest_piece
 from .stored import SOLID, CleaningNote, Coverage
@@ -62,6 +63,8 @@ def _from_backdrop(
     distance, keys = backdrop_distance(picture, settings)
     coverage = soft_key(distance, settings)
     solid = coverage >= SOLID
+    if not settings.subject and is_pixel_art(picture, hard := distance > settings.tolerance):
+        coverage, solid = hard * np.uint8(255), hard
     if settings.enclosed == "backdrop" or (settings.subject and settings.enclosed == "auto"):
         return coverage, []
     if settings.enclosed == "subject":

@@ -8,7 +8,7 @@ from skimage.segmentation import watershed
 from ..geometry.arrays import Mask, Picture
 from ..geometry.distance import distance_to
 from .enclosed import enclosed_parts
-from .shapes import border_of, filled, largest_piece
+from .shapes import border_of, depth_in, filled, largest_piece
 from .stored import Coverage
 
 WORKING_SIDE = 1200  # px
@@ -43,7 +43,7 @@ def find_ink(picture: Picture) -> Mask:
     # Grain would lift a closing above the paper.
     paper = cv2.morphologyEx(cv2.medianBlur(darkest, 5), cv2.MORPH_CLOSE, np.ones((side, side)))
     contrast = 1 - darkest / (paper + 1e-3)
-    margin = sheet & (distance_to(~np.pad(sheet, 1))[1:-1, 1:-1] < side / 4)
+    margin = sheet & (depth_in(sheet) < side / 4)
     contrast -= np.median(contrast[margin])
     least = max(FAINTEST_STROKE, 6 * float(np.median(np.abs(contrast[margin]))))
     strokes = apply_hysteresis_threshold(contrast, least, 2.5 * least)
@@ -83,5 +83,5 @@ def ink_with_insides(ink: Mask) -> Mask:
     open_areas = border_of(areas)[openings >= min(2.5 * radius, openings.max())]
     outside = np.isin(basins, open_areas[open_areas > 0])[1:-1, 1:-1]
     # A break in an outline is redrawn, so that the area within counts as enclosed.
-    lines = ink | (~outside & (distance_to(outside) < 1.5))
+    lines = ink | (~outside & (depth_in(~outside) < 1.5))
     return lines | enclosed_parts(lines)

@@ -11,7 +11,7 @@ from .shapes import depth_in, each_piece, filled, largest_piece
 MAX_INK_SHARE, MAX_STROKE_SHARE = 0.55, 0.25
 OUTLINE_WIDTH = 0.016  # of the subject's long side; a coloured subject's limbs are thicker
 OUTLINED_SHARE = 0.25  # of a hole's shore
-LEGS_HEIGHT = 0.25  # of the subject's height
+LEGS_HEIGHT = 0.35  # of the subject's height
 SLIT_ASPECT = 4.0
 
 

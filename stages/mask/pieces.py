@@ -15,7 +15,7 @@ MAX_PIECES = 64
 # the speck's area and the reach for them.
 CRUMB_AREA, CRUMB_REACH = 0.25, 0.1
 LIMB_ASPECT = 2.0
-CUT_LENGTH = 0.3  # of the square root of a piece's area
+CUT_LENGTH = 0.45  # of the square root of a piece's area
 NOTABLE_AREA = 0.03  # of the body's area: dropping a smaller piece is routine
 
 

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
-from ..decode.listing import list_files, natural_key, plain_name
+from ..decode.listing import list_files, plain_name
 from ..geometry.arrays import Mask
 from ..plumbing.errors import InputError
 from ..settings.model import Frame
 from .annotations import Outline, Record, Shape, Sheet, parse, read_json
 from .coco import read_coco
 from .labelme import read_labelme
+from .naming import frames_by_name, frames_by_order, original_stems
 from .rings import fill_rings
 
 MAX_LISTED = 12
@@ -30,8 +31,16 @@ class PolygonsFile(Record):
 def read_sheets(path: Path) -> list[Sheet]:
     """Read a Foundrig, COCO or LabelMe file, or a folder of them."""
     if path.is_dir():
+        if not any(path.glob("*.[jJ][sS][oO][nN]")):
+            for file in sorted(path.glob("*.xml")):
+                read_json(file)  # says what to export instead
         return [sheet for file in list_files(path, {".json"}) for sheet in read_sheets(file)]
     data = read_json(path)
+    if isinstance(data, list) and data and isinstance(data[0], dict) and "id" in data[0]:
+        raise InputError(
+            f"{path.as_posix()} is a list of tasks, as in Label Studio's own JSON.\n"
+            "  Export the project as COCO."
+        )
     keys = data if isinstance(data, dict) else {}
     if "annotations" in keys:
         return read_coco(path, data)
@@ -55,11 +64,14 @@ def match_frames(
     path: Path, sheets: Sequence[Sheet], frames: Sequence[int], count: int, names: Sequence[str]
 ) -> list[Sheet]:
     """Return the sheet of each frame. The source has `count` frames, in files of these names."""
-    numbers = _frame_numbers([sheet.picture for sheet in sheets], frames, count, names)
+    numbers = _frame_numbers(path, [sheet.picture for sheet in sheets], frames, count, names)
     found: dict[int, Sheet] = {}
     for number, sheet in zip(numbers, sheets, strict=True):
         if number is not None and found.setdefault(number, sheet) is not sheet:
-            raise InputError(f"{path.as_posix()} has frame {number} twice. Keep one.")
+            raise InputError(
+                f"{path.as_posix()} has frame {number} twice, as {found[number].picture} and "
+                f"{sheet.picture}. Keep one; if they are augmented copies, export without them."
+            )
     if missing := [frame for frame in frames if frame not in found]:
         has = _listing(sorted(found)) or f"none, only {_listing(s.picture for s in sheets)}"
         raise InputError(
@@ -70,20 +82,24 @@ def match_frames(
 
 
 def _frame_numbers(
-    pictures: Sequence[int | str], frames: Sequence[int], count: int, names: Sequence[str]
+    path: Path,
+    pictures: Sequence[int | str],
+    frames: Sequence[int],
+    count: int,
+    names: Sequence[str],
 ) -> Sequence[int | None]:
     """Match by the picture's name; else by order, if all are there; else by the name's number."""
     if all(isinstance(picture, int) for picture in pictures):
         return [int(picture) for picture in pictures]
-    stems = [plain_name(PureWindowsPath(str(picture)).stem) for picture in pictures]
-    by_name = {plain_name(Path(name).stem): frame for frame, name in enumerate(names)}
-    if not by_name.keys().isdisjoint(stems):
-        return [by_name.get(stem) for stem in stems]
+    given = [str(picture) for picture in pictures]
+    by_name, stems = frames_by_name(path, given, names), original_stems(given)
+    if any(frame is not None for frame in by_name):
+        return by_name
     if len(stems) == count:
-        order = sorted(range(count), key=lambda index: natural_key(f"{stems[index]}.png"))
-        return np.argsort(order).tolist()
+        return frames_by_order(path, given)
     if len(stems) == len(frames) == 1:
         return frames
+    frames_by_order(path, given)  # a number within a random name is no frame's
     numbers = [re.search(r"(\d{1,9})\D*$", stem) for stem in stems]
     return [int(number[1]) if number else None for number in numbers]
 

@@ -36,6 +36,7 @@ def without_shadow(picture: Picture) -> Coverage:
     # An edge pixel is the foot over the shadow: undo that "over".
     under = cv2.dilate(alpha * shadow, np.ones((7, 7), np.uint8)).astype(np.float32)
     own = np.rint(255 * (alpha - under) / np.maximum(255 - under, 1)).clip(0, 255)
+    own[(under > 0) & (own < SOLID / 2)] = 0  # the shadow is not quite even
     tinted = partial & ~dull & (away > 2.5)  # a faint limb that stands in the shadow
     return np.where(opaque | tinted, alpha, own).astype(np.uint8)
 
@@ -46,15 +47,16 @@ def with_faint_parts(alpha: Coverage) -> Coverage:
         return cv2.multiply(alpha, np.full_like(alpha, 255), scale=1 / float(alpha.max()))
     solid = alpha >= SOLID
     faint = (alpha >= FAINTEST_LIMB) & ~solid
-    if not faint.any():
+    if not faint.any() or solid.all():
         return alpha
     away, edge = distance_to(solid), 2 + SOFT_EDGE_WIDTH * np.sqrt(solid.sum())
     broad: Mask = cv2.morphologyEx(faint.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3))) > 0
-    outline, coverage = (away > 0) & (away < 1.5), alpha.copy()
+    around = (away > 2) & (away <= 3)
+    if faint[around].sum() > MAX_LIMB_CONTACT * around.sum():
+        return alpha
+    coverage = alpha.copy()
     for box, piece in each_piece(broad & (away > edge), margin=int(edge) + 4, least=9):
-        near = distance_to(piece) <= edge + 2
-        if (near & outline[box]).sum() < MAX_LIMB_CONTACT * outline.sum():
-            part = near & (distance_to(near & broad[box]) <= 2)
-            raised = alpha[box][part] * (255 / np.median(alpha[box][piece]))
-            coverage[box][part] = np.rint(raised).clip(0, 255)
+        part = distance_to((distance_to(piece) <= edge + 2) & broad[box]) <= 2
+        raised = alpha[box][part] * (255 / np.median(alpha[box][piece]))
+        coverage[box][part] = np.rint(raised).clip(0, 255)
     return coverage

@@ -53,7 +53,11 @@ def build_sheets(
 def _shape(layer: Layer) -> Mask:
     """Return what is at least half opaque. A limb too small to mesh is grown until it can be."""
     alpha = layer.image[..., 3]
+    # A part that the art draws translucent is even, where a soft edge or a fade slopes.
+    even = cv2.morphologyEx(alpha, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) <= 2
     shape = alpha > alpha.max() // 2
+    if (faint := layer.seen & even & (alpha > 0) & ~shape).sum() > MIN_AREA:
+        shape |= layer.seen & (alpha > 0) & (distance_to(faint) <= 3)
     if layer.chain and 0 < shape.sum() < 2 * MIN_AREA:
         return distance_to(shape) <= math.sqrt(MIN_AREA)
     return shape

@@ -43,7 +43,7 @@ def sole_of(character: Character, leg: BoneChain) -> Sole:
     if not pieces:
         return bare
     piece = max(pieces, key=lambda each: each.weights[:, foot].sum())
-    opaque = (piece.image[..., 3] >= 128).astype(np.uint8)
+    opaque = (piece.image[..., 3] > piece.image[..., 3].max() // 2).astype(np.uint8)
     rims = cv2.findContours(opaque, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     if not rims:
         return bare

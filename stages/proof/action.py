@@ -5,6 +5,7 @@ from typing import Any
 
 from ..heat.sheet import flatten
 from ..layers.stored import read_layers
+from ..mask.stored import read_cleaning
 from ..mesh.stored import read_sheets
 from ..model.anatomy import Anatomy
 from ..plumbing.errors import InputError, Refusal
@@ -38,6 +39,7 @@ def write_measure(job: Job[MeasureSettings]) -> None:
         job.output("measure"),
         {
             "figures": {"subject": settings.subject, "frame": settings.frame, **figures},
+            "cleaning": read_cleaning(job.input("mask")),
         },
     )
 

@@ -15,20 +15,22 @@ PADDING = 2  # px around each region, filled by repeating its edge
 Places = dict[str, tuple[int, int]]
 
 
-def write_atlas(path: Path, images: Mapping[str, Picture], *, premultiplied: bool) -> None:
+def write_atlas(
+    path: Path, images: Mapping[str, Picture], *, premultiplied: bool, crisp: bool = False
+) -> None:
     """Write the atlas, and its pages beside it. `images` are straight RGBA, by region name."""
     padded = {
         name: (image.shape[1] + 2 * PADDING, image.shape[0] + 2 * PADDING)
         for name, image in images.items()
     }
-    blocks = []
+    blocks, how = [], "Nearest" if crisp else "Linear"
     for number, places in enumerate(pack(padded), 1):
         name = f"{path.stem}{f'_{number}' if number > 1 else ''}.png"
         page = paint(images, places)
         if premultiplied:
             page[..., :3] = (page[..., :3] * page[..., 3:].astype(np.uint16) + 127) // 255
         write_png(path.with_name(name), page)
-        lines = [name, f"size: {page.shape[1]}, {page.shape[0]}", "filter: Linear, Linear"]
+        lines = [name, f"size: {page.shape[1]}, {page.shape[0]}", f"filter: {how}, {how}"]
         lines.append(f"pma: {str(premultiplied).lower()}")
         for region, (x, y) in sorted(places.items()):
             height, width = images[region].shape[:2]

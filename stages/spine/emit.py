@@ -8,6 +8,7 @@ from rigc.building import build
 from rigc.candidate import SKELETON_NAME
 from rigc.compiler.text import without_whitespace
 
+from ..mask.pixel_art import has_pixel_edges
 from ..plumbing.files import write_png
 from .atlas import write_atlas
 from .paths import ATLAS
@@ -36,7 +37,7 @@ def write_rig(
 ) -> Path:
     """Write the atlas in `folder` and rig.json in `specs`, and return the latter's path."""
     folder.mkdir(parents=True, exist_ok=True)
-    write_atlas(folder / ATLAS, cast.images(), premultiplied=premultiplied)
+    write_atlas(folder / ATLAS, cast.images(), premultiplied=premultiplied, crisp=_is_crisp(cast))
     atlas = (folder / ATLAS).relative_to(specs).as_posix()
     return _write_spec(specs / "rig.json", rig_spec(cast, atlas=atlas, events=events))
 
@@ -55,6 +56,12 @@ def write_loose_images(folder: Path, cast: Cast) -> None:
         path = folder / IMAGES / f"{region}.png"
         path.parent.mkdir(parents=True, exist_ok=True)
         write_png(path, image)
+
+
+def _is_crisp(cast: Cast) -> bool:
+    """Whether the layers were left as pixel art: all others have soft edges."""
+    images = [piece.image for piece in cast.characters[cast.main].pieces if not piece.prop]
+    return all(map(has_pixel_edges, images))
 
 
 def _write_spec(path: Path, spec: Spec) -> Path:

@@ -17,7 +17,7 @@ _GAPS = (4, 3, 5, 2, 6)
 def steps(project: Project) -> Iterable[Step]:
     for subject in project.subjects.values():
         check_layer_overrides(project, subject)
-        plain = FrameLayerSettings(choke=subject.settings.layers.choke)
+        plain = FrameLayerSettings(**subject.settings.layers.model_dump())
         for view in subject.views:
             settings = _corrected(plain, subject, view)
             painted = [path for entry in settings.layers.values() for path in entry.files.values()]

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..decode.foreign import refuse_foreign
 from ..decode.listing import list_files
+from ..mask.naming import frames_by_name, frames_by_order, original_stems, stem_of
 from ..mask.settings import FrameMaskSettings, PolygonSettings
 from ..pipeline.project import Project, Subject
 from ..plumbing.errors import InputError
@@ -83,6 +85,8 @@ def _check_paths(project: Project, subject: Subject) -> None:
         if path and not path.exists():
             message = f"{path.as_posix()} does not exist. Paths start at the project's folder"
             raise _error(project, subject, message, key)
+    if mask.files and mask.files.is_file():
+        refuse_foreign(mask.files)
     for frame, path in mask.replace.items():
         if frame > last:
             message = f"frame {frame} is past the end. The frames are 0 to {last}"
@@ -96,11 +100,27 @@ def _mask_files(project: Project, subject: Subject, files: Path) -> dict[int, Pa
     """Match mask files to frames, never guessing: one file out of step would shift the rest."""
     paths = list_files(files) if files.is_dir() else [files]
     needed = [frame for frame in subject.masked if frame not in subject.settings.mask.replace]
-    if len(paths) == subject.footage.count:
-        return dict(enumerate(paths))
+    names, source = [path.name for path in paths], subject.settings.source
+    stems = original_stems(names)
+    renamed = stems != [stem_of(name) for name in names]
+    sources = [path.name for path in list_files(source)] if source.is_dir() else []
+    frames = frames_by_name(files, names, sources)
+    by_name = {frame: path for frame, path in zip(frames, paths, strict=True) if frame is not None}
+    as_labels = all(re.fullmatch(r"f\d+", stem) for stem in stems)
+    if len(by_name) == len(paths) and by_name.keys() >= set(needed) and not as_labels:
+        return by_name
+    if len(paths) == subject.footage.count and not (renamed and by_name):
+        return dict(zip(frames_by_order(files, names), paths, strict=True))
     if not files.is_dir() and len(needed) <= 1:
         return dict.fromkeys(needed, files)
-    named = {int(m[1]): path for path in paths if (m := re.search(r"(\d+)\D*$", path.stem))}
+    if renamed and by_name:
+        frames_by_order(files, names)  # refuses two masks of one picture
+        if unmatched := [frame for frame in needed if frame not in by_name]:
+            message = f"{files.as_posix()} has no mask named after {sources[unmatched[0]]}"
+            raise _error(project, subject, f"{message}. Add one, or leave that frame out", "files")
+        return by_name
+    numbers = [re.search(r"(\d+)\D*$", stem) for stem in stems]
+    named = {int(m[1]): path for m, path in zip(numbers, paths, strict=True) if m}
     labelled = all(path.stem.lower() == frame_label(frame) for frame, path in named.items())
     if len(named) == len(paths) and (
         named.keys() >= set(needed) if labelled else sorted(named) == needed

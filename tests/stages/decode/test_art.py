@@ -127,6 +127,6 @@ def test_an_impossible_stack_is_refused(tmp_path, stack, message):
 
 
 def test_another_programs_file_is_to_be_exported(tmp_path):
-    (tmp_path / "dog.svg").write_text("<svg/>")
+    (tmp_path / "dog.xcf").write_text("gimp xcf")
     with pytest.raises(InputError, match="Export a PNG"):
-        describe(tmp_path / "dog.svg")
+        describe(tmp_path / "dog.xcf")

@@ -104,12 +104,6 @@ def test_a_video_keeps_its_alpha(tmp_path, name, codec, pixels):
     assert iou(dict(read_pictures(path))[2][..., 3] >= 128, animal(2)) > 0.99
 
 
-def test_hdr_is_noticed(tmp_path):
-    path = write_video(tmp_path / "hdr.mp4", CLEAN, encoder={"x264-params": "transfer=smpte2084"})
-    assert describe(path).high_dynamic_range
-    assert not describe(write_video(path, CLEAN)).high_dynamic_range
-
-
 @pytest.mark.parametrize("share", [0.3, 0.6, 0.8])
 @pytest.mark.parametrize(
     ("name", "codec", "muxer"),

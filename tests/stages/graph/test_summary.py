@@ -19,7 +19,7 @@ def test_a_few_warnings_are_given_whole():
 def test_many_small_warnings_do_not_hide_another():
     specks = [warned(n, f"dropped {n} speck{'s' * (n > 1)} ({n} px)") for n in range(1, 31)]
     first, second, _ = summarise([*specks, warned(40, "the frame crops it")], 31, 0, [])
-    assert first.endswith("and 18 more: dropped 1 speck (1 px) in dog f001, and the like")
+    assert first.endswith("and 18 more: dropped 1 speck (1 px) (the figures are those of dog f001)")
     assert second == "Warning: dog f040: the frame crops it"
 
 

@@ -127,3 +127,11 @@ def test_a_mistake_fails_with_its_message(project, settings, message):
     assert result.code != 0
     assert message in result.output
     assert "Traceback" not in result.output
+
+
+def test_masks_that_a_tool_renamed_keep_their_frames(project):
+    for prefix, number, mask in zip("fa3", (1, 2, 10), MASKS, strict=True):
+        save(project.root / f"archive/studio/{prefix}41f09aa-dog_{number}.png", grey(mask))
+    project.configure({"subjects": {"dog": subject({"files": "archive/studio"})}})
+    project.doit("mask")
+    assert np.array_equal(built_masks(project), MASKS)

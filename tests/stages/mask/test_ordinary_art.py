@@ -133,7 +133,7 @@ def test_a_scene_needs_sam():
 def test_a_ground_shadow_is_not_flesh(alpha):
     shadow = tinted(oval((190, 275), (140, 14)), alpha, (0, 0, 0))
     shadow[..., 3] = cv2.GaussianBlur(shadow[..., 3], (0, 0), 3)
-    assert np.array_equal(cut(over(shadow, tinted(BEAST)), ALPHA) > 12, BEAST)
+    assert np.array_equal(cut(over(shadow, tinted(BEAST)), ALPHA), cut(tinted(BEAST), ALPHA))
 
 
 @pytest.mark.parametrize("colour", [FUR, (20, 20, 20)])

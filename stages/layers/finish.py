@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -51,10 +52,11 @@ def crisp(layers: Sequence[Layer], picture: Picture, mask: NDArray[np.uint8]) ->
     """Return layers with hard edges and the art's colours, which together are the art exactly."""
     solid = mask >= 128
     palette = np.unique(picture[solid, :3], axis=0)
-    alphas = np.array(
-        [crop(each.image[..., 3], *np.negative(each.corner), *mask.shape[::-1]) for each in layers]
-    )
-    drawn = solid & ((alphas >= 128) | ((alphas == alphas.max(axis=0)) & (alphas > 0)))
+    alphas = np.array([_in_frame(each.image[..., 3], each, mask.shape) for each in layers])
+    seen = np.array([_in_frame(each.seen, each, mask.shape) for each in layers])
+    drawn = solid & (seen | (alphas >= 128) | ((alphas == alphas.max(axis=0)) & (alphas > 0)))
+    # No pixel is a mixture, so a layer takes none from those behind it.
+    drawn[1:] &= seen[1:] | ~np.logical_or.accumulate(seen)[:-1]
     result, colours = [], KDTree(palette)
     for index, layer in enumerate(layers):
         size = layer.image.shape[1], layer.image.shape[0]
@@ -64,3 +66,7 @@ def crisp(layers: Sequence[Layer], picture: Picture, mask: NDArray[np.uint8]) ->
         image[..., 3] = crop(drawn[index], *layer.corner, *size) * np.uint8(255)
         result.append(replace(layer, image=image, seen=shown))
     return [layer for layer in result if layer.image[..., 3].any()]
+
+
+def _in_frame(pixels: NDArray[Any], layer: Layer, shape: tuple[int, ...]) -> NDArray[Any]:
+    return crop(pixels, -layer.corner[0], -layer.corner[1], shape[1], shape[0])

@@ -13,7 +13,7 @@ from ..geometry.arrays import Mask, Picture
 THUMBNAIL = (32, 24)
 # A cut changes the thumbnail by this many levels, and several times more than the frames around
 # it do; a fast pan changes them all.
-CUT_CHANGE, CUT_CONTRAST, CUT_NEIGHBOURS = 10.0, 2.0, 8
+CUT_CHANGE, CUT_CONTRAST, CUT_NEIGHBOURS = 12.0, 2.0, 8
 REPEAT_SHARE = 0.1  # of a change: a frame that changes less may be a repeat, so sets no standard
 AREA_JUMP = 1.4
 

@@ -9,7 +9,9 @@ subjects:
     facing: right
     overrides:
       f075: {facing: front}
-      f078: {facing: front}
+      f078:  # head on, a hind leg is easily taken for a foreleg
+        facing: front
+        joints: {front_far_foot: [355, 432], hind_near_foot: [286, 405]}
       f081: {facing: front}
       f083: {facing: left}
       f086: {facing: left}

@@ -23,6 +23,7 @@ class Choices:
     subjects: tuple[Boxed, ...] = ()  # for SAM, the most prominent first
     picked: int = 1  # which of them, counted from 1
     body: str | None = None  # None if it was not clear
+    hoofed: bool | None = None
     rigged: range | None = None  # None for every frame
     gait: range | None = None
     striding: bool = False  # whether the legs were seen to repeat in `gait`

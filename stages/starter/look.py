@@ -63,6 +63,7 @@ def look(
             mask_reason="the subject is in a scene, and SAM cuts it out from this box",
             subjects=tuple(Boxed(each.frame, [round(at) for at in each.box]) for each in shown),
             picked=picked,
+            hoofed=creatures[picked - 1].hoofed,
             sheets={SUBJECT_SHEET: subject_sheet(flat, creatures)} if creatures[1:] else {},
         )
     else:

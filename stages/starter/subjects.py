@@ -1,7 +1,7 @@
 """Telling the creatures of a few scattered frames apart, and which of them is the main one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -18,6 +18,7 @@ MAX_UNLIKENESS = 1.6  # of two sights of one creature
 EDGE = 0.01  # of the picture: a box this near its border is cropped by it
 MIN_PROMINENCE = 0.04  # as a share of the main subject's
 MAX_SUBJECTS = 9
+SURE_OF_FEET = 0.9
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,12 @@ class Creature:
         return sum(sight.prominence for sight in self.sights)
 
     @property
+    def hoofed(self) -> bool | None:
+        """Whether the detector's kinds of animal for it have hooves, or None if it is unsure."""
+        chance = float(np.mean([sight.spotted.hoofed for sight in self.sights]))
+        return chance > 0.5 if max(chance, 1 - chance) > SURE_OF_FEET else None
+
+    @property
     def clearest(self) -> Sight:
         return max(self.sights, key=lambda sight: sight.prominence)
 
@@ -61,7 +68,7 @@ def find_creatures(
     for frame, picture in pictures.items():
         part = picture[scene.top : scene.bottom, scene.left : scene.right]
         sights = [
-            sight_of(frame, picture, Spotted(_moved(each.box, scene), each.bodies), scene)
+            sight_of(frame, picture, replace(each, box=_moved(each.box, scene)), scene)
             for each in _distinct(spot(part))
         ]
         _assign(sights, creatures)

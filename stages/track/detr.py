@@ -26,6 +26,7 @@ BLOCKS, LAYERS, HEADS, WIDTH = (3, 4, 6, 3), 6, 8, 256
 # COCO's categories by body. An animal that COCO lacks, such as a camel, is split among several,
 # so their chances are summed.
 CATEGORIES = {"biped": [1, 88], "bird": [16], "quadruped": list(range(17, 26))}
+HOOVES, PAWS = [19, 20, 21, 24, 25], [17, 18, 23]
 SURE = 0.7
 BACKBONE = "backbone.conv_encoder.model"
 
@@ -135,4 +136,5 @@ def _creatures(chances: np.ndarray, boxes: np.ndarray, size: tuple[int, int]) ->
         bodies = {body: float(row[categories].sum()) for body, categories in CATEGORIES.items()}
         if sum(bodies.values()) >= SURE:
             shares = np.clip([x - width / 2, y - height / 2, x + width / 2, y + height / 2], 0, 1)
-            yield Spotted(tuple((shares * (size * 2)).tolist()), bodies)
+            hoofed = (1 + row[HOOVES].sum() - row[PAWS].sum()) / 2
+            yield Spotted(tuple((shares * (size * 2)).tolist()), bodies, float(hoofed))

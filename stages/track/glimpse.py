@@ -20,14 +20,12 @@ class Effort:
     side: int  # of the square that SAM sees, in px
     recent_frames: int  # whose features the next frame attends to
     least_window: int  # px of the source; a smaller window would only magnify blur
-    half_precision: bool  # where the device has it
+    approximate: bool  # whether to skip repeated frames, and use the device's quickest arithmetic
 
 
 EFFORTS = {
-    "fast": Effort(side=512, recent_frames=2, least_window=96, half_precision=True),
-    "full": Effort(
-        side=NATIVE_SIDE, recent_frames=6, least_window=NATIVE_SIDE, half_precision=False
-    ),
+    "fast": Effort(side=512, recent_frames=2, least_window=96, approximate=True),
+    "full": Effort(side=NATIVE_SIDE, recent_frames=6, least_window=NATIVE_SIDE, approximate=False),
 }
 
 

@@ -7,6 +7,7 @@ from transformers.utils import logging
 from ..mask.prompts import SamSettings
 from ..plumbing.errors import InputError
 from .glimpse import EFFORTS
+from .int8 import has_int8
 from .network import Network
 from .settings import revision_of
 
@@ -16,8 +17,11 @@ MODEL_TYPE = "sam2_video"
 
 def load_network(settings: SamSettings) -> Network:
     effort, device = EFFORTS[settings.quality], choose_device(settings.device)
-    model = _load_model(settings.model, revision_of(settings)).to(device).eval()
-    return Network(model, effort, effort.half_precision and _has_bfloat16(device))
+    model = load_model(settings.model, revision_of(settings)).to(device).eval()
+    network = Network(model, effort, effort.approximate and _has_bfloat16(device))
+    if effort.approximate and device.type == "cpu" and not network.half_precision:
+        network.economise(has_int8())
+    return network
 
 
 def choose_device(name: str) -> torch.device:
@@ -39,7 +43,7 @@ def _has_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _load_model(name: str, revision: str) -> Sam2VideoModel:
+def load_model(name: str, revision: str) -> Sam2VideoModel:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:

@@ -3,6 +3,7 @@
 Transformers' own video session keeps every frame and is tied to one window of 1024 px.
 """
 
+import copy
 import math
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -17,7 +18,9 @@ from transformers import Sam2VideoModel
 from transformers.models.sam2_video.modeling_sam2_video import get_1d_sine_pe
 
 from ..geometry.arrays import Picture, Points
-from .glimpse import DEVIATION, MEAN, Effort, Glimpse, Memory, Recall
+from .glimpse import DEVIATION, MEAN, NATIVE_SIDE, Effort, Glimpse, Memory, Recall
+from .int8 import quantise
+from .lean import PooledAttention, streamline
 
 NO_POINT = -1
 ABSENT_LOGIT = -1024.0
@@ -34,14 +37,31 @@ class Network:
     def __init__(self, model: Sam2VideoModel, effort: Effort, half_precision: bool) -> None:
         self.model, self.effort, self.half_precision = model, effort, half_precision
         self.device = model.device
+        self.rough_encoder = model.vision_encoder  # for views under SAM's native size
+
+    def economise(self, int8: bool) -> None:
+        """Trade a little accuracy for speed on a processor. A prompted frame loses none."""
+        model = self.model
+        if int8:
+            self.rough_encoder = copy.deepcopy(model.vision_encoder)
+            streamline(self.rough_encoder)
+            quantise(self.rough_encoder)
+            quantise(model.memory_attention)
+        streamline(model.vision_encoder)
+        if model.config.memory_attention_num_attention_heads == 1:
+            for layer in model.memory_attention.layers:
+                layer.cross_attn_image = PooledAttention(layer.cross_attn_image)
 
     @torch.inference_mode()
     def look(self, view: Picture) -> Features:
         pixels = (self._tensor(view) / 255 - self._tensor(MEAN)) / self._tensor(DEVIATION)
+        encoder = self.rough_encoder if len(view) < NATIVE_SIDE else self.model.vision_encoder
+        decoder = self.model.mask_decoder
         with self._precision():
-            levels = self.model.get_image_features(pixels.permute(2, 0, 1)[None], return_dict=True)
-        *fine, coarse = (_grid(level.float()) for level in levels.fpn_hidden_states)
-        return Features(fine, coarse, levels.fpn_position_encoding[-1].float())
+            levels = encoder(pixels.permute(2, 0, 1)[None], return_dict=True)
+            quarter, eighth, coarse = levels.fpn_hidden_states
+            fine = [decoder.conv_s0(quarter).float(), decoder.conv_s1(eighth).float()]
+        return Features(fine, coarse.float(), _tokens(levels.fpn_position_encoding[-1].float()))
 
     @torch.inference_mode()
     def propose(self, features: Features, points: Points, labels: Sequence[int]) -> list[Glimpse]:

@@ -12,6 +12,7 @@ class Spotted:
 
     box: Box
     bodies: Mapping[str, float] = field(default_factory=dict)  # chances; empty if not known
+    hoofed: float = 0.5  # the chance, if it has four legs
 
     @property
     def chance(self) -> float:

@@ -15,6 +15,7 @@ from .clicks import merge_prompts
 from .flags import Watch
 from .follow import Follower
 from .glimpse import EFFORTS, Segmenter
+from .repeats import repeats
 from .settings import TrackSettings
 from .store import Store, chain_key
 from .walks import plan_walks
@@ -36,23 +37,28 @@ def track(
     whenever its segmenter's answers could.
     """
     shape, sam = (settings.height, settings.width), settings.sam
-    store, load = Store(folder), cache(load)
+    store, load, effort = Store(folder), cache(load), EFFORTS[sam.quality]
     for walk in plan_walks(sam.prompts, settings.frames):
-        follower, key = Follower(shape, EFFORTS[sam.quality]), identity
+        follower, key = Follower(shape, effort), identity
+        segmented: Picture | None = None
         with closing(_pictures(source, walk, folder / "backwards")) as pictures:
             for frame, picture in pictures:
                 prompts = [prompt for prompt in sam.prompts if prompt.frame == frame]
                 told = "".join(prompt.model_dump_json(exclude={"frame"}) for prompt in prompts)
                 key = chain_key(key, f"{shape}{told}".encode(), picture.tobytes())
-                sighting, clicks = store.load(key, shape), merge_prompts(prompts)
-                if sighting is None:
-                    sighting = follower.find(load(), picture, clicks)
-                    store.save(key, sighting)
-                follower.accept(sighting, prompted=bool(prompts))
-                watch.note(frame, picture, sighting.mask, first=frame == walk.start)
-                if clicks and clicks.unmet(sighting.mask):
+                clicks = merge_prompts(prompts)
+                # Against the last frame segmented, so that slow motion adds up to a change.
+                if clicks or segmented is None or not repeats(picture, segmented, follower.window):
+                    sighting = store.load(key, shape)
+                    if sighting is None:
+                        sighting = follower.find(load(), picture, clicks)
+                        store.save(key, sighting)
+                    follower.accept(sighting, prompted=bool(prompts))
+                    mask, segmented = sighting.mask, picture if effort.approximate else None
+                watch.note(frame, picture, mask, first=frame == walk.start)
+                if clicks and clicks.unmet(mask):
                     watch.unmet.add(frame)
-                yield frame, sighting.mask
+                yield frame, mask
     store.prune()
 
 

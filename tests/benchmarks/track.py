@@ -14,7 +14,7 @@ from foundrig.decode.source import read_pictures
 from foundrig.mask.prompts import SamSettings
 from foundrig.plumbing.files import read_png
 from foundrig.track.flags import Watch
-from foundrig.track.settings import TrackSettings
+from foundrig.track.settings import TrackSettings, revision_of
 from foundrig.track.tracking import track
 
 from tests.media import iou
@@ -28,7 +28,7 @@ THIN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (25, 25))
 
 def plain_loop(model, folder, index):
     import torch
-    from foundrig.track.network import DEVIATION, MEAN
+    from foundrig.track.glimpse import DEVIATION, MEAN
     from transformers import Sam2VideoInferenceSession
 
     (width, height), side = index["size"], model.image_size
@@ -77,11 +77,11 @@ def run(data: Path) -> Iterator[str]:
     if not importlib.util.find_spec("transformers"):
         yield 'skipped: needs SAM (pip install ".[sam]")'
         return
-    from foundrig.track.loading import load_network
-    from foundrig.track.network import Network
+    from foundrig.track.loading import load_model, load_network
 
     settings = SamSettings(device="cpu")
-    network, untouched = load_network(settings), load_network(settings).model
+    network = load_network(settings)
+    untouched = load_model(settings.model, revision_of(settings)).eval()
     folders = [data / "footage" / name for name in SEQUENCES]
     indices = {folder: json.loads((folder / "index.json").read_bytes()) for folder in folders}
     fast = {}
@@ -95,7 +95,3 @@ def run(data: Path) -> Iterator[str]:
         yield f"{folder.name}, the first frames"
         yield line("plain loop", plain)
         yield line("fast", fast[folder][: len(plain)], plain)
-        if network.half_precision:
-            slower = Network(network.model, network.effort, half_precision=False)
-            rows = measure(fast_loop(slower, folder, index, range(len(plain))), folder)
-            yield line("fast, without bfloat16", rows, plain)

@@ -34,7 +34,7 @@ def draw_walker(picture, x, phase, colour=RED, length=70):
 
 def by_colour(picture):
     boxes = (bounds((picture == colour).all(axis=2)) for colour in (BLUE, RED))
-    return [Spotted(box, {"quadruped": 0.9}) for box in boxes if box]
+    return [Spotted(box, {"quadruped": 0.9}, hoofed=0.98) for box in boxes if box]
 
 
 @pytest.fixture
@@ -86,6 +86,7 @@ def test_only_the_side_view_is_tracked_and_its_stride_is_the_gait(init, tmp_path
     for frame, picture in enumerate(frames):
         draw_walker(picture, 60 + 2 * frame, frame / 16, length=40 if frame < 40 else 90)
     it = init(frames)
+    assert (it.body, it.hoofed) == ("quadruped", True)
     gait = it.fit["gait"]
     assert gait.loop and min(gait.frames) >= 40 and 20 <= len(gait.frames) < 32
     assert {*it.frames, it.mask.sam.prompts[0].frame} <= set(gait.frames)

@@ -105,6 +105,18 @@ def test_an_interrupted_track_resumes(walking):
     assert frames_redone(walking, prompts, identity=b"another model") == 10
 
 
+@pytest.mark.parametrize(("quality", "segmented"), [("fast", 3), ("full", 5)])
+def test_only_the_fast_quality_skips_a_repeated_frame(tmp_path, quality, segmented):
+    shifts, rng = [0, 3, 3, 4, 4], np.random.default_rng(0)
+    noisy = (paint(at(shift)) + rng.normal(0, 1.5, (*SHAPE, 3)) for shift in shifts)
+    film(tmp_path, [picture.clip(0, 255).astype(np.uint8) for picture in noisy])
+    segmenter, sam = ByColour(), SamSettings(prompts=[{"box": BOX}], quality=quality)
+    settings = TrackSettings(subject="dog", sam=sam, frames=range(5), height=240, width=480)
+    masks = dict(track(tmp_path / "frames", settings, lambda: segmenter, b"", tmp_path, Watch()))
+    assert segmenter.frames == segmented
+    assert min(iou(masks[frame], at(shift)) for frame, shift in enumerate(shifts)) > 0.9
+
+
 def test_a_click_redoes_only_the_frames_that_it_can_affect(walking):
     boxes = [{"frame": 3, "box": BOX}, {"frame": 8, "box": BOX}]
     assert frames_redone(walking, boxes) == 10

@@ -27,6 +27,7 @@ class Choices:
     rigged: range | None = None  # None for every frame
     gait: range | None = None
     striding: bool = False  # whether the legs were seen to repeat in `gait`
+    obstacle: str = ""  # why no subject could be searched for, and the fix
     sheets: Mapping[str, bytes] = field(default_factory=dict)  # PNG files, by name
 
     @property

@@ -22,7 +22,7 @@ from .body import rough_mask
 from .choices import CONTACT_SHEET, SUBJECT_SHEET, Boxed, Choices
 from .scout import Scouted, scout
 from .sheets import contact_sheet, subject_sheet, thumbnail_of
-from .subjects import Sight, find_creatures, sight_of
+from .subjects import Creature, Sight, find_creatures, sight_of
 
 FEWEST_LOOKS, MOST_LOOKS = 4, 10  # frames searched for subjects: between these, one a second
 SHEET_FRAMES = 48
@@ -35,7 +35,7 @@ def look(
 ) -> Choices:
     """Choose how to rig a source. `box` is in frame 0; `subject` counts those seen from 1.
 
-    With either, the mask is SAM's. Without the `sam` extra, no subject is found for SAM.
+    With either, the mask is SAM's.
     """
     pictures, thumbnails = _sample(source, footage)
     flat = {frame: opaque(picture) for frame, picture in pictures.items()}
@@ -44,6 +44,7 @@ def look(
         return rough_mask(flat[sight.frame], sight.box)
 
     scouted = None
+    creatures: list[Creature] = []
     if box:
         sight = sight_of(0, flat[0], Spotted(_checked(box, footage)))
         scouted = scout(source, footage, flat, [sight], boxed_mask)
@@ -54,7 +55,10 @@ def look(
         if sights:
             scouted = scout(source, footage, flat, sights, lambda sight: masks[sight.frame])
         choices = Choices(choice.mask, choice.reason)
-    elif has_extra() and (creatures := find_creatures(flat, _detector())):
+    else:
+        creatures, obstacle = _search(flat) if has_extra() else ([], "")
+        choices = Choices(obstacle=obstacle)
+    if creatures:
         picked = _checked_number(source, subject or 1, len(creatures))
         scouted = scout(source, footage, flat, creatures[picked - 1].sights, boxed_mask)
         shown = [creature.clearest for creature in creatures]
@@ -66,8 +70,6 @@ def look(
             hoofed=creatures[picked - 1].hoofed,
             sheets={SUBJECT_SHEET: subject_sheet(flat, creatures)} if creatures[1:] else {},
         )
-    else:
-        choices = Choices()
     choices = _with_frames(choices, scouted, footage)
     if footage.count == 1:
         return choices
@@ -126,6 +128,14 @@ def _cut_out(pictures: Mapping[int, Picture], choice: MaskChoice) -> dict[int, M
         except Refusal:  # the build says why, if it needs this frame
             continue
     return masks
+
+
+def _search(pictures: Mapping[int, Picture]) -> tuple[list[Creature], str]:
+    """Return the creatures in a scene, or none and why the detector could not be had."""
+    try:
+        return find_creatures(pictures, _detector()), ""
+    except InputError as error:
+        return [], str(error)
 
 
 def _detector() -> Callable[[Picture], list[Spotted]]:

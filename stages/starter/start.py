@@ -25,7 +25,7 @@ def start_from_source(
     """Look at a source, write its project and print what was chosen.
 
     If it is `to_build` at once and cannot be, nothing is written, so that the same command
-    works when the missing extra is installed.
+    works once the missing extra or model is there.
     """
     check_free(folder, ["dodo.py", "pipeline.yaml"])
     placed_body(folder, body or DEFAULT)  # a wrong plan is refused before the slow part
@@ -34,16 +34,20 @@ def start_from_source(
     choices = look(source, footage, box, subject)
     if box and not to_build:  # as released: `init --box` rigs frames from end to end
         choices = replace(choices, rigged=spread_views(footage))
-    lacking = choices.mask is None and not has_extra()
-    needs_sam = f"{source} needs SAM to cut its subject out, and SAM is not installed. Run"
-    if lacking and to_build:
-        raise InputError(f"{needs_sam}\n{install_advice()}\n  Then run this command again.")
+    obstacle = choices.obstacle
+    if choices.mask is None and not has_extra():
+        obstacle = (
+            f"{source} needs SAM to cut its subject out, and SAM is not installed. Run\n"
+            f"{install_advice()}"
+        )
+    if obstacle and to_build:
+        raise InputError(f"{obstacle}\n  Then run this command again.")
     write_project(folder, source_contents(folder, source, footage, body, choices))
-    if lacking:
-        print(f"{needs_sam}\n{install_advice()}")
+    if obstacle:
+        print(obstacle)
     if not choices.needs_box:
         print(*_account(folder, choices, seen_body=body is None), sep="\n")
-    elif lacking:
+    elif obstacle:
         print("Then start again in a new folder to have the subject found, or give it a box.")
     else:
         print(

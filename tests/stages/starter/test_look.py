@@ -8,6 +8,7 @@ import pytest
 from foundrig import cli
 from foundrig.decode.source import read_pictures
 from foundrig.pipeline.settings import Pipeline
+from foundrig.plumbing.errors import InputError
 from foundrig.plumbing.files import read_png
 from foundrig.settings.document import read_document
 from foundrig.starter import look, scout, start
@@ -123,6 +124,16 @@ def test_a_plain_backdrop_is_keyed_out_with_no_sam(init):
 def test_with_nothing_in_view_the_project_asks_for_a_box(init, capsys):
     assert init([SCENERY] * 3).mask.sam.prompts == ()
     assert "Saw no person or animal" in capsys.readouterr().out
+
+
+def test_without_the_detector_the_project_asks_for_a_box(init, monkeypatch, capsys):
+    def offline():
+        raise InputError("could not be downloaded")
+
+    monkeypatch.setattr(look, "_detector", offline)
+    assert init([pair()[0]]).mask.sam.prompts == ()
+    said = capsys.readouterr().out
+    assert "could not be downloaded" in said and "Saw no" not in said
 
 
 def test_make_without_the_extra_gives_the_command_and_writes_nothing(tmp_path, monkeypatch, capsys):

@@ -37,5 +37,5 @@ class Int8Linear(nn.Module):
         zero = round(-min(least, 0) / scale)
         levels = torch.add(torch.tensor(zero + 0.5), values, alpha=1 / scale).to(torch.uint8)
         weights = self.packed, self.scales, self.zeros, self.bias
-        plain_floats = 1.0, 0, torch.float32, "none", [], ""
+        plain_floats: tuple[object, ...] = 1.0, 0, torch.float32, "none", [], ""
         return torch.ops.onednn.qlinear_pointwise(levels, scale, zero, *weights, *plain_floats)

@@ -30,7 +30,7 @@ class Resident:
 
     def __init__(self, workers: int) -> None:
         self._count = workers
-        self._workers = LocalWorkers(workers, Path.cwd())
+        self._workers = LocalWorkers(workers, Path.cwd(), keep_all=True)
         self._plan = Plan()
 
     def outdated(self) -> bool:

@@ -42,7 +42,9 @@ def core_count() -> int:
 
 
 class LocalWorkers:
-    def __init__(self, count: int, project: Path) -> None:
+    def __init__(self, count: int, project: Path, *, keep_all: bool = False) -> None:
+        """An exclusive step's worker ends with it, which frees its memory, unless `keep_all`."""
+        self._keep_all = keep_all
         self._workers = [_Worker(project, ONE_THREAD) for _ in range(count)]
         self._alone = _Worker(project, {})
         self._idle = list(self._workers)
@@ -65,7 +67,7 @@ class LocalWorkers:
         try:
             return (self._alone if step.exclusive else taken[0]).run(order, listener)
         finally:
-            if step.exclusive:
+            if step.exclusive and not self._keep_all:
                 self._alone.stop()
             with self._freed:
                 self._idle = taken + self._idle

@@ -2,6 +2,7 @@
 
 import { Player } from "../../spine/preview/player.js";
 import { arrow, byId, follow, html, refill, spoken } from "./dom.js";
+import { riggedFrames } from "./masks.js";
 import { ask, choose, subject, ui } from "./session.js";
 
 const PULL_STEP = 6; // CSS pixels an arrow key
@@ -21,6 +22,13 @@ export function clips() {
 }
 
 export const chosenClip = () => (clips().includes(ui.clip) ? ui.clip : (clips()[0] ?? ""));
+
+/** The frame on show, or the main view while one that is not rigged is. */
+function playedFrame() {
+  const { frame, emitted } = subject();
+  if (riggedFrames().includes(frame)) return frame;
+  return emitted ? Number(emitted.view.slice(1)) : riggedFrames()[0];
+}
 
 export const togglePlay = () => player.seek(player.time, !player.playing);
 
@@ -73,7 +81,7 @@ async function pull(name, pixel) {
   pulling = true;
   for (let sent = null; wanted && wanted !== sent; ) {
     sent = wanted;
-    const answer = await ask("pull", sent).catch(() => null);
+    const answer = await ask("pull", { ...sent, frame: playedFrame() }).catch(() => null);
     if (answer && wanted) player.show(null, answer.reel, false);
   }
   pulling = false;
@@ -87,11 +95,12 @@ function release() {
 /** One request at a time, and then another if anything changed meanwhile. */
 async function pose() {
   if (posing || !subject()) return;
-  const { name, frame, stamp, emitted_stamp, settings } = subject();
+  const frame = playedFrame();
+  const { name, stamp, emitted_stamp, settings } = subject();
   const clip = chosenClip();
   const own = settings.clips?.[clip];
   const emitted = settings.fit?.[clip] || own?.motion;
-  const rig = emitted ? emitted_stamp : stamp.split("-").at(-1);
+  const rig = emitted || frame !== subject().frame ? emitted_stamp : stamp.split("-").at(-1);
   const now = JSON.stringify([
     name,
     frame,

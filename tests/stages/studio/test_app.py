@@ -200,6 +200,20 @@ def test_an_export_is_what_doit_would_build_and_the_lock_is_let_go(studio, page)
     assert "# quick" in (studio.root / "pipeline.yaml").read_text("utf-8")
 
 
+def test_a_problem_of_the_review_leads_to_its_place(studio, page):
+    problem = {"kind": "lump", "verdict": "check", "view": "f000", "part": "hind_near"}
+    problem |= {"clip": "trot", "time": 0.25, "place": [40, 50], "sentence": "A <b>lump</b>."}
+    review = json.dumps({"verdict": "check", "problems": [problem]})
+    studio.ask("stop")
+    (studio.root / "build/dog/review.json").write_text(review, encoding="utf-8")
+    studio.ask("stop")
+    press(page, "A <b>lump</b>.")
+    page.wait_for_selector(".ring[cx='40'][cy='50']")
+    page.wait_for_selector("#clock:text('0.25 s')")
+    assert page.input_value("#clip") == "trot"
+    assert page.locator("#panel [aria-pressed=true]").first.text_content() == "hind near"
+
+
 def test_a_dropped_picture_that_is_refused_is_rigged_by_clicks(studio, page):
     slab = np.zeros((120, 200, 4), np.uint8)
     slab[30:90, 20:180] = (150, 110, 80, 255)

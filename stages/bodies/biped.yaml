@@ -47,7 +47,7 @@ chains:
     head_on_shapes:
       reach: [-35, -24]
       hail: [0, 75]
-      guard: [-68, -115]
+      guard: [-55, -100]
 
 poses:
   lean: {lean: 25, neck: -15}
@@ -124,10 +124,10 @@ clips:
   attack:
     keys:
       - {at: 0.3, guard: 1, crouch: 0.3, lean: -12, shift: -0.04, arms: {near: -30}}
-      - {at: 0.42, ease: in, reach: 1, lean: 12, shift: 0.06, arms: {near: 15, far: -25},
+      - {at: 0.42, ease: in, reach: 1, hail: 0.25, lean: 12, shift: 0.06, arms: {near: 5, far: -25},
          event: strike}
       - {at: 0.55, ease: out, lean: 15, shift: 0.07}
-      - {at: 1, guard: 0, reach: 0, crouch: 0, lean: 0, shift: 0, arms: {near: 0, far: 0}}
+      - {at: 1, guard: 0, reach: 0, hail: 0, crouch: 0, lean: 0, shift: 0, arms: {near: 0, far: 0}}
   hit:
     keys:
       - {at: 0.08, ease: out, lean: -16, neck: 16, shift: -0.04, crouch: 0.15, arms: {all: 22}}

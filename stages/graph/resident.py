@@ -78,7 +78,8 @@ class Resident:
     def _run_steps(
         self, build: Build, pending: dict[Node, list[Node]], stop: threading.Event, watcher: Watcher
     ) -> RunResult:
-        result, done = RunResult(), []
+        result = RunResult()
+        done: list[Node] = []
 
         def tell(node: Node, detail: str) -> None:
             watcher(len(done), len(pending), f"{node.name} {detail}".strip())

@@ -90,7 +90,7 @@ def _neck_and_head(figure: Figure, neck: BoneChain, head: BoneChain, pose: Pose)
         skull = max(character.radii[bone] * pose.limp, margin)
         _keep_off_floor(figure, neck.bones[0], neck.bones[-1], skull, 1)
         _keep_off_floor(figure, neck.bones[0], head.bones[-1], max(skull / 2, margin), 1)
-        _keep_off_floor(figure, bone, head.bones[-1], margin, 1)
+        _keep_off_floor(figure, bone, head.bones[-1], max(skull / 2, margin), 1)
 
 
 def _tail(figure: Figure, tail: BoneChain, pose: Pose) -> None:
@@ -103,7 +103,7 @@ def _tail(figure: Figure, tail: BoneChain, pose: Pose) -> None:
     if character.skeleton.legs:
         for bone in bones:  # it drapes along the floor
             figure.aim(bone, math.radians(-135), pose.limp)
-            margin = max(_FLOOR_MARGIN * character.height, character.radii[bone] / 2)
+            margin = max(_FLOOR_MARGIN * character.height, character.radii[bone])
             for pivot in range(bone, bones[0] - 1, -1):
                 _keep_off_floor(figure, pivot, bone, margin, -1)
 

@@ -15,6 +15,7 @@ from .stance import is_hoofed
 _HOOFED_SIZE = 1.8  # times its plan's height, unless the subject's is given
 _TEMPOS = (0.5, 2)  # the most that size speeds up and slows down a clip with no gait
 _CLEAR_OF_TRUNK = 1.6  # bellies from the spine
+_GIF_RATE = 50  # a cycle is a whole number of frames at the highest rate that a GIF has
 _UNTUNED = ClipSettings()
 
 
@@ -70,7 +71,7 @@ def _tuned(gait: Gait, tuning: ClipSettings) -> Gait:
 
 
 def _gait_clip(character: Character, gait: Gait, height: float) -> Clip:
-    period = max(round(gait_period(character, gait, height), 2), 0.1)
+    period = max(round(gait_period(character, gait, height) * _GIF_RATE) / _GIF_RATE, 0.1)
     landings = sorted((gait.footfalls[leg.name] % 1, leg.name) for leg in character.skeleton.legs)
     return Clip(
         duration=period,

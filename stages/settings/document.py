@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..plumbing.errors import InputError
 from .wording import describe_problem, describe_syntax, suggest
-from .yaml_tree import YamlNode, YamlError, read_tree
+from .yaml_tree import YamlError, YamlNode, read_tree
 
 __all__ = ["Document", "read_document", "suggest"]
 

@@ -7,7 +7,7 @@ from ..poses.library import builtin_clips
 from ..poses.play import play
 from ..poses.settings import Manner
 from .follow_through import physics_off
-from .keys import animate, show_views
+from .keys import animate, show_views, with_arms_in_front
 from .rig import Cast, Spec
 from .settings import FLIP_BOOK
 
@@ -46,6 +46,7 @@ class Repertoire:
     def add_motion(self, name: str, view: str, motion: Motion) -> None:
         """Add a motion made from poses, which tails and ears follow by physics."""
         animation = animate(view, self.cast.characters[view], motion)
+        animation = with_arms_in_front(self.cast, view, motion, animation)
         self._add(name, view, animation, motion.speed, root_motion=motion.travel is not None)
 
     def add_built_in(self, but: Container[str] = (), manner: Manner | None = None) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..geometry.arrays import Floats
+from ..geometry.mesh import segment_distances
 from ..model.character import Character
-from ..model.kinematics import Posture, local_rotations, rest
+from ..model.kinematics import Posture, local_rotations, posed_tails, rest
 from ..model.motion import Event, Motion
+from ..model.plan import TRUNK_LAYER
 from .curves import fit_keys
 from .leg_ik import LegIk
 from .rig import FLOOR, Cast, Spec, in_parents
@@ -82,14 +84,34 @@ def show_views(cast: Cast, animation: Spec, shows: Sequence[tuple[float, str]]) 
         if slot not in keyed
     ]
     orders = [
-        {"t": time} | _reordering(cast, label) for time, label in zip(times, labels, strict=True)
+        {"t": time} | _reordering(cast, cast.order(label))
+        for time, label in zip(times, labels, strict=True)
     ]
     reordered = {"drawOrder": orders} if any("offsets" in key for key in orders) else {}
     return reordered | animation | {"tracks": animation["tracks"] + swaps}
 
 
-def _reordering(cast: Cast, label: str) -> Spec:
-    order = cast.order(label)
+def with_arms_in_front(cast: Cast, label: str, motion: Motion, animation: Spec) -> Spec:
+    """Return the animation with any arm that crosses a trunk seen head on drawn before it."""
+    character, order = cast.characters[label], cast.order(label)
+    skeleton, trunk = character.skeleton, character.skeleton.trunk.bones
+    if not character.head_on or TRUNK_LAYER not in order:
+        return animation
+    tails = posed_tails(skeleton, motion.postures)
+    for arm in skeleton.with_role("arm"):
+        hand, pelvis = tails[:, arm.bones[-1]], motion.postures.origins[:, trunk[0]]
+        gaps, _ = segment_distances(hand, pelvis, tails[:, trunk[-1]])
+        if (
+            arm.name in order[: order.index(TRUNK_LAYER)]
+            and gaps.min() < character.radii[trunk].max()
+        ):
+            order.append(order.pop(order.index(arm.name)))
+    if order == cast.order(label):
+        return animation
+    return animation | {"drawOrder": [{"t": 0} | _reordering(cast, order)]}
+
+
+def _reordering(cast: Cast, order: list[str]) -> Spec:
     offsets = [{"slot": s, "offset": order.index(s) - i} for i, s in enumerate(cast.slots)]
     return {"offsets": offsets} if order != cast.slots else {}
 

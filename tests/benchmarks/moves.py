@@ -36,7 +36,8 @@ def report(root, chosen):
                 slip = exported.foot_slip(skeleton, character, clip["speed"], name)
                 gap = exported.foot_gap(skeleton, character, name)
                 feet[f"{each.name} {name}"] = (100 * slip, 100 * gap)
-    for name, rows in [*damage.items(), ("all", [row for rows in damage.values() for row in rows])]:
+    damage["all"] = [row for rows in damage.values() for row in rows]
+    for name, rows in damage.items():
         smeared, loose = np.array(rows).T
         yield (
             f"{name}: {np.sum((smeared < 6) & (loose < 0.2))} of {len(rows)} smear under 6% with "

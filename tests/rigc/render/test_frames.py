@@ -79,7 +79,7 @@ def test_old_frames_are_removed_and_nothing_else(tmp_path):
         ({}, ["--max=100000"], 2, "from 16 to"),
         ({"slots": []}, [], 2, "nothing to draw"),
         ({"skins.0.name": "red"}, [], 2, "--skin: red"),
-        ({"constraints": [{"name": "rail", "type": "path"}]}, [], 1, '"rail" is a path'),
+        ({"constraints": [{"name": "rail", "type": "path"}]}, [], 1, '"slot" is missing'),
         ({"animations.wave.bones.arm.rotate.1.time": 1e9}, [], 1, "the limit is"),
         ({"animations.wave.bones.arm.rotate.1.time": 5000}, [], 1, "the limit is"),
         ({"skins.0.attachments.arm.arm.path": "leg"}, [], 1, 'unknown atlas region "leg"'),

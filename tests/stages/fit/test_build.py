@@ -126,7 +126,9 @@ def test_planted_feet_hold_and_limbs_keep_their_length(project, subject, name):
     if "from" not in played.report:  # a borrower's feet are measured with its gait, below
         assert np.median(played.slips()) < 0.02
     for bone, tracks in played.document["animations"][name]["bones"].items():
-        assert "scale" not in tracks or not any(leg in bone for leg in FOOTFALLS)
+        # A borrower's stance may lengthen a leg that its picture shows short, once and for all.
+        allowed = "from" in played.report
+        assert len(tracks.get("scale", ())) <= allowed or not any(leg in bone for leg in FOOTFALLS)
 
 
 def test_a_saved_gait_is_lent_to_another_project(project, tmp_path):

@@ -28,7 +28,10 @@ def layer_mattes(easel: Easel, stack: Stack) -> list[Field]:
     for index, (limb, whole) in enumerate(zip(stack.limbs, stack.wholes, strict=True)):
         # The pixels that mix two layers' colours go with the nearer, so that it leaves no ghost.
         shape = whole | (grown(stack.labels == index, pixel) & behind)
-        shape |= grown(stack.labels == index, 3 * pixel) & (stack.labels > index) & grown(whole, 2)
+        if not (limb and limb.chain.role == "leg" and limb.depth < 0):  # it runs on under already
+            shape |= (
+                grown(stack.labels == index, 3 * pixel) & (stack.labels > index) & grown(whole, 2)
+            )
         matte = _crisp(shape[outwards], pixel)
         if limb and limb.depth > 0:
             under = behind & stack.wholes[stack.limbs.index(None)]

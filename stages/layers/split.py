@@ -11,7 +11,7 @@ from .easel import Easel
 from .ink import find_ink
 from .limbs import Limb
 from .regions import NOBODY, Labels, blurred, discs, grown, union
-from .tidy import give_away, round_trunk, shed_barbs, shed_stumps, whole_shape
+from .tidy import give_away, round_trunk, shed_barbs, shed_stumps, tapered_to_seen, whole_shape
 from .walker import walk_labels
 
 _BAND = 0.2  # of a limb's slender radius: how far the picture's edges may move a boundary
@@ -76,6 +76,9 @@ def split_subject(
         (whole_shape(labels, index, limb.region, band) if limb else trunk) | (labels == index)
         for index, limb in enumerate(order)
     ]
+    for index, limb in enumerate(order):
+        if limb and limb.chain.role == "leg" and limb.depth < 0 and index not in given:
+            wholes[index] = tapered_to_seen(limb, wholes[index], labels == index)
     stack = Stack(order, tuple(wholes), labels)
     for index, limb in enumerate(order):
         twin = stack.twin(index)

@@ -15,17 +15,21 @@ from .regions import (
     Labels,
     blurred,
     closed,
+    discs,
     grown,
     islands,
     joined_to,
     main_island,
     nearest,
     opened,
+    sample,
 )
+from .ribbon import length_of, tapered
 
 _BARB = 0.7  # of a limb's radius: its cut edge has no tighter corner
 _TRUNK_CORNER = 0.42  # the same, of the trunk's greatest radius
 _NOTCH = 20  # bands: the radius of the closing that fills a hidden notch
+_HIDDEN_TAPER = 0.25  # px of radius to a px of length
 
 
 def whole_shape(labels: Labels, index: int, shape: Mask, band: float) -> Mask:
@@ -83,3 +87,14 @@ def round_trunk(labels: Labels, index: int, whole: Mask, fixed: Mask) -> Mask:
             seen = corner & (labels == index)
             labels[seen] = takers[seen]
     return whole
+
+
+def tapered_to_seen(limb: Limb, whole: Mask, seen: Mask) -> Mask:
+    """Return a far leg whose hidden part narrows smoothly to where the leg comes into view.
+
+    Cut off square by the body's outline, that part would show two barbs when the leg swings.
+    """
+    centres = limb.ribbon.centres
+    radii = sample(distance_to(~whole), centres).astype(float).clip(0.8 * limb.slender)
+    core = discs(whole.shape, centres, tapered(radii, length_of(centres), _HIDDEN_TAPER))
+    return seen | (whole & closed(seen | core, 2 * limb.slender))

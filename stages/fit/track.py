@@ -19,6 +19,7 @@ STEPS = 7
 MAX_FORESHORTENING = 0.25  # of the log of the trunk's length: a turn of about 40 degrees
 # After a turn, a match must be this much nearer to perfect, or a tail could pass for a head.
 RETURN_MARGIN = 0.35
+CLEARLY = 1.15  # times the IoU: half way through a turn, a profile fits either way round
 
 
 def track(fitter: Fitter, take: Take, start: int, min_iou: float) -> tuple[Floats, list[list[str]]]:
@@ -38,7 +39,7 @@ def track(fitter: Fitter, take: Take, start: int, min_iou: float) -> tuple[Float
             else:
                 poses[index] = _from_nothing(fitter, window, poses[good])
             doubts[index] = _doubts(body, poses[index], window, least)
-            if least > min_iou and not doubts[index] and _faces_back(body, poses[start], window):
+            if least > min_iou and not doubts[index] and _may_face_back(body, poses[start], window):
                 doubts[index] = [TURNED]
             if TURNED in doubts[index]:
                 least = min_iou + RETURN_MARGIN * (1 - min_iou)
@@ -55,11 +56,11 @@ def _doubts(body: Body, pose: Floats, window: FrameWindow, min_iou: float) -> li
     return [TURNED] * int(turned) + [POOR_MATCH] * int(overlap(body, pose, window) < min_iou)
 
 
-def _faces_back(body: Body, pose: Floats, window: FrameWindow) -> bool:
-    """Whether a pose is more like the mirror image of a window's mask than like the mask."""
+def _may_face_back(body: Body, pose: Floats, window: FrameWindow) -> bool:
+    """Whether a pose is not clearly more like a window's mask than like its mirror image."""
     mirror = replace(window, alpha=window.alpha[:, ::-1], filmed=window.filmed[:, ::-1])
     own, mirrored = (overlap(body, centred(body, pose, each), each) for each in (window, mirror))
-    return mirrored > own
+    return CLEARLY * mirrored > own
 
 
 def best_match(body: Body, windows: list[FrameWindow]) -> int:

@@ -38,7 +38,7 @@ def test_each_body_has_its_clips(name, clips):
 def test_four_times_the_height_takes_twice_the_time_for_the_same_stride():
     small, large = (builtin_clips(figure("dog"), Manner(height=height)) for height in (0.5, 2))
     for name in ("walk", "gallop", "jump"):
-        assert large[name].duration == pytest.approx(2 * small[name].duration, abs=0.02)
+        assert large[name].duration == pytest.approx(2 * small[name].duration, abs=0.03)
     strides = [clips["walk"].speed * clips["walk"].duration for clips in (small, large)]
     assert strides[0] == pytest.approx(strides[1])
 

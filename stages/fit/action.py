@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..handles.stored import anatomy_if_found
 from ..model.character import Character
 from ..plumbing.errors import InputError
 from ..plumbing.files import read_json, read_png, write_json
@@ -19,7 +20,7 @@ from .measure import draw_on_frame, iou, outline_residual, placement
 from .retarget import gait_of
 from .settings import FitJob
 from .slip import slip_warnings
-from .stored import anatomy_if_found, mask_if_found, read_view, write_motion
+from .stored import mask_if_found, read_view, write_motion
 from .track import POOR_MATCH
 
 

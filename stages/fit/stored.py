@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..mask.stored import read_mask
-from ..model.anatomy import Anatomy
 from ..model.character import Character
 from ..model.kinematics import Posture
 from ..model.motion import Event, Motion
@@ -25,13 +24,6 @@ def read_view(folder: Path) -> tuple[int, Character]:
 def mask_if_found(path: Path) -> NDArray[np.uint8] | None:
     try:
         return read_mask(path)
-    except Refusal:
-        return None
-
-
-def anatomy_if_found(path: Path) -> Anatomy | None:
-    try:
-        return Anatomy.from_json(read_json(path))
     except Refusal:
         return None
 

@@ -50,9 +50,8 @@ def track(fitter: Fitter, take: Take, start: int, min_iou: float) -> tuple[Float
 
 
 def _doubts(body: Body, pose: Floats, window: FrameWindow, min_iou: float) -> list[str]:
-    girdles = {leg.plan.girdle for leg in body.skeleton.legs}
     trunk = pose[body.stretches[body.skeleton.trunk.bones, 0]].mean()
-    turned = len(girdles) > 1 and abs(trunk) > MAX_FORESHORTENING
+    turned = body.skeleton.on_two_girdles and abs(trunk) > MAX_FORESHORTENING
     return [TURNED] * int(turned) + [POOR_MATCH] * int(overlap(body, pose, window) < min_iou)
 
 

@@ -1,12 +1,11 @@
 """Write one frame's layers."""
 
 from functools import partial
-from pathlib import Path
 
+from ..handles.stored import anatomy_if_found
 from ..mask.stored import read_mask
-from ..model.anatomy import Anatomy
 from ..plumbing.errors import Refusal
-from ..plumbing.files import read_json, read_png
+from ..plumbing.files import read_png
 from ..plumbing.step import Job
 from .make import make_layers
 from .settings import FrameLayerSettings
@@ -22,7 +21,7 @@ def write_frame_layers(job: Job[FrameLayerSettings]) -> None:
         write_refused_layers(job.output("layers"), refusal)
         job.refusal = refusal
         return
-    settings, anatomy = job.settings, _anatomy_if_found(job.input("handles"))
+    settings, anatomy = job.settings, anatomy_if_found(job.input("handles"))
     frame = CorrectedFrame(
         read_png(job.input("picture"), "RGBA"), mask, anatomy, settings, job.warn
     )
@@ -39,10 +38,3 @@ def write_frame_layers(job: Job[FrameLayerSettings]) -> None:
     )
     write_layers(job.output("layers"), layers)
     (job.output("layers") / "layers.psd").write_bytes(psd_bytes(layers, *mask.shape[::-1]))
-
-
-def _anatomy_if_found(path: Path) -> Anatomy | None:
-    try:
-        return Anatomy.from_json(read_json(path))
-    except Refusal:
-        return None

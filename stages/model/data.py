@@ -20,6 +20,15 @@ class Misplaced(ValueError):
         self.location = location
 
 
+def known_version(version: int, known: int) -> int:
+    """Return a file's version. Raises ValueError, with the fix, unless it is the `known` one."""
+    if version != known:
+        raise ValueError(
+            f"this release reads version {known}, not {version}. Write {known}, or upgrade Foundrig"
+        )
+    return version
+
+
 def _lower_case(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 

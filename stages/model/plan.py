@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import Field, field_validator, model_validator
 
 from .chains import Chain, ChainEntry, spell_out
-from .data import Data, Misplaced, Word
+from .data import Data, Misplaced, Word, known_version
 from .moves import Gait, Move, PoseSettings
 
 VERSION = 1
@@ -71,12 +71,7 @@ class BodyPlan(Data):
     @field_validator("version")
     @classmethod
     def _known_version(cls, version: int) -> int:
-        if version != VERSION:
-            raise ValueError(
-                f"this release reads version {VERSION}, not {version}. "
-                f"Write {VERSION}, or upgrade Foundrig"
-            )
-        return version
+        return known_version(version, VERSION)
 
     @model_validator(mode="after")
     def _is_one_tree(self) -> Self:

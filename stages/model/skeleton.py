@@ -75,6 +75,11 @@ class Skeleton:
     def legs(self) -> list[BoneChain]:
         return self.with_role("leg")
 
+    @property
+    def on_two_girdles(self) -> bool:
+        """Whether legs carry both ends of the trunk."""
+        return len({leg.plan.girdle for leg in self.legs}) > 1
+
     def with_role(self, *roles: str) -> list[BoneChain]:
         return [chain for chain in self.chains if chain.role in roles]
 

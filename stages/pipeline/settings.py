@@ -11,6 +11,7 @@ from ..handles.settings import JointModel, Override
 from ..layers.settings import LayerSettings
 from ..mask.settings import MaskSettings
 from ..mesh.settings import MeshSettings
+from ..model.data import known_version
 from ..poses.settings import ClipSettings, Manner
 from ..settings.model import (
     Body,
@@ -63,9 +64,4 @@ class Pipeline(Model):
     @field_validator("version")
     @classmethod
     def _known_version(cls, version: int) -> int:
-        if version != VERSION:
-            raise ValueError(
-                f"this release reads version {VERSION}, not {version}. "
-                f"Write {VERSION}, or upgrade Foundrig"
-            )
-        return version
+        return known_version(version, VERSION)

@@ -68,7 +68,7 @@ def _leg_length(character: Character) -> float:
     if not skeleton.legs:  # cropped at the waist
         return character.height
     length = fmean(leg_length(character, leg) for leg in skeleton.legs)
-    if len({leg.plan.girdle for leg in skeleton.legs}) > 1:
+    if skeleton.on_two_girdles:
         trunk = skeleton.lengths[skeleton.trunk.bones].sum()
         return min(length, max(_MAX_LEG_TO_TRUNK * trunk, length / 2))
     return length

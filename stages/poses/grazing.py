@@ -35,8 +35,7 @@ def lower_head(figure: Figure, graze: float) -> None:
 
 
 def _deepest_stoop(character: Character) -> Pose:
-    on_one_pair = len({leg.plan.girdle for leg in character.skeleton.legs}) < 2
-    return _TIP_OVER if on_one_pair else _STOOP
+    return _STOOP if character.skeleton.on_two_girdles else _TIP_OVER
 
 
 def _shares(effort: float) -> tuple[float, float]:

@@ -48,7 +48,7 @@ def resting_trunk(character: Character) -> tuple[float, float]:
         return 0, -max(float(np.quantile(heights, _FLATTENED)), 0)
     rise = min(character.belly - (figure.heads[0] + chord / 2).imag, 0)
     hind = [leg for leg in skeleton.legs if leg.plan.girdle == "hind"]
-    if len(hind) == len(skeleton.legs) or not hind or character.head_on:
+    if not skeleton.on_two_girdles or character.head_on:
         return pitch, rise
     pitch = clamp(cmath.phase(chord) + pitch, *_SLOPES) - cmath.phase(chord)
     place_trunk(figure, pitch, complex(0, rise))

@@ -99,7 +99,7 @@ def leg_length(character: Character, leg: BoneChain) -> float:
 def is_hoofed(character: Character) -> bool:
     """Return whether the legs have the long cannon bones of an animal that walks on hooves."""
     legs = character.skeleton.legs
-    if len({leg.plan.girdle for leg in legs}) < 2 or min(len(leg.bones) for leg in legs) < 4:
+    if not character.skeleton.on_two_girdles or min(len(leg.bones) for leg in legs) < 4:
         return False
     lengths = [character.skeleton.lengths[leg.bones] for leg in legs]
     return fmean(each[-2:].sum() / each.sum() for each in lengths) > _HOOFED

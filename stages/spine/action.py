@@ -18,7 +18,7 @@ from ..poses.mocap.clip import bvh_motion
 from ..poses.play import play
 from .animations import Repertoire
 from .casting import choose_cast, whole_cast
-from .emit import compile_motion, write_loose_images, write_rig, write_skeleton
+from .emit import compile_motion, events_fired, write_loose_images, write_rig, write_skeleton
 from .paths import INDEX
 from .props import with_props
 from .rig import Cast
@@ -102,7 +102,10 @@ def _write_with_motion_specs(
         cast,
         premultiplied=job.settings.premultiplied,
         specs=job.output("rig").parent,
-        events=[*repertoire.events, *chain(*map(events_named, job.input_list("motions")))],
+        events=[
+            *events_fired(repertoire.motion["animations"]),
+            *chain(*map(events_named, job.input_list("motions"))),
+        ],
     )
     for name, clip in job.settings.clips.items():
         if clip.motion:

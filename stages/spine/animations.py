@@ -73,9 +73,3 @@ class Repertoire:
         shows = [(i * _SECONDS_A_VIEW, label) for i, label in enumerate([*labels, labels[-1]])]
         animation = {"duration": round(shows[-1][0], 6), "loop": True, "tracks": []}
         self.add(FLIP_BOOK, self.cast.main, show_views(self.cast, animation, shows))
-
-    @property
-    def events(self) -> list[str]:
-        """The names of the events that the animations fire."""
-        animations = self.motion["animations"].values()
-        return [key["name"] for each in animations for key in each.get("events", ())]

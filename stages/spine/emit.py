@@ -27,9 +27,14 @@ def write_skeleton(
 
     rig.json and motion.json go in `specs`, which is `folder` or a folder above it.
     """
-    events = [key["name"] for each in animations.values() for key in each.get("events", ())]
+    events = events_fired(animations)
     rig = write_rig(folder, cast, premultiplied=premultiplied, specs=specs or folder, events=events)
     compile_motion(rig, folder, cast, {"animations": animations})
+
+
+def events_fired(animations: Mapping[str, Spec]) -> list[str]:
+    """Return the names of the events that animations fire, for the rig to declare."""
+    return [key["name"] for each in animations.values() for key in each.get("events", ())]
 
 
 def write_rig(

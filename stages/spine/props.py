@@ -7,9 +7,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from ..decode.bleed import bleed_colours
 from ..decode.stills import read_still
 from ..geometry.arrays import Picture
-from ..layers.regions import nearest
 from ..model.character import Character, Piece
 from ..plumbing.errors import InputError
 from ..settings.wording import suggest
@@ -46,7 +46,7 @@ def _read_rgba(prop: Prop) -> Picture:
         return np.dstack([image, np.full(image.shape[:2], 255, np.uint8)])
     if not image[..., 3].any():
         raise InputError(f"{prop.image.as_posix()}: is wholly transparent. Draw the prop in it")
-    return np.dstack([image[nearest(image[..., 3] > 0)][..., :3], image[..., 3]])
+    return bleed_colours(image)
 
 
 def _check(cast: Cast, name: str, prop: Prop) -> None:

@@ -9,7 +9,7 @@ from foundrig.poses.library import builtin_clips
 from foundrig.poses.play import play
 from foundrig.spine.action import _finish
 from foundrig.spine.animations import Repertoire
-from foundrig.spine.emit import compile_motion, write_rig
+from foundrig.spine.emit import compile_motion, events_fired, write_rig
 from foundrig.spine.rig import Cast
 
 from rigc.runtime import load_skeleton
@@ -79,7 +79,8 @@ def emitted(tmp_path_factory):
     repertoire.add_flip_book()
     repertoire.add("tumble", "f000", TUMBLE)
     repertoire.add("wobble", "f000", WOBBLE)
-    rig = write_rig(folder, cast, premultiplied=False, specs=folder, events=repertoire.events)
+    events = events_fired(repertoire.motion["animations"])
+    rig = write_rig(folder, cast, premultiplied=False, specs=folder, events=events)
     compile_motion(rig, folder, cast, repertoire.motion | {"easings": {"soft": [0.3, 0, 0.6, 1]}})
     _finish(folder, repertoire)
     return Emitted(folder)

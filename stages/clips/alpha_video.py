@@ -4,11 +4,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
-import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
 
-from ..geometry.arrays import Picture
-from ..layers.regions import nearest
+from ..decode.bleed import bleed_colours
 from .shot import Shot
 
 # By file suffix: the encoder, its pixel format and its options.
@@ -33,15 +31,10 @@ def write_alpha_video(path: Path, shot: Shot) -> None:
         context.colorspace = context.color_primaries = context.color_trc = _BT709
         context.color_range = ColorRange.MPEG
         for number, picture in enumerate(shot.frames()):
-            frame = av.VideoFrame.from_ndarray(_bled(picture), format="rgba").reformat(
+            # Compression mixes neighbouring colours: black around the subject would darken it.
+            frame = av.VideoFrame.from_ndarray(bleed_colours(picture), format="rgba").reformat(
                 format=pixels, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
             )
             frame.pts = number
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
-
-
-def _bled(picture: Picture) -> Picture:
-    """Compression mixes neighbouring colours, so black around the subject would darken its edge."""
-    seen = picture[..., 3] > 0
-    return np.dstack([picture[nearest(seen)][..., :3], picture[..., 3]]) if seen.any() else picture

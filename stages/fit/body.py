@@ -14,9 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats, Indices, Mask
+from ..geometry.complex_points import Complex, as_complex, as_points
 from ..model.character import Character
 from ..model.kinematics import Posture, articulate, posed_tails, skin, skin_matrices
-from .samples import Complex, as_complex, as_xy, sample_character
+from .samples import sample_character
 
 SIZE = 128  # the square root of the subject's area, in working pixels
 SCALE = 2  # where a pose holds the scale; the origin comes before it
@@ -41,7 +42,7 @@ class Body:
         self.slides = self.stretches.max() + 1 + np.arange(2 * len(self.sliding)).reshape(-1, 2)
         self.size = self.stretches.max() + 1 + self.slides.size
 
-        self._rest = as_xy(self.samples.points) / self.zoom
+        self._rest = as_points(self.samples.points) / self.zoom
         self.carried = self.samples.weights @ skeleton.lineage  # (n, b): what moves with each joint
         # Skinning is linear in the bones' matrices, with these coefficients: (n, 3b).
         lifted = np.column_stack([self._rest, np.ones(len(self._rest))])
@@ -50,9 +51,11 @@ class Body:
         )
         self._nudges = _NUDGE * np.eye(self.size + 1, self.size, -1)
         # What the picture hid was painted in, so its colours are no evidence.
-        corner = as_complex(as_xy(self.samples.points).min(axis=0))
+        corner = as_complex(as_points(self.samples.points).min(axis=0))
         pictured = self.samples.points - corner
-        self.pictured = self.visible(pictured, tuple(as_xy(pictured).max(axis=0).astype(int)[::-1]))
+        self.pictured = self.visible(
+            pictured, tuple(as_points(pictured).max(axis=0).astype(int)[::-1])
+        )
 
     def posture(self, pose: Floats) -> Posture:
         """Return the pose in view space, without its origin and scale."""
@@ -95,7 +98,7 @@ class Body:
     def layers(self, points: Complex, shape: tuple[int, ...]) -> NDArray[np.uint8]:
         """Draw the number of the front piece at each pixel, counted from 1; 0 is background."""
         canvas = np.zeros(shape[:2], np.uint8)
-        corners = np.rint(as_xy(points) * 2**_SUBPIXEL_BITS).astype(np.int32)
+        corners = np.rint(as_points(points) * 2**_SUBPIXEL_BITS).astype(np.int32)
         for piece, ring in self.samples.rings:
             cv2.fillPoly(canvas, [corners[ring]], piece + 1, shift=_SUBPIXEL_BITS)
         return canvas

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from ..geometry.arrays import Floats, Points
+from ..geometry.complex_points import as_complex, as_points
 from ..model.kinematics import skin, skin_matrices
 from ..model.motion import Motion
 from .body import SCALE, Body, place
@@ -15,7 +16,6 @@ from .ground import levelled, root_motion
 from .identity import overlapping_legs, untangle
 from .loop import Cycle, close_cycle, find_cycle
 from .planting import at_even_pace, lock_feet, moved, with_footsteps
-from .samples import as_complex, as_xy
 from .settings import MAX_FIT_FRAMES
 from .smooth import smooth
 from .track import best_match, centred, overlap, track
@@ -124,4 +124,4 @@ def _locked(body: Body, times: Floats, samples: Floats, loop: bool) -> Motion:
 def _fitted_vertices(body: Body, pose: Floats, reel: Reel, index: int) -> Points:
     matrices = skin_matrices(body.skeleton, body.posture(pose))
     vertices = as_complex(skin(body.character.vertices, body.character.weights, matrices))
-    return as_xy(reel.take.windows[index].to_frame(place(pose, body.zoom * vertices)))
+    return as_points(reel.take.windows[index].to_frame(place(pose, body.zoom * vertices)))

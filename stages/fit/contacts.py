@@ -7,8 +7,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_opening
 
 from ..geometry.arrays import Floats, Mask
+from ..geometry.complex_points import Complex
 from ..geometry.viterbi import cheapest_readings
-from .samples import Complex
 
 LONGEST_SWING = 2.0  # seconds, within which a foot comes down to its floor
 VOTING = 0.4  # seconds: the spread of the window in which low feet vote on the ground's speed

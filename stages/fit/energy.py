@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
 from ..geometry.arrays import Floats, Indices
+from ..geometry.complex_points import Complex, as_points
 from .body import SCALE, Body
 from .evidence import Evidence, outward
 from .marks import REACH, landmarks_for
 from .priors import LIMIT_WEIGHT, joint_springs
-from .samples import Complex, as_xy
 
 # An outline point one working pixel out of place costs 1. The rest are weighed against that.
 OUTLINE_SOFTNESS = 2.5  # working pixels, past which a miss costs in proportion, not squared
@@ -175,7 +175,7 @@ def _reach_outline(terms: Terms, body: Body, points: Complex, evidence: Evidence
 
 
 def _oriented(points: Complex, normals: Complex) -> Floats:
-    return np.hstack([as_xy(points), as_xy(NORMAL_REACH * normals)])
+    return np.hstack([as_points(points), as_points(NORMAL_REACH * normals)])
 
 
 def _match_colours(terms: Terms, body: Body, points: Complex, evidence: Evidence) -> None:

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats, Mask, Picture
+from ..geometry.complex_points import Complex
 from ..geometry.distance import distance_to
 from ..geometry.easing import lerp
 from ..model.anatomy import Anatomy
 from .body import SIZE, nearest_pixels
-from .samples import Complex, shrink, soft_colours, trace_outlines
+from .samples import shrink, soft_colours, trace_outlines
 
 MARGIN = 20  # working pixels around the subject
 MAX_WINDOW = 6 * SIZE

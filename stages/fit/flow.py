@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats
+from ..geometry.complex_points import Complex
 from .body import nearest_pixels
 from .evidence import FrameWindow
-from .samples import Complex
 
 FLOW_AGREEMENT = 1.0  # working pixels by which flow there and back may miss, and count half
 _MIN_CORNERS = 8

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_opening
 
 from ..geometry.arrays import Floats, Mask
+from ..geometry.complex_points import Complex, as_complex
 from .body import SCALE, SIZE, Body
-from .samples import Complex, as_complex
 from .take import Take
 
 LONGEST_JUMP = 1.0  # seconds; a rise that lasts longer is the ground's

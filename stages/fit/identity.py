@@ -8,12 +8,12 @@ sides that were found in rigged frames.
 import numpy as np
 
 from ..geometry.arrays import Floats, Indices, Mask
+from ..geometry.complex_points import Complex
 from ..geometry.viterbi import cheapest_readings
 from ..model.skeleton import BoneChain
 from .body import Body
 from .energy import Fitter
 from .marks import side_cost
-from .samples import Complex
 from .take import TICK, Take
 
 MEMORY = 4  # frames to each side over which momentum is judged

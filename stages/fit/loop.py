@@ -8,9 +8,9 @@ from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 from scipy.signal import find_peaks
 
 from ..geometry.arrays import Floats, Mask
+from ..geometry.complex_points import as_points
 from ..geometry.easing import lerp, smoothstep
 from .body import Body
-from .samples import as_xy
 
 STEPS_A_FRAME = 4  # a period is seldom a whole number of frames
 MIN_PERIOD, MAX_PERIOD = 4, 200  # frames
@@ -39,7 +39,7 @@ def find_cycle(body: Body, times: Floats, poses: Floats, ious: Floats, explained
         return whole
     step = spacing / STEPS_A_FRAME
     fine = np.arange(times[0], times[-1] + step / 2, step)
-    joints = as_xy(body.ends(poses))
+    joints = as_points(body.ends(poses))
     # A tail or a head keeps its own time, so the legs set the period.
     legs = [bone for leg in body.skeleton.legs for bone in leg.bones[:-1]]
     gait = _normalised(CubicSpline(times, joints[:, legs] if legs else joints)(fine))

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..geometry.arrays import Floats, Indices
+from ..geometry.complex_points import Complex
 from ..model.anatomy import Anatomy
 from ..model.skeleton import BoneChain
 from .body import LIMBS, Body
 from .evidence import FrameWindow
-from .samples import Complex
 
 REACH = 6.0  # working pixels within which two findings of one joint agree
 TRUSTED = 0.5  # the least confidence of a joint that is used

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..geometry.arrays import Floats, Mask
+from ..geometry.complex_points import Complex, as_complex, as_points
 from ..geometry.easing import lerp
 from ..model.character import Character
 from ..model.ik import hinges_of, reach, span
@@ -12,7 +13,6 @@ from ..model.kinematics import Posture, articulate, local_rotations, local_shift
 from ..model.motion import FOOTSTEP, Event, Motion
 from ..model.skeleton import BoneChain
 from .contacts import at_samples, body_path, find_contacts, stances, without_toe_ups
-from .samples import Complex, as_complex, as_xy
 
 # In body heights.
 SLIDE = 0.015  # of a leg's top, before its hinges bend: a straight knee snaps at the least change
@@ -60,7 +60,7 @@ def lock_feet(character: Character, motion: Motion) -> Motion:
     postures = with_feet_at(character, postures, targets, SLIDE * character.height)
     if motion.loop:
         postures = postures[np.arange(count) % (count - 1)]
-    travel = as_xy(character.height * (travel[own] - travel[own][0]) + 0j)
+    travel = as_points(character.height * (travel[own] - travel[own][0]) + 0j)
     return replace(motion, postures=postures, contacts=planted[own], travel=travel)
 
 
@@ -84,13 +84,13 @@ def with_feet_at(character: Character, postures: Posture, feet: Complex, slide: 
             bent[index] += _bending(character, leg, directions[index], change)
         bent += np.angle(wanted / (np.exp(1j * bent) @ lengths))[:, None]
         rotations[:, leg.bones] += np.diff(bent - directions, prepend=0, append=0)
-        shifts[:, leg.bones[0]] += as_xy(wanted - np.exp(1j * bent) @ lengths)
+        shifts[:, leg.bones[0]] += as_points(wanted - np.exp(1j * bent) @ lengths)
     return articulate(skeleton, rotations, shifts, postures.stretch)
 
 
 def moved(postures: Posture, offsets: Complex) -> Posture:
     """Return postures (k,), each moved whole by its offset."""
-    return replace(postures, origins=postures.origins + as_xy(offsets)[:, None])
+    return replace(postures, origins=postures.origins + as_points(offsets)[:, None])
 
 
 def at_even_pace(motion: Motion) -> Motion:
@@ -98,7 +98,7 @@ def at_even_pace(motion: Motion) -> Motion:
     travel = as_complex(np.asarray(motion.travel))
     even = travel[-1] * motion.times / motion.duration
     surge = travel - even - (travel - even).mean()
-    return replace(motion, postures=moved(motion.postures, surge), travel=as_xy(even))
+    return replace(motion, postures=moved(motion.postures, surge), travel=as_points(even))
 
 
 def with_footsteps(character: Character, motion: Motion) -> Motion:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..geometry.arrays import Floats, Mask
+from ..geometry.complex_points import Complex, as_complex
 from ..model.character import Character
 from ..model.kinematics import Posture, articulate, local_rotations, local_shifts, posed_tails
 from ..model.motion import Motion
@@ -19,7 +20,6 @@ from ..poses.pose import Pose
 from ..poses.solve import solve
 from .gait import VERSION, CapturedGait, GaitChain, GaitLeg
 from .planting import SLIDE, STRAIGHTEST, feet_of, moved, with_feet_at, with_footsteps
-from .samples import Complex, as_complex
 
 MAX_LOWERING = 0.2  # leg lengths
 

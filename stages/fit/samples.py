@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 from skimage.measure import find_contours
 
 from ..geometry.arrays import Floats, Indices, Mask, Picture
+from ..geometry.complex_points import Complex, as_complex, as_points
 from ..geometry.mesh import Mesh, interpolate
 from ..model.character import Character, Piece
-
-Complex = NDArray[np.complex128]
 
 # In working pixels.
 OUTLINE_STEP = 2.5
@@ -32,14 +31,6 @@ class Samples:
     ends: Indices  # (b,): the sample at the end of each bone
 
 
-def as_xy(points: Complex) -> Floats:
-    return np.stack([points.real, points.imag], axis=-1)
-
-
-def as_complex(points: Floats) -> Complex:
-    return points[..., 0] + 1j * points[..., 1]
-
-
 def sample_character(character: Character, zoom: float) -> Samples:
     """Return points along each piece's outline and on a grid inside it, then each bone's end."""
     columns: list[tuple[NDArray, ...]] = []
@@ -54,7 +45,7 @@ def sample_character(character: Character, zoom: float) -> Samples:
             count += len(outline)
         count += len(grid)
         mesh = Mesh(piece.vertices * zoom, piece.triangles)
-        weights = interpolate(mesh, piece.weights, as_xy(points))
+        weights = interpolate(mesh, piece.weights, as_points(points))
         colours = np.concatenate([np.zeros((len(points) - len(grid), 3)), colours])
         columns.append((points, weights, colours, np.full(len(points), number), inner))
     ends = zoom * as_complex(character.skeleton.tails)

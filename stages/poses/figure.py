@@ -10,25 +10,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats
+from ..geometry.complex_points import Complex, as_complex, as_points
 from ..model.character import Character
 from ..model.kinematics import Posture, articulate
 from ..model.skeleton import Skeleton
 from .limits import joint_limits
-
-Complexes = NDArray[np.complex128]
-
-
-def as_complex(points: Floats) -> Complexes:
-    """Return points (..., 2) as x + iy."""
-    return points[..., 0] + 1j * points[..., 1]
-
-
-def as_points(numbers: Complexes) -> Floats:
-    """Return x + iy as points (..., 2)."""
-    return np.stack([numbers.real, numbers.imag], axis=-1)
 
 
 def clamp(value: float, least: float, most: float) -> float:
@@ -114,7 +102,7 @@ class Figure:
 
 
 @lru_cache(maxsize=32)
-def _facing_right(character: Character) -> tuple[Skeleton, list[list[float]], Complexes, Complexes]:
+def _facing_right(character: Character) -> tuple[Skeleton, list[list[float]], Complex, Complex]:
     forward = character.forward
     skeleton = character.skeleton.transformed(np.array([[forward, 0, 0], [0, 1.0, 0]]))
     limits = np.sort(joint_limits(character) * forward).tolist()

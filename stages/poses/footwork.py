@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Floats, Mask
+from ..geometry.complex_points import as_complex
 from ..model.character import Character
 from ..model.kinematics import Posture
-from .figure import as_complex
 from .stance import stance_of
 
 # In body heights above its floor: a foot is planted below the first, and has taken a step if it
@@ -42,7 +42,7 @@ def footwork(character: Character, times: Floats, postures: Posture, loop: bool)
         held = planted[1:] & planted[:-1]
         speeds.append((-np.diff(toes) / np.diff(times))[held])
         spans.append(np.diff(times)[held])
-    speed = _ground_speed(np.concatenate(speeds), np.concatenate(spans), character.height)
+    speed = _travel_speed(np.concatenate(speeds), np.concatenate(spans), character.height)
     return Footwork(contacts, tuple(sorted(landings)), speed if landings else 0.0)
 
 
@@ -57,7 +57,7 @@ def _landings(heights: Floats, loop: bool) -> list[int]:
     return found
 
 
-def _ground_speed(speeds: Floats, spans: Floats, height: float) -> float:
+def _travel_speed(speeds: Floats, spans: Floats, height: float) -> float:
     """Return the mean speed of the planted feet, or 0 unless most of them go one way."""
     if not len(speeds):
         return 0.0

@@ -8,11 +8,12 @@ from functools import lru_cache
 import numpy as np
 
 from ..geometry.arrays import Floats
+from ..geometry.complex_points import Complex
 from ..geometry.easing import lerp
 from ..model.character import Character
 from ..model.ik import LEAST_BEND
 from ..model.skeleton import BoneChain
-from .figure import Complexes, Figure, clamp
+from .figure import Figure, clamp
 from .stance import leg_length, place_trunk, stance_of
 
 _SLOPES = (0, math.radians(8))  # of the spine of a body that lies on two pairs of legs
@@ -89,7 +90,7 @@ def leg_at_rest(character: Character, leg: BoneChain, shape: str) -> LegAtRest:
     )
 
 
-def _laid_out(character: Character, leg: BoneChain, directions: Floats) -> tuple[float, Complexes]:
+def _laid_out(character: Character, leg: BoneChain, directions: Floats) -> tuple[float, Complex]:
     """Return the height of the top of a leg that lies on the floor, and its joints from there."""
     stretch = stance_of(character).feet[leg.name].stretch
     lengths = character.skeleton.lengths[leg.bones[:-1]] * stretch

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from ..geometry.complex_points import Complex, as_complex
 from ..geometry.mesh import segment_distances
 from ..model.character import Character
 from ..model.skeleton import BoneChain
-from .figure import Complexes, Figure, as_complex
+from .figure import Figure
 
 _MIDPOINTS = (np.arange(6) + 0.5) / 6
 _TOE = cmath.rect(1, -1.1)  # the toe is the foot's furthest point this way: down and ahead
@@ -17,7 +18,7 @@ _TOE = cmath.rect(1, -1.1)  # the toe is the foot's furthest point this way: dow
 
 @dataclass(frozen=True, eq=False)
 class Sole:
-    hull: Complexes  # the foot's convex hull in the picture, from its ankle
+    hull: Complex  # the foot's convex hull in the picture, from its ankle
 
     def depth(self, turn: float) -> float:
         """Return how far the foot hangs below its ankle once it has turned."""

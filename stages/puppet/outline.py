@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats, Mask, Picture, Points
+from ..geometry.complex_points import as_points
 from ..geometry.distance import distance_to
 from ..geometry.mesh import crossing_chords
 
@@ -27,7 +28,7 @@ def enclose(regions: list[Mask], corners: int) -> list[Points]:
     while sum(map(len, rings)) > corners and any(offers):
         _, index, ring = min((offer[0], i, offer[1]) for i, offer in enumerate(offers) if offer)
         rings[index], offers[index] = ring, next(sequences[index], None)
-    return [np.stack([ring.real, ring.imag], axis=1) for ring in rings]
+    return [as_points(ring) for ring in rings]
 
 
 def _trace(region: Mask) -> Ring:

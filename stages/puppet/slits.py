@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..geometry.arrays import Floats, Indices, Points
+from ..geometry.complex_points import as_points
 from ..geometry.mesh import crossing_chords, enclosed, segment_distances
 from ..geometry.rasters import pixels_at
 from ..model.data import Point
@@ -81,4 +82,4 @@ def _normals(line: Points) -> Floats:
     steps = np.diff(line, axis=0) @ np.array([1, 1j])
     steps = np.exp(1j * np.angle(steps))
     across = 1j * np.exp(1j * np.angle(np.append(steps, 0) + np.insert(steps, 0, 0)))
-    return np.stack([across.real, across.imag], axis=1)
+    return as_points(across)

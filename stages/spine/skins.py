@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from ..decode.bleed import bleed_colours
 from ..decode.stills import read_still
 from ..geometry.arrays import Picture
-from ..layers.regions import nearest
 from ..layers.stored import read_layers
 from ..model.character import Character, Piece
 from ..model.layer import Layer
@@ -63,7 +63,7 @@ def _repainted(character: Character, piece: Piece, layer: Layer, path: Path, lab
             "this subject's build folder, and keep its size"
         )
     alpha = painted[..., 3] if painted.shape[2] == 4 else layer.image[..., 3]
-    colour = painted[nearest(alpha > 0)] if alpha.any() else painted
+    colour = bleed_colours(np.dstack([painted[..., :3], alpha]))
     places = (piece_pixels(character, piece) - layer.corner).astype(np.float32)
     colour, alpha = (
         cv2.remap(each, places, None, cv2.INTER_LINEAR, borderMode=border)

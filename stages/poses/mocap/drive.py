@@ -8,12 +8,13 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from ...geometry.arrays import Floats
+from ...geometry.complex_points import Complex, as_complex
 from ...geometry.easing import smoothstep
 from ...model.character import Character
 from ...model.kinematics import Posture
 from ...model.motion import FOOTSTEP, Event, Motion
 from ...model.skeleton import BoneChain
-from ..figure import Complexes, Figure, as_complex
+from ..figure import Figure
 from ..footwork import footwork
 from ..stance import leg_length, stance_of
 from .performer import RATE, Performer
@@ -36,7 +37,7 @@ class _Limb:
     """One chain's two long bones over time, as directions whose lengths are what shows of them."""
 
     chain: BoneChain
-    bones: Complexes  # (k, 2)
+    bones: Complex  # (k, 2)
     tilt: Floats  # (k,) of a foot, from when it is flat
     lift: Floats  # (k,) of a foot above the floor, in leg lengths
 
@@ -72,7 +73,7 @@ def _closed(performer: Performer) -> Performer:
     return replace(performer, spine=closed(performer.spine), arms=arms, legs=legs)
 
 
-def _flatten(vectors: Floats, head_on: bool, sideways: float) -> Complexes:
+def _flatten(vectors: Floats, head_on: bool, sideways: float) -> Complex:
     """Return vectors (k, n, 3) in the picture, as shares of their true lengths."""
     vectors = gaussian_filter1d(vectors, _STEADYING * RATE, axis=0, mode="nearest")
     ahead, up, left = np.moveaxis(vectors, -1, 0)

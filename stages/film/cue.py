@@ -1,14 +1,18 @@
 """A cue: all that is needed to draw one segment, frame by frame.
 
 Its folder holds cue.json and, for each actor who appears, a folder with the actor's draw lists
-and atlas. Pixels are those of the score's full size, x right and y down.
+and atlas. A segment with several shots has such a cue for each, at `layout.excerpt_folder`.
+Pixels are those of the score's full size, x right and y down.
 """
 
 import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count, takewhile
 from pathlib import Path
 
 from ..plumbing.files import read_json
+from .layout import excerpt_folder
 
 DRAWS = "draws.npz"
 ATLAS = "skeleton.atlas"
@@ -26,6 +30,8 @@ class Mark:
     height: float  # metres
     silhouette: float
     shadow: float
+    opacity: float = 1
+    props: Sequence[str] = ()  # as played
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class Moment:
     lights: dict[str, float]
     on_stage: list[str]  # as the score has it
     actors: dict[str, Mark]  # those of them who are in front of the camera
+    shot: str = ""
 
 
 def actor_folder(cue: Path, actor: str) -> Path:
@@ -51,3 +58,13 @@ def read_moments(cue: Path) -> list[Moment]:
         Moment(**{**data, "actors": {name: Mark(**mark) for name, mark in data["actors"].items()}})
         for data in read_json(cue / "cue.json")
     ]
+
+
+def read_segment(cue: Path) -> Iterator[list[Moment]]:
+    """Yield each frame's moments: one, or in a dissolve the outgoing shot's and the incoming."""
+    folders = takewhile(Path.exists, (excerpt_folder(cue, index) for index in count()))
+    frames: dict[int, list[Moment]] = {}
+    for folder in folders:
+        for moment in read_moments(folder):
+            frames.setdefault(moment.frame, []).append(moment)
+    yield from frames.values()

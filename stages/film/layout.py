@@ -1,5 +1,6 @@
 """Where the film's files are, relative to the project."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..plumbing.paths import BUILD
@@ -10,7 +11,6 @@ ASSETS_PATH = BUILD / "assets.json"
 STILLS = BUILD / "stills"
 
 WORK = BUILD / "film"
-SCENERY_PATH = WORK / "scenery"
 LETTERING_PATH = WORK / "missing_letters.json"
 CARD_PATH = WORK / "card.png"
 FOOTFALLS_PATH = WORK / "footfalls.json"
@@ -27,5 +27,23 @@ def segment_path(number: int) -> Path:
     return WORK / f"{number:03d}"
 
 
-def backdrop_path(number: int) -> Path:
-    return WORK / "backdrop" / f"{number:03d}"
+def shot_folder(shot: str | None) -> Path:
+    """Return where a shot's own scenery and backdrop are, or with None the top level's."""
+    return WORK if shot is None else WORK / "shots" / shot
+
+
+def excerpt_folder(segment: Path, index: int) -> Path:
+    """Return where a segment's skeletons or its cue keep those of its first shot, or a later."""
+    return segment / str(index) if index else segment
+
+
+def excerpt_key(name: str, index: int) -> str:
+    """Return the key of one excerpt's file among a step's inputs."""
+    return f"{index}/{name}"
+
+
+def excerpt_files(inputs: Mapping[str, Path], index: int) -> dict[str, Path]:
+    """Return one excerpt's files by their names, and its part of the cue."""
+    prefix = excerpt_key("", index)
+    own = {key.removeprefix(prefix): path for key, path in inputs.items() if key.startswith(prefix)}
+    return own | {"cue": excerpt_folder(inputs["cue"], index)}

@@ -41,6 +41,7 @@ DESCRIPTIONS = {
     "export": "Write each subject for the engines in its export.targets",
     "review": "Play each subject's clips, and ring what a viewer would notice",
     "scenery": "Make the film's surfaces",
+    "shot": "Make the surfaces and decode the backdrop that a shot has for its own",
     "card": "Draw the film's end card",
     "perform": "Turn the score into skeletons",
     "cue": "List what each segment of the film draws",

@@ -23,7 +23,7 @@ def role_step(name: str, score: Score, document: Document, subject: Subject) -> 
     beats = [(index, beat) for index, beat in enumerate(score.beats) if beat.actor == name]
     frames = frames_used(name, score, document)
     fits = tuple(dict.fromkeys(beat.fit for _, beat in beats if beat.fit))
-    clips = {b.clip: _at(document, "beats", i, "clip") for i, b in reversed(beats) if b.clip}
+    clips = {b.clip: line_of(document, "beats", i, "clip") for i, b in reversed(beats) if b.clip}
     main = main_frame(actor)
     candidates = subject.rigged if fits or main is None else _with_neighbours(frames, subject)
     views = [subject.masked_views[frame] for frame in candidates]
@@ -50,7 +50,7 @@ def role_step(name: str, score: Score, document: Document, subject: Subject) -> 
         manner=Manner(height=subject.settings.height, hoofed=subject.settings.hoofed),
         fits=fits,
         regrades=tuple(
-            (_at(document, "cast", name, "regrades", index, "handle"), regrade)
+            (line_of(document, "cast", name, "regrades", index, "handle"), regrade)
             for index, regrade in enumerate(actor.regrades)
         ),
     )
@@ -80,12 +80,16 @@ def _uses(name: str, score: Score, document: Document) -> Iterator[tuple[int, st
     actor = score.cast[name]
     for index, beat in enumerate(score.beats):
         if beat.actor == name and (beat.view or beat.turn):
-            use = f'{_at(document, "beats", index)} beat "{beat.name}" uses'
+            use = f'{line_of(document, "beats", index)} beat "{beat.name}" uses'
             if beat.view:
                 yield actor.views[beat.view], use
             yield from ((item.frame, use) for item in actor.turns.get(beat.turn or "", ()))
+    for index, shot in enumerate(score.shots):
+        if (entrance := (shot.cast or {}).get(name)) and entrance.view:
+            use = f'{line_of(document, "shots", index)} shot "{shot.name}" uses'
+            yield actor.views[entrance.view], use
     if (main := main_frame(actor)) is not None:
-        yield main, f'{_at(document, "cast", name, "views")} actor "{name}" starts as'
+        yield main, f'{line_of(document, "cast", name, "views")} actor "{name}" starts as'
 
 
 def _with_neighbours(frames: dict[int, str], subject: Subject) -> tuple[int, ...]:
@@ -96,5 +100,6 @@ def _with_neighbours(frames: dict[int, str], subject: Subject) -> tuple[int, ...
     )
 
 
-def _at(document: Document, *location: str | int) -> str:
+def line_of(document: Document, *location: str | int) -> str:
+    """Return the start of a message about this place in a file."""
     return f"{document.path.as_posix()}, line {document.line(location)}:"

@@ -5,18 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..film import layout
-from ..film.perform.settings import FootfallSettings
-from ..film.render.settings import (
-    BackdropSettings,
-    CardSettings,
-    Format,
-    LetteringSettings,
-    RenderSettings,
-)
-from ..film.scenery.settings import ScenerySettings
+from ..film.perform.settings import FootfallSettings, HeardWalk
+from ..film.render.settings import CardSettings, Format, LetteringSettings, RenderSettings
 from ..film.score.model import Beat
-from ..film.score.resolve import resolve
-from ..film.score.scene import Backdrop
+from ..film.score.resolve import frame_count
+from ..film.score.timeline import Segment
 from ..film.score.tracks import active
 from ..film.settings import FilmSettings
 from ..film.trace.settings import Change, Scored, TraceSettings
@@ -25,10 +18,10 @@ from ..plumbing.errors import InputError
 from ..plumbing.step import Files, Step
 from .casting import frames_used, listed, main_frame, role_step
 from .score_checks import read_score
+from .shots import ShotPlan
 from .sound import CUES_PATH, SOUND_PATH, sound_step
 
 SEGMENT_SECONDS = 2
-DETAIL = 0.25  # texels a metre, for each pixel of the picture's long side
 
 
 def steps(project: Project) -> Iterable[Step]:
@@ -38,31 +31,26 @@ def steps(project: Project) -> Iterable[Step]:
 class _Film:
     def __init__(self, project: Project, settings: FilmSettings) -> None:
         self.requested = project.requested
-        self.score, self.document = score, _ = read_score(settings.score, project)
-        self.timeline = resolve(score)
+        checked = read_score(settings.score, project)
+        self.score, self.document = score, _ = checked.score, checked.document
+        self.count = frame_count(score)
         self.format = Format(fps=score.fps, size=score.size, draft=settings.draft)
         self.subjects = {n: project.subjects[a.subject or n] for n, a in score.cast.items()}
         self.cast = {name: listed(score.cast[name], each) for name, each in self.subjects.items()}
         self.roles = [layout.role_path(name) for name in score.cast]
-        self.backdrop = score.backdrop or Backdrop()
         self.font = {"font": score.font} if score.font else {}
-        length, count = max(round(SEGMENT_SECONDS * score.fps), 1), self.timeline.count
+        length, count = max(round(SEGMENT_SECONDS * score.fps), 1), self.count
         self.segments = [range(f, min(f + length, count)) for f in range(0, count, length)]
         self.folders = [layout.segment_path(number) for number in range(len(self.segments))]
-        self.images = [piece.surface.image for piece in score.set.values() if piece.surface.image]
-        self.scenery = ScenerySettings(
-            pieces=score.set,
-            lights={n: light.model_copy(update={"level": 1}) for n, light in score.lights.items()},
-            moving=tuple(sorted(self.timeline.pieces)),
-            detail=DETAIL * max(self.format.pixels),
-        )
+        self.shots = [
+            ShotPlan(shot, timeline, self.format, self.segments, self.document)
+            for shot, timeline in zip(checked.shots, checked.timelines, strict=True)
+        ]
 
     def steps(self) -> Iterator[Step]:
         for name, subject in self.subjects.items():
             yield role_step(name, self.score, self.document, subject)
-        inputs, outputs = {"images": self.images}, {"scenery": layout.SCENERY_PATH}
-        yield Step("scenery", "film.scenery.action:write_scenery", inputs, outputs, self.scenery)
-        yield from self._backdrop()
+        yield from {step.name: step for shot in self.shots for step in shot.steps()}.values()
         yield self._lettering()
         yield from self._card()
         for number in range(len(self.segments)):
@@ -70,18 +58,6 @@ class _Film:
         yield from self._sound()
         yield self._film()
         yield from (self._still(name) for name in self.requested if name.startswith("still:"))
-
-    def _backdrop(self) -> Iterator[Step]:
-        if self.backdrop.source:
-            yield Step(
-                name="backdrop",
-                action="film.render.backdrop_action:write_backdrop",
-                inputs={"source": self.backdrop.source},
-                outputs={"segments": [layout.backdrop_path(n) for n in range(len(self.segments))]},
-                settings=BackdropSettings(
-                    format=self.format, segments=tuple(map(len, self.segments))
-                ),
-            )
 
     def _lettering(self) -> Step:
         texts = [title.text for title in self.score.titles]
@@ -117,24 +93,31 @@ class _Film:
         )
 
     def _segment(self, number: int) -> Iterator[Step]:
-        folder, timeline = self.folders[number], self.timeline.slice(self.segments[number])
+        folder = self.folders[number]
+        excerpts = tuple(shot.timeline.slice(shot.spans[number]) for shot in self._shots_in(number))
+        unlit = tuple(each.model_copy(update={"pieces": {}, "lights": {}}) for each in excerpts)
+        actors = [name for name in self.score.cast if any(name in each.parts for each in excerpts)]
+        roles = [layout.role_path(name) for name in actors]
         skeletons: Files = {"skeletons": folder / "skeletons"}
         yield Step(
             name=f"perform:{number:03d}",
             action="film.perform.action:write_performance",
-            inputs={"roles": self.roles, "checked first": layout.LETTERING_PATH},
+            inputs={"roles": roles, "checked first": layout.LETTERING_PATH},
             outputs=skeletons,
-            settings=timeline.model_copy(update={"pieces": {}, "lights": {}}),
+            settings=Segment(excerpts=unlit),
         )
-        action = "film.perform.cue_action:write_cue"
-        yield Step(f"cue:{number:03d}", action, skeletons, {"cue": folder / "cue"}, timeline)
+        action, cue = "film.perform.cue_action:write_cue", {"cue": folder / "cue"}
+        yield Step(f"cue:{number:03d}", action, skeletons, cue, Segment(excerpts=excerpts))
         inputs, settings = self._drawing(number)
         outputs = {"video": folder / "segment.mp4", "sightings": folder / "sightings.json"}
         action = "film.render.action:write_segment"
         yield Step(f"render:{number:03d}", action, inputs, outputs, settings)
 
+    def _shots_in(self, number: int) -> list[ShotPlan]:
+        return [shot for shot in self.shots if number in shot.spans]
+
     def _drawing(self, number: int) -> tuple[Files, RenderSettings]:
-        score, frames, last_frame = self.score, self.segments[number], self.timeline.count - 1
+        score, frames, last_frame = self.score, self.segments[number], self.count - 1
         first, last = frames[0] / score.fps, frames[-1] / score.fps
         titles = tuple(t for t in score.titles if t.at <= last and t.until > first)
         card = score.card if score.card and score.card.at <= last else None
@@ -143,17 +126,16 @@ class _Film:
             "fade_in": score.look.fade_in if first < score.look.fade_in else 0,
             "fade_out": score.look.fade_out if fades_out else 0,
         }
-        inputs: dict[str, Path] = {
-            "cue": self.folders[number] / "cue",
-            "scenery": layout.SCENERY_PATH,
-        }
-        inputs |= {"backdrop": layout.backdrop_path(number)} if self.backdrop.source else {}
+        inputs: dict[str, Path] = {"cue": self.folders[number] / "cue"}
+        excerpts = [shot.excerpt(number) for shot in self._shots_in(number)]
+        for index, (files, _) in enumerate(excerpts):
+            inputs |= {layout.excerpt_key(name, index): path for name, path in files.items()}
         inputs |= {"card": layout.CARD_PATH} if card else {}
         inputs |= self.font if titles else {}
         return inputs, RenderSettings(
             format=self.format,
-            scenery=self.scenery,
-            backdrop=self.backdrop.colours,
+            excerpts=tuple(excerpt for _, excerpt in excerpts),
+            grade=score.grade,
             look=score.look.model_copy(update=fades),
             last_frame=last_frame if fades_out else None,
             titles=titles,
@@ -161,14 +143,14 @@ class _Film:
         )
 
     def _still(self, name: str) -> Step:
-        typed, duration = name.removeprefix("still:"), self.timeline.count / self.score.fps
+        typed, duration = name.removeprefix("still:"), self.count / self.score.fps
         try:
             time = float(typed)
         except ValueError:
             time = math.nan
         if not 0 <= time <= duration:
             raise InputError(f"{name}: give a time from 0 to {duration:g} seconds, as in still:0.5")
-        frame = min(round(time * self.score.fps), self.timeline.count - 1)
+        frame = min(round(time * self.score.fps), self.count - 1)
         inputs, settings = self._drawing(frame // len(self.segments[0]))
         return Step(
             name=name,
@@ -180,10 +162,15 @@ class _Film:
         )
 
     def _sound(self) -> Iterator[Step]:
-        walks = {
-            name: tuple((p, active(part.shows, p.at).view) for p in part.plays if p.walk)
-            for name, part in self.timeline.parts.items()
-        }
+        walks: dict[str, tuple[HeardWalk, ...]] = dict.fromkeys(self.score.cast, ())
+        for plan in self.shots:
+            heard = (plan.shot.at, plan.shot.until)
+            for name, part in plan.timeline.parts.items():
+                walks[name] += tuple(
+                    HeardWalk(play=play, view=active(part.shows, play.at).view, heard=heard)
+                    for play in part.plays
+                    if play.walk and play.walk.until > plan.shot.at
+                )
         yield Step(
             name="footfalls",
             action="film.perform.action:write_footfalls",
@@ -191,18 +178,15 @@ class _Film:
             outputs={"footfalls": layout.FOOTFALLS_PATH},
             settings=FootfallSettings(walks=walks),
         )
-        duration = self.timeline.count / self.score.fps
+        duration = self.count / self.score.fps
         yield sound_step(self.score.sound, duration, layout.FOOTFALLS_PATH)
 
     def _film(self) -> Step:
         score = self.score
-        pictures = [*self.images, *filter(None, [self.backdrop.source])]
+        pictures = dict.fromkeys(path for shot in self.shots for path in shot.pictures)
         settings = TraceSettings(
             format=self.format,
-            beats=tuple(
-                Scored(beat=beat.name, of=beat.of, at=beat.at, changes=_changes(beat))
-                for beat in sorted(score.beats, key=lambda beat: beat.at)
-            ),
+            beats=tuple(map(_scored, sorted(score.beats, key=lambda beat: beat.at))),
             cast=self.cast,
             assets={
                 "titles": [title.text for title in score.titles],
@@ -235,6 +219,12 @@ class _Film:
         return Step("film", "film.trace.action:write_film", inputs, outputs, settings)
 
 
+def _scored(beat: Beat) -> Scored:
+    switches = (beat.visible, beat.position, beat.view, beat.facing, beat.fit, beat.props)
+    at_once = beat.end == beat.at or (not beat.path and any(key is not None for key in switches))
+    return Scored(beat=beat.name, of=beat.of, at=beat.at, changes=_changes(beat), at_once=at_once)
+
+
 def _changes(beat: Beat) -> tuple[Change, ...]:
     """The kinds of change that would show a beat has begun: the plainest that it asks for."""
     channels = set(beat.pose.channels() if beat.pose else ())
@@ -243,6 +233,8 @@ def _changes(beat: Beat) -> tuple[Change, ...]:
         (beat.piece, ("piece",)),
         (beat.light, ("light",)),
         (beat.visible is not None, ("entrance",)),
+        (beat.opacity is not None, ("opacity", "entrance")),
+        (beat.props is not None, ("props",)),
         (beat.path or beat.position, ("travel",)),
         (beat.turn, ("view", "slant")),
         (beat.view or beat.facing or beat.fit, ("view", "pose")),

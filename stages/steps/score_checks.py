@@ -1,57 +1,65 @@
 """Read a score, and name its mistakes by line before anything is drawn."""
 
-import math
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..film.score.defaults import last_moment, usual_height, with_defaults
-from ..film.score.model import Beat, Score
-from ..film.score.resolve import pose_channels
-from ..film.score.tracks import EARLY
+from ..film.score.model import Beat, Score, Shot
+from ..film.score.parts import pose_channels
+from ..film.score.resolve import resolve
+from ..film.score.shots import StagedShot, stage_shots
+from ..film.score.timeline import Timeline
+from ..film.score.tracks import EARLY, index_at
 from ..film.score.values import COLOUR_HINT
 from ..model.moves import PoseSettings
 from ..pipeline.project import Project, Subject
 from ..plumbing.inputs import misplaced
-from ..settings.document import Document, Location, read_document, suggest
+from ..settings.document import Document, Location, read_document
 from .clip_checks import limb_complaints
+from .shot_checks import Mistakes, framing, in_order, listed_shots, staging, unknown
 
-MAX_SOLIDS = 500  # pieces, with their repeats
 COLOUR_KEYS = ("colour", "accent", "tint", "colours")
 
-Mistakes = Iterator[tuple[Location, str]]
+
+@dataclass(frozen=True)
+class CheckedScore:
+    score: Score  # with its duration, and each actor's subject
+    document: Document  # for later messages
+    shots: tuple[StagedShot, ...]
+    timelines: tuple[Timeline, ...]  # one for each shot
 
 
-def read_score(path: Path, project: Project) -> tuple[Score, Document]:
-    """Return the score with its defaults filled in, and its file for later messages."""
+def read_score(path: Path, project: Project) -> CheckedScore:
+    """Return the score and its shots, or raise for its first mistake."""
     if not path.is_file():
         message = f"there is no file {path.as_posix()}. Name the score, or remove `film`"
         raise project.document.error(("film", "score"), message)
     document = read_document(path)
     _refuse_first(document, _commented_colours(document.data, ()))
-    score = document.parse(Score)
+    score = with_defaults(document.parse(Score))
     _refuse_first(document, _cast(score, project))
     subjects = {name: project.subjects[a.subject or name] for name, a in score.cast.items()}
-    score = with_defaults(
-        score,
-        {name: each.settings.height or usual_height(each.plan) for name, each in subjects.items()},
-    )
-    for check in (_times, _files, _scene, _camera, _overlaps):
+    heights = {
+        name: score.cast[name].height or each.settings.height or usual_height(each.plan)
+        for name, each in subjects.items()
+    }
+    for check in (_times, _files, listed_shots):
         _refuse_first(document, check(score))
     _refuse_first(document, _names(score, subjects))
     _refuse_first(document, _limbs(score, subjects))
-    return score, document
+    shots = stage_shots(score, heights)
+    _refuse_first(document, staging(score, shots))
+    _refuse_first(document, _overlaps(score, shots))
+    timelines = tuple(resolve(score, shots, heights))
+    _refuse_first(document, framing(score, shots, timelines))
+    return CheckedScore(score, document, shots, timelines)
 
 
 def _refuse_first(document: Document, mistakes: Mistakes) -> None:
     for location, message in mistakes:
         raise document.error(location, message)
-
-
-def _unknown(where: Location, kind: str, name: str | None, known: Collection[str]) -> Mistakes:
-    if name is not None and name not in known:
-        hint = suggest(name, known) if known else "None is defined yet"
-        yield where, f'there is no {kind} "{name}". {hint}'
 
 
 def _commented_colours(data: Any, where: tuple[str | int, ...]) -> Mistakes:
@@ -65,7 +73,7 @@ def _commented_colours(data: Any, where: tuple[str | int, ...]) -> Mistakes:
 def _cast(score: Score, project: Project) -> Mistakes:
     for name, actor in score.cast.items():
         subject = actor.subject or name
-        yield from _unknown(("cast", name, "subject"), "subject", subject, project.subjects)
+        yield from unknown(("cast", name, "subject"), "subject", subject, project.subjects)
         frames: dict[Location, int] = {("views", view): f for view, f in actor.views.items()}
         for turn, items in actor.turns.items():
             frames |= {("turns", turn, index): item.frame for index, item in enumerate(items)}
@@ -95,36 +103,19 @@ def _times(score: Score) -> Mistakes:
 
 
 def _files(score: Score) -> Mistakes:
-    files: dict[Location, Path | None] = {
-        ("font",): score.font,
-        ("backdrop", "source"): score.backdrop.source if score.backdrop else None,
-        **{("set", n, "surface", "image"): piece.surface.image for n, piece in score.set.items()},
-        **{("sound", index, "file"): cue.file for index, cue in enumerate(score.sound)},
-    }
+    files: dict[Location, Path | None] = {("font",): score.font}
+    files |= {("sound", index, "file"): cue.file for index, cue in enumerate(score.sound)}
+    stagings: dict[Location, Score | Shot] = {(): score}
+    stagings |= {("shots", index): shot for index, shot in enumerate(score.shots)}
+    for here, each in stagings.items():
+        files[*here, "backdrop", "source"] = each.backdrop.source if each.backdrop else None
+        for name, piece in (each.set or {}).items():
+            files[*here, "set", name, "surface", "image"] = piece.surface.image
     for where, path in files.items():
         if path and not path.exists():
             yield where, f"there is no {path.as_posix()}. Paths start from the project's folder"
         if path and (complaint := misplaced(path)):
             yield where, complaint
-
-
-def _scene(score: Score) -> Mistakes:
-    for name, piece in score.set.items():
-        if isinstance(piece.glow, str):
-            yield from _unknown(("set", name, "glow"), "light", piece.glow, score.lights)
-    solids = sum(piece.repeat.count if piece.repeat else 1 for piece in score.set.values())
-    if solids > MAX_SOLIDS:
-        yield ("set",), f"{solids} pieces, with repeats, is past the limit of {MAX_SOLIDS}"
-
-
-def _camera(score: Score) -> Mistakes:
-    position, target = score.camera.position or (0, 0, 0), score.camera.target or (0, 0, 0)
-    keys: list[tuple[Location, Any]] = [(("camera",), score.camera)]
-    keys += [(("beats", i, "camera"), b.camera) for i, b in _in_order(score) if b.camera]
-    for where, camera in keys:
-        position, target = camera.position or position, camera.target or target
-        if math.dist(position, target) < 1e-3:
-            yield where, "the camera is on its own target. Move one of them"
 
 
 def _names(score: Score, subjects: dict[str, Subject]) -> Mistakes:
@@ -134,18 +125,14 @@ def _names(score: Score, subjects: dict[str, Subject]) -> Mistakes:
         if beat.name in seen:
             yield (*here, "name"), f'another beat is called "{beat.name}". Rename one'
         seen.add(beat.name)
-        yield from _unknown((*here, "actor"), "actor", beat.actor, score.cast)
-        yield from _unknown((*here, "piece"), "piece", beat.piece, score.set)
-        yield from _unknown((*here, "light"), "light", beat.light, score.lights)
-        if beat.piece and beat.swing is not None and not score.set[beat.piece].hinge:
-            yield (*here, "swing"), f'"{beat.piece}" cannot swing. Give it a `hinge` under `set`'
+        yield from unknown((*here, "actor"), "actor", beat.actor, score.cast)
         if beat.actor:
             actor, fits = score.cast[beat.actor], subjects[beat.actor].settings.fit
-            yield from _unknown((*here, "view"), "view", beat.view, actor.views)
-            yield from _unknown((*here, "turn"), "turn", beat.turn, actor.turns)
-            yield from _unknown((*here, "fit"), "fit", beat.fit, fits)
+            yield from unknown((*here, "view"), "view", beat.view, actor.views)
+            yield from unknown((*here, "turn"), "turn", beat.turn, actor.turns)
+            yield from unknown((*here, "fit"), "fit", beat.fit, fits)
     for index, cue in enumerate(score.sound):
-        yield from _unknown(("sound", index, "actor"), "actor", cue.actor, score.cast)
+        yield from unknown(("sound", index, "actor"), "actor", cue.actor, score.cast)
 
 
 def _limbs(score: Score, subjects: dict[str, Subject]) -> Mistakes:
@@ -159,10 +146,18 @@ def _limbs(score: Score, subjects: dict[str, Subject]) -> Mistakes:
                 yield (*where, *place), complaint
 
 
-def _overlaps(score: Score) -> Mistakes:
-    """Beats may run at the same time as long as they move different things."""
+def _overlaps(score: Score, shots: Sequence[StagedShot]) -> Mistakes:
+    """Beats may run at the same time as long as they move different things.
+
+    A new shot ends the moves of the camera, and of each actor that it starts afresh.
+    """
     latest: dict[tuple[str, str, str], Beat] = {}
-    for index, beat in _in_order(score):
+    current = 0
+    for index, beat in in_order(score):
+        passed, current = shots[current + 1 : (now := index_at(shots, beat.at)) + 1], now
+        for shot in passed:
+            ended = {("camera", "camera"), *(("actor", n) for n, new in shot.cast.items() if new)}
+            latest = {key: other for key, other in latest.items() if key[:2] not in ended}
         for track in _tracks(beat):
             other = latest.get((beat.kind, beat.of, track))
             if other and beat.at + EARLY < _busy_until(other, track):
@@ -183,12 +178,10 @@ def _tracks(beat: Beat) -> Iterator[str]:
         yield "clip"
     if beat.path or beat.view or beat.turn or beat.fit or beat.facing:
         yield "view"
+    if beat.opacity is not None:
+        yield "opacity"
     yield from (channel for channel, _ in pose_channels(beat.pose))
 
 
 def _busy_until(beat: Beat, track: str) -> float:
     return beat.at if track == "view" and not beat.turn else beat.end
-
-
-def _in_order(score: Score) -> list[tuple[int, Beat]]:
-    return sorted(enumerate(score.beats), key=lambda item: (item[1].at, item[1].end))

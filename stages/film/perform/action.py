@@ -1,12 +1,15 @@
 """Perform a segment: one validated skeleton for each actor who appears in it."""
 
+from collections.abc import Mapping
+from pathlib import Path
+
 from ...plumbing.files import write_json
 from ...plumbing.step import Job
 from ...spine.emit import write_skeleton
 from ...spine.rig import Cast
 from ..cue import actor_folder
-from ..layout import ANIMATION, BLOCKING
-from ..score.timeline import Timeline
+from ..layout import ANIMATION, BLOCKING, excerpt_folder
+from ..score.timeline import Segment, Timeline
 from .animation import performance
 from .blocking import stance_at
 from .motion import footfalls
@@ -15,12 +18,17 @@ from .settings import FootfallSettings
 from .swaps import stretches
 
 
-def write_performance(job: Job[Timeline]) -> None:
-    timeline, folder = job.settings, job.output("skeletons")
+def write_performance(job: Job[Segment]) -> None:
+    roles = {path.name: Role(path) for path in job.input_list("roles")}
+    for index, timeline in enumerate(job.settings.excerpts):
+        _perform(timeline, roles, excerpt_folder(job.output("skeletons"), index))
+
+
+def _perform(timeline: Timeline, roles: Mapping[str, Role], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     blocking = {}
-    for (name, part), path in zip(timeline.parts.items(), job.input_list("roles"), strict=True):
-        role = Role(path)
+    for name, part in timeline.parts.items():
+        role = roles[name]
         stances = [
             stance_at(role, part, timeline, time, stretch)
             for time, stretch in zip(timeline.times, stretches(role, part, timeline), strict=True)
@@ -35,6 +43,7 @@ def write_performance(job: Job[Timeline]) -> None:
         write_skeleton(actor_folder(folder, name), cast, {ANIMATION: animation})
         marks = [each and [each.spot.tolist(), each.axis.tolist()] for each in stances]
         blocking[name] = {"height": role.height, "unit": role.unit, "marks": marks}
+        blocking[name]["props"] = role.props
     write_json(folder / BLOCKING, blocking)
 
 
@@ -44,5 +53,10 @@ def write_footfalls(job: Job[FootfallSettings]) -> None:
         job.settings.walks.items(), job.input_list("roles"), strict=True
     ):
         role = Role(path)
-        times[name] = sorted(time for play, view in walks for time in footfalls(role, play, view))
+        times[name] = sorted(
+            time
+            for walk in walks
+            for time in footfalls(role, walk.play, walk.view)
+            if walk.heard[0] <= time < walk.heard[1]
+        )
     write_json(job.output("footfalls"), times)

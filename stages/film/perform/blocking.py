@@ -8,11 +8,11 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ..camera import UP, Pinhole
 from ..score.timeline import PATH_SLANT, ActorPart, Switches, Timeline
-from ..score.tracks import active, value_at
+from ..score.tracks import active
 from .role import Role
 
 NEAREST = 0.2  # actor heights in front of the camera
-SIDEWAYS = 0.75  # the share of a stretch that goes into the width
+STEEPEST = 0.6  # the sine of the most that a body tips along a path that climbs
 
 
 @dataclass(frozen=True)
@@ -28,18 +28,24 @@ class Blocking:
 def stance_at(
     role: Role, part: ActorPart, timeline: Timeline, time: float, stretch: float
 ) -> Blocking | None:
-    """None while the actor is off stage, or behind the camera. `stretch` is of its area."""
-    switches = active(part.switches, time)
+    """None while the actor is off stage, or behind the camera. `stretch` is of its width."""
     walk, show = active(part.walks, time), active(part.shows, time)
-    camera = Pinhole.aimed(value_at(timeline.camera, time), timeline.size)
-    x, z = walk.spot(time)
-    spot = np.array([x, 0, z])
-    if not switches.visible or camera.depth(spot) < NEAREST * role.height:
+    camera = Pinhole.aimed(timeline.camera_at(time), timeline.size)
+    spot = np.array(walk.spot(time), float)
+    if not part.on_stage(time) or camera.depth(spot) < NEAREST * role.height:
         return None
-    slant = math.radians(walk.slant_at(time, PATH_SLANT))
+    bearing = math.degrees(math.atan2(camera.right[2], camera.right[0]))
+    pans = active(timeline.camera, time).end.pans
+    slant = math.radians(walk.slant_at(time, PATH_SLANT, bearing if pans else None))
     axis = math.cos(slant) * camera.right + math.sin(slant) * camera.away
-    wide, tall = role.unit * stretch**SIDEWAYS, role.unit * stretch ** (1 - SIDEWAYS)
-    place = camera.affine(spot, axis * wide * show.width, UP * tall)
+    character = role.character(show.like)
+    climb = 0 if character.plan.upright else walk.slope_at(time) * (-1 if walk.backwards else 1)
+    pitch = show.side * math.asin(STEEPEST * math.tanh(climb / STEEPEST))
+    along = math.cos(pitch) * axis + math.sin(pitch) * UP
+    up = math.cos(pitch) * UP - math.sin(pitch) * axis
+    place = camera.affine(spot, along * (role.unit * stretch) * show.width, up * role.unit)
     place[1] = [0, 0, timeline.size[1]] - place[1]
-    flip = show.side * role.character(show.like).forward
-    return Blocking(role.label(show.view), flip, switches, spot, axis, place)
+    switches = active(part.switches, time)
+    return Blocking(
+        role.label(show.view), show.side * character.forward, switches, spot, axis, place
+    )

@@ -12,15 +12,22 @@ from rigc.runtime import load_skeleton, save_draws
 from ...plumbing.files import read_json
 from ...plumbing.step import Job
 from ..cue import ATLAS, DRAWS, Mark, Moment, actor_folder, write_moments
-from ..layout import ANIMATION, BLOCKING
-from ..score.timeline import Timeline
-from ..score.tracks import active, value_at
+from ..layout import ANIMATION, BLOCKING, excerpt_folder
+from ..score.timeline import Segment, Timeline
+from ..score.tracks import value_at
 
 LEVER = 0.2  # actor heights along a bone, so that its turning shows as well as its moving
 
 
-def write_cue(job: Job[Timeline]) -> None:
-    timeline, skeletons, cue = job.settings, job.input("skeletons"), job.output("cue")
+def write_cue(job: Job[Segment]) -> None:
+    for index, timeline in enumerate(job.settings.excerpts):
+        folders = (
+            excerpt_folder(each, index) for each in (job.input("skeletons"), job.output("cue"))
+        )
+        _write_excerpt(timeline, *folders)
+
+
+def _write_excerpt(timeline: Timeline, skeletons: Path, cue: Path) -> None:
     cue.mkdir(exist_ok=True)
     marks = {
         name: list(_play(timeline, name, blocking, skeletons, cue))
@@ -29,11 +36,12 @@ def write_cue(job: Job[Timeline]) -> None:
     moments = [
         Moment(
             frame=timeline.first + index,
-            camera=list(value_at(timeline.camera, time)),
+            camera=list(timeline.camera_at(time)),
             pieces={name: list(value_at(track, time)) for name, track in timeline.pieces.items()},
             lights={name: value_at(track, time)[0] for name, track in timeline.lights.items()},
-            on_stage=[n for n, p in timeline.parts.items() if active(p.switches, time).visible],
+            on_stage=[n for n, p in timeline.parts.items() if p.on_stage(time)],
             actors={name: mark for name, own in marks.items() if (mark := own[index])},
+            shot=timeline.shot,
         )
         for index, time in enumerate(timeline.times)
     ]
@@ -52,7 +60,9 @@ def _play(
     for file in {ATLAS, *(draw.page for frame in draws for draw in frame)}:
         shutil.copyfile(source / file, folder / file)
     part = timeline.parts[name]
-    for pose, drawn, mark in zip(poses, draws, blocking["marks"], strict=True):
+    for time, pose, drawn, mark in zip(
+        timeline.times, poses, draws, blocking["marks"], strict=True
+    ):
         if not mark:
             yield None
             continue
@@ -73,4 +83,6 @@ def _play(
             height=blocking["height"],
             silhouette=part.silhouette,
             shadow=part.shadow,
+            opacity=value_at(part.opacity, time)[0],
+            props=[draw.slot for draw in drawn if draw.slot in blocking["props"]],
         )

@@ -12,6 +12,7 @@ from ...geometry.easing import lerp, smoothstep
 from ...model.kinematics import Posture, articulate, local_rotations, local_shifts
 from ...model.motion import Motion
 from ...model.skeleton import Skeleton
+from ...poses.keyed import Clip
 from ...poses.pose import Pose, blend
 from ...poses.solve import solve
 from ..score.timeline import BLEND, REST_CLIP, ActorPart, Play, fit_view
@@ -37,8 +38,7 @@ def posture_at(role: Role, part: ActorPart, view: str, time: float) -> Posture:
             if role.label(fit_view(play.clip)) == role.label(view):
                 fitted = _sampled(role.fits[play.clip], clip_time(role, play, view, time))
                 fits.append((fitted, share * (1 - ended)))
-        elif play.clip != REST_CLIP:
-            clip = role.clip(play.clip, view)
+        elif isinstance(clip := role.motion(play, view), Clip) and play.clip != REST_CLIP:
             target = _stepped(
                 skeleton, clip.pose_at(clip_time(role, play, view, time)), idle, ended
             )
@@ -60,7 +60,8 @@ def tint_at(role: Role, part: ActorPart, view: str, time: float) -> Floats:
     """Return the RGBA, from 0 to 1, by which the playing clips multiply the actor's colours."""
     tint = white = np.ones(4)
     for play, share in _playing(part, time):
-        own = None if play.fit else role.clip(play.clip, view).tint_at
+        motion = role.motion(play, view)
+        own = motion.tint_at if isinstance(motion, Clip) else None
         target = own(clip_time(role, play, view, time)) if own else white
         tint = lerp(tint, lerp(target, white, _ended(role, play, view, time)), share)
     return tint
@@ -97,7 +98,12 @@ def _playing(part: ActorPart, time: float) -> Iterator[tuple[Play, float]]:
     """The plays that still show, in order, each with how far it has taken over."""
     first, last = index_at(part.plays, time - BLEND), index_at(part.plays, time)
     for play in part.plays[first : last + 1]:
-        yield play, smoothstep(progress(time, play.at, play.at + BLEND)) if play.at else 1.0
+        yield (
+            play,
+            smoothstep(progress(time, play.at, play.at + BLEND))
+            if play is not part.plays[0]
+            else 1.0,
+        )
 
 
 def _ended(role: Role, play: Play, view: str, time: float) -> float:

@@ -13,7 +13,7 @@ from ...poses.play import play as sample
 from ...poses.settings import ClipSettings, Manner
 from ...puppet.stored import read_character
 from ..layout import ROLE_FACTS
-from ..score.timeline import REST_CLIP, Play
+from ..score.timeline import GAIT, REST_CLIP, Play
 
 SLOWEST = 0.03  # actor heights a second
 STILL = Clip(1, True, lambda _: STANDING)  # for a plan that has no clip to rest with
@@ -35,8 +35,10 @@ class Role:
         self.height: float = facts["height"]  # metres
         self.unit: float = facts["unit"]  # metres for one unit of the skeleton
         self.scales: dict[str, float] = facts["scales"]  # from each view's space to the skeleton's
+        self.props: list[str] = facts.get("props", [])
         self._characters: dict[str, Character] = {}
         self._clips: dict[tuple[str, str], Clip] = {}
+        self._libraries: dict[str, dict[str, Clip]] = {}
         self._sampled: dict[Clip, Motion] = {}
 
     def label(self, view: str) -> str:
@@ -56,7 +58,7 @@ class Role:
                     self.character(view), name, ClipSettings(**self._own_clips[name]), self._manner
                 )
             else:
-                clips = builtin_clips(self.character(view), self._manner)
+                clips = self._built_in(view)
                 clip = clips.get(name, clips.get(REST_CLIP, STILL))  # a shape with no legs glides
             self._clips[key] = clip
         return self._clips[key]
@@ -67,7 +69,25 @@ class Role:
         return {name: read_motion(fit_file(self._folder, name))[1] for name in names}
 
     def motion(self, play: Play, view: str) -> Clip | Motion:
-        return self.fits[play.clip] if play.fit else self.clip(play.clip, view)
+        return self.fits[play.clip] if play.fit else self.clip(self._name(play, view), view)
+
+    def _name(self, play: Play, view: str) -> str:
+        """A path with no clip is flown or swum if it leaves the floor, and otherwise walked."""
+        if play.clip != GAIT:
+            return play.clip
+        moves = self.character(view).plan.clips
+        known = self._built_in(view)
+        gaits = ["walk"] * ("walk" in known or "walk" in self._own_clips)
+        gaits += [name for name in known if moves[name].gait]
+        glides = [name for name in known if moves[name].glide]
+        aloft = play.walk and any(spot[1] > 0 for spot in play.walk.spots)
+        return next(iter(glides + gaits if aloft else gaits + glides), REST_CLIP)
+
+    def _built_in(self, view: str) -> dict[str, Clip]:
+        label = self.label(view)
+        if label not in self._libraries:
+            self._libraries[label] = builtin_clips(self.character(view), self._manner)
+        return self._libraries[label]
 
     def landings(self, play: Play, view: str) -> list[float]:
         """Seconds into the motion at which a foot lands."""

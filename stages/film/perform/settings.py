@@ -21,5 +21,11 @@ class RoleSettings(Model):
     regrades: tuple[tuple[str, Regrade], ...]
 
 
+class HeardWalk(Model):
+    play: Play
+    view: str
+    heard: tuple[float, float]  # from when to when: it may run past its shot
+
+
 class FootfallSettings(Model):
-    walks: dict[str, tuple[tuple[Play, str], ...]]  # by actor: each gait on a path, and its view
+    walks: dict[str, tuple[HeardWalk, ...]]  # by actor

@@ -1,7 +1,8 @@
 """Ease an actor's size across a swap of views, so that it does not pop.
 
-A new view comes in stretched towards the area that was on screen, and relaxes to its own. In a
-turn, this is the foreshortening between one frame of the footage and the next.
+A new view comes in as wide as gives the area that was on screen, and relaxes to its own width. In
+a turn, this is the foreshortening between one frame of the footage and the next. Turning changes
+nobody's height, so that is never stretched.
 """
 
 import math
@@ -26,7 +27,7 @@ MEASURED_HEIGHT = 64  # pixels
 
 
 def stretches(role: Role, part: ActorPart, timeline: Timeline) -> Iterator[float]:
-    """Yield the factor on the actor's area in each frame of the timeline."""
+    """Yield the factor on the actor's width in each frame of the timeline."""
     shown: float | None = None
     textures: dict[str, Texture] = {}
     first = max(timeline.first - math.floor(EASING * timeline.fps), 0)

@@ -10,7 +10,7 @@ from ..camera import UP, Pinhole
 from ..cue import Mark
 from ..scenery.lit import LitSet
 from .blend import lay_actor, lay_shadow
-from .plate import Plate
+from .setting import DrawnSet
 
 LIGHT_POINTS = 5  # a side
 RIM_WIDTH = 0.012  # of the actor's height
@@ -39,7 +39,7 @@ class DrawnActor:
         self.distance = float(camera.depth(self._spot))
         self.area = float(cv2.sumElems(layer.pixels)[3]) if layer.pixels.size else 0.0
 
-    def lay_shadow(self, pixels: Picture, plate: Plate) -> None:
+    def lay_shadow(self, pixels: Picture, setting: DrawnSet) -> None:
         alpha = self.layer.pixels[::SHADOW_STEP, ::SHADOW_STEP, 3]
         girth = self.area / max(self.layer.pixels.shape[:2])  # how thick the body is, in pixels
         per_x, per_y, rest = self._to_space[1] * self._metre / girth  # height above the floor
@@ -60,10 +60,10 @@ class DrawnActor:
             left = self.layer.x - SHADOW_STEP * margin
             ground = -(per_x * (columns + left) + rest) / per_y
             depths = self._depth[0] * (columns + left) + self._depth[1] * ground + self._depth[2]
-            darkness *= strength * self.mark.shadow
+            darkness *= strength * self.mark.shadow * self.mark.opacity
             lay_shadow(
                 packed,
-                plate.cover,
+                setting.cover,
                 left,
                 ground,
                 depths,
@@ -71,7 +71,7 @@ class DrawnActor:
                 reach * girth * self._flattening,
             )
 
-    def lay(self, pixels: Picture, plate: Plate, scenery: LitSet) -> float:
+    def lay(self, pixels: Picture, setting: DrawnSet, scenery: LitSet) -> float:
         """Return the area that is left in sight, in pixels."""
         layer = self.layer
         light = cv2.resize(self._light(scenery), (LIGHT_POINTS, len(layer.pixels)))
@@ -79,10 +79,21 @@ class DrawnActor:
         if self.mark.silhouette:
             side = 2 * round(RIM_WIDTH * min(self._metre * self.mark.height, len(pixels)) / 2) + 3
             inside = cv2.blur(cv2.extractChannel(layer.pixels, 3), (side, side))
+        if self.mark.opacity < 1:  # as a whole, or its far legs would show through its body
+            layer.pixels[:] *= self.mark.opacity
         corner, rim = (layer.x, layer.y), RIM_STRENGTH * self.mark.silhouette
-        return lay_actor(
-            pixels, plate.cover, plate.veil, layer.pixels, corner, self._depth, light, inside, rim
+        seen = lay_actor(
+            pixels,
+            setting.cover,
+            setting.veil,
+            layer.pixels,
+            corner,
+            self._depth,
+            light,
+            inside,
+            rim,
         )
+        return seen / self.mark.opacity
 
     def _light(self, scenery: LitSet) -> Floats:
         rows, columns = self.layer.pixels.shape[:2]

@@ -11,16 +11,19 @@ from ...geometry.arrays import Picture
 from ...plumbing.files import read_png
 from ...plumbing.video import read_frames
 from ..scenery.surfaces import gradient
-from .settings import RenderSettings
+from ..score.values import Colour
+from .settings import Format
 
 STILL, MOVING = "still.png", "moving.mp4"
 
 
-def backdrops(settings: RenderSettings, folder: Path | None) -> Iterator[tuple[int, Picture]]:
-    """One RGBA picture for each frame of a segment, with a number that changes when it does."""
-    width, height = settings.format.pixels
+def backdrops(
+    colours: tuple[Colour, ...], form: Format, folder: Path | None
+) -> Iterator[tuple[int, Picture]]:
+    """One RGBA picture for each frame of an excerpt, with a number that changes when it does."""
+    width, height = form.pixels
     if folder is None:
-        column = np.rint(gradient(settings.backdrop, height)).astype(np.uint8)
+        column = np.rint(gradient(colours, height)).astype(np.uint8)
         return repeat((0, cv2.resize(cv2.cvtColor(column, cv2.COLOR_RGB2RGBA), (width, height))))
     if (folder / STILL).exists():
         return repeat((0, read_png(folder / STILL, "RGBA")))

@@ -1,4 +1,4 @@
-"""Kernels that put actors and their shadows on the plate, and turn the result into video."""
+"""Kernels that put actors and their shadows on the set, and turn the result into video."""
 
 import numpy as np
 from numba import njit

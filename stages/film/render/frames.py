@@ -1,6 +1,6 @@
-"""Draw a cue's frames."""
+"""Draw a segment's frames: its shots, cut or dissolved together, then the card and the titles."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,21 +9,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from rigc.raster import Textures, draw_layer
-from rigc.runtime import load_draws
-
 from ...geometry.arrays import Picture
 from ...geometry.easing import smoothstep
 from ...plumbing.files import read_png
-from ..camera import Pinhole
-from ..cue import ATLAS, DRAWS, Moment, actor_folder, read_moments
-from ..scenery.lit import LitSet
+from ..layout import excerpt_files
 from ..score.tracks import progress
 from .actors import DrawnActor
-from .backdrop import backdrops
 from .develop import Developer
-from .plate import Plate
+from .grade import Grader
 from .settings import RenderSettings
+from .shot import ShotPainter
 from .text import Lettering
 
 PROBES_A_SIDE = 12
@@ -34,103 +29,107 @@ LUMA = np.array([0.18259, 0.61423, 0.06201, 0])
 class Frame:
     number: int
     planes: NDArray[np.uint8]  # valid until the next frame is drawn
-    # For each actor on stage: its area, the area in sight, and probes of [x, y, luma, luma behind].
-    # None under the end card.
-    sightings: dict[str, dict[str, Any]] | None
+    # By shot, for each actor on stage: its area, the area in sight, and probes of
+    # [x, y, luma, luma behind]. None under the end card.
+    sightings: dict[str, dict[str, dict[str, Any]]] | None
 
 
-class Painter:
-    """`files` holds a cue and the scenery, and may hold a backdrop, a card and a font."""
+class Mixer:
+    """Cuts and dissolves between a segment's shots. Only those on screen are held in memory."""
 
     def __init__(self, settings: RenderSettings, files: Mapping[str, Path]) -> None:
         self._settings, self._files = settings, files
+        self._painters: dict[int, ShotPainter] = {}
+
+    def draw(self, frame: int) -> list[tuple[ShotPainter, float]]:
+        """Return the one or two shots that are on screen, drawn, each with its share."""
+        settings = self._settings
+        seen = [index for index, each in enumerate(settings.excerpts) if frame in each.frames]
+        self._painters = {index: each for index, each in self._painters.items() if index in seen}
+        for index in seen:
+            if index not in self._painters:
+                excerpt, files = settings.excerpts[index], excerpt_files(self._files, index)
+                bloom = settings.look.bloom
+                self._painters[index] = ShotPainter(excerpt, settings.format, bloom, files)
+            self._painters[index].draw(frame)
+        *leaving, coming = (self._painters[index] for index in seen)
+        share = progress(frame / settings.format.fps, *coming.excerpt.dissolve)
+        return [*((painter, 1 - share) for painter in leaving), (coming, share)]
+
+
+class Painter:
+    """`files` holds the cue and each excerpt's files, and may hold a card and a font."""
+
+    def __init__(self, settings: RenderSettings, files: Mapping[str, Path]) -> None:
+        self._settings = settings
         size = settings.format.pixels
-        self._moments = read_moments(files["cue"])
-        names = {name for moment in self._moments for name in moment.actors}
-        folders = {name: actor_folder(files["cue"], name) for name in names}
-        self._draws = {name: load_draws(folder / DRAWS) for name, folder in folders.items()}
-        self._textures = {name: Textures(folder / ATLAS) for name, folder in folders.items()}
-        self._scenery = LitSet(settings.scenery, files["scenery"])
-        self._plate = Plate(size)
-        self._plate_shows: Sequence[object] = ()
-        self._pixels = np.empty_like(self._plate.pixels)
+        self._mixer = Mixer(settings, files)
+        self._grader = Grader(settings.grade)
         self._titles = [Lettering(title, files.get("font"), size) for title in settings.titles]
         self._card = read_png(files["card"], "RGBA") if settings.card else None
         self._developer = Developer(settings)
 
     def frames(self) -> Iterator[Frame]:
-        behind = backdrops(self._settings, self._files.get("backdrop"))
-        for index, (moment, backdrop) in enumerate(zip(self._moments, behind, strict=False)):
-            if self._settings.still in (None, moment.frame):
-                yield self._frame(index, moment, *backdrop)
+        return map(self._frame, self._settings.frames)
 
-    def _frame(self, index: int, moment: Moment, backdrop_number: int, backdrop: Picture) -> Frame:
-        time, card = moment.frame / self._settings.format.fps, self._settings.card
+    def _frame(self, frame: int) -> Frame:
+        time, card = frame / self._settings.format.fps, self._settings.card
         scene = 1 - smoothstep(progress(time, card.at, card.at + card.fade)) if card else 1
-        figures: dict[str, DrawnActor] = {}
-        in_sight: dict[str, float] = {}
-        if scene:
-            camera = self._camera(moment)
-            self._restore_plate(moment, camera, backdrop_number, backdrop)
-            figures = self._figures(index, moment, camera)
-            in_sight = self._lay_actors(figures)
-        if self._card is not None and scene < 1:
-            cv2.addWeighted(self._pixels, scene, self._card, 1 - scene, 0, dst=self._pixels)
-        self._lay_titles(time)
-        planes = self._developer.develop(self._pixels, moment.frame, scene)
+        shots = self._mixer.draw(frame) if scene else []
+        for painter, _ in shots:
+            self._grader.tone(painter.pixels)
+        pixels = self._mixed(shots, scene)
+        self._lay_titles(pixels, time)
+        planes = self._developer.develop(self._grader.colour(pixels), frame, scene)
         sightings = {
-            name: {
-                "area": round(figure.area, 1),
-                "in_sight": round(in_sight.get(name, 0), 1),
-                "probes": self._probes(figure, moment.frame, planes) if scene == 1 else [],
+            painter.excerpt.shot: {
+                name: {
+                    "area": round(figure.area, 1),
+                    "in_sight": round(painter.in_sight.get(name, 0), 1),
+                    "probes": self._probes(figure, painter, shots, frame, planes)
+                    if scene == 1
+                    else [],
+                }
+                for name, figure in painter.figures.items()
             }
-            for name, figure in figures.items()
+            for painter, _ in shots
         }
-        return Frame(moment.frame, planes, sightings if scene else None)
+        return Frame(frame, planes, sightings if scene else None)
 
-    def _camera(self, moment: Moment) -> Pinhole:
-        form = self._settings.format
-        return Pinhole.aimed(moment.camera, (form.size[0] * form.scale, form.size[1] * form.scale))
+    def _mixed(self, shots: list[tuple[ShotPainter, float]], scene: float) -> Picture:
+        """With one shot and no card, this is that shot's own picture."""
+        layers = [(painter.pixels, share * scene) for painter, share in shots]
+        if self._card is not None and scene < 1:
+            layers.append((self._card if shots else self._card.copy(), 1 - scene))
+        (pixels, weight), *others = layers
+        for other, share in others:
+            pixels, weight = np.asarray(cv2.addWeighted(pixels, weight, other, share, 0)), 1
+        return pixels
 
-    def _restore_plate(self, moment: Moment, camera: Pinhole, number: int, behind: Picture) -> None:
-        shows = (moment.camera, moment.pieces, moment.lights, number)
-        if shows != self._plate_shows:
-            self._plate_shows = shows
-            self._scenery.arrange(moment.pieces, moment.lights)
-            self._plate.draw(behind, self._scenery, camera, self._settings.look.bloom)
-        self._pixels[:] = self._plate.pixels
-
-    def _figures(self, index: int, moment: Moment, camera: Pinhole) -> dict[str, DrawnActor]:
-        form = self._settings.format
-        to_pixels = form.scale * np.array([[1.0, 0, 0], [0, -1, form.size[1]]])
-        figures = {}
-        for name, mark in moment.actors.items():
-            draws, textures = self._draws[name][index], self._textures[name]
-            figures[name] = DrawnActor(
-                mark, draw_layer(draws, textures, to_pixels, form.pixels), camera
-            )
-        return figures
-
-    def _lay_actors(self, figures: dict[str, DrawnActor]) -> dict[str, float]:
-        drawn = [name for name, figure in figures.items() if figure.area]
-        drawn.sort(key=lambda name: -figures[name].distance)
-        for name in drawn:
-            figures[name].lay_shadow(self._pixels, self._plate)
-        return {name: figures[name].lay(self._pixels, self._plate, self._scenery) for name in drawn}
-
-    def _lay_titles(self, time: float) -> None:
+    def _lay_titles(self, pixels: Picture, time: float) -> None:
         for lettering in self._titles:
             title = lettering.title
             if title.at <= time < title.until:
                 edge = min(time - title.at, title.until - time)
-                lettering.lay(self._pixels, smoothstep(progress(edge, 0, title.fade)))
+                lettering.lay(pixels, smoothstep(progress(edge, 0, title.fade)))
 
-    def _probes(self, figure: DrawnActor, frame: int, planes: NDArray[np.uint8]) -> list[list[int]]:
+    def _probes(
+        self,
+        figure: DrawnActor,
+        painter: ShotPainter,
+        shots: list[tuple[ShotPainter, float]],
+        frame: int,
+        planes: NDArray[np.uint8],
+    ) -> list[list[int]]:
         """Pixels that the actor fills, by which it can be looked for in the encoded film."""
         alpha = figure.layer.pixels[..., 3]
         down, across = (side // PROBES_A_SIDE + 1 for side in alpha.shape)
-        rows, columns = np.nonzero(alpha[::down, ::across] > 0.9)
+        rows, columns = np.nonzero(alpha[::down, ::across] > 0.9 * figure.mark.opacity)
         xs, ys = figure.layer.x + columns * across, figure.layer.y + rows * down
-        change = (self._pixels[ys, xs] @ LUMA) - (self._plate.pixels[ys, xs] @ LUMA)
+        drawn = painter.pixels[None, ys, xs]
+        if len(shots) > 1:  # a shot that is alone on screen has been coloured in place
+            drawn = self._grader.colour(drawn)
+        bare = self._grader.colour(self._grader.tone(painter.setting.pixels[None, ys, xs]))
+        change = (drawn[0] @ LUMA - bare[0] @ LUMA) * dict(shots)[painter]
         behind = planes[ys, xs] - change * self._developer.gain(frame, xs, ys)
         return np.column_stack([xs, ys, planes[ys, xs], behind]).round().astype(int).tolist()

@@ -2,7 +2,7 @@
 
 from ...settings.model import Model
 from ..scenery.settings import ScenerySettings
-from ..score.scene import Card, Look, Title
+from ..score.scene import Card, Grade, Look, Title
 from ..score.values import Colour
 
 
@@ -22,19 +22,43 @@ class Format(Model):
         return max(width + width % 2, 2), max(height + height % 2, 2)
 
 
-class RenderSettings(Model):
-    format: Format
+class Excerpt(Model):
+    """The frames of one shot that fall in a segment."""
+
+    shot: str
+    first: int
+    count: int
+    dissolve: tuple[float, float] = (0, 0)  # when it starts to come in, and when it is in
     scenery: ScenerySettings
     backdrop: tuple[Colour, ...]
+
+    @property
+    def frames(self) -> range:
+        return range(self.first, self.first + self.count)
+
+
+class RenderSettings(Model):
+    format: Format
+    excerpts: tuple[Excerpt, ...]
     look: Look
+    grade: Grade
     last_frame: int | None  # only where the fade out reaches
     titles: tuple[Title, ...]
     card: Card | None
     still: int | None = None  # the one frame to draw
 
+    @property
+    def frames(self) -> range:
+        if self.still is not None:
+            return range(self.still, self.still + 1)
+        return range(self.excerpts[0].first, self.excerpts[-1].frames.stop)
+
 
 class BackdropSettings(Model):
     format: Format
+    start: float  # seconds into the source at which it starts, and to which it loops back
+    where: str  # the score's file and line, to start a message with
+    played: int  # frames of the film for which it has played before the first segment
     segments: tuple[int, ...]  # each one's count of frames
 
 

@@ -1,39 +1,33 @@
 """What a score gets when it does not say: enough for a few lines to make a film."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from ...model.plan import BodyPlan
 from .model import Actor, Score
-from .scene import Backdrop, Camera, Light, SetPiece, Surface
+from .scene import Backdrop, Camera, SetPiece, Surface
+from .values import Size
 
 FOV = 35
 PICTURE_HEIGHTS = 2.6  # of the tallest actor
 SKY = Backdrop(colours=((112, 152, 196), (226, 226, 214), (226, 226, 214)))
 GROUND = Surface(kind="ground", colour=(150, 146, 112), accent=(112, 128, 84))
+FIELD_SIDE, FIELD_NEAR, FIELD_FAR = 9, 6, 12  # heights of the tallest actor, from the origin
 
 
 def usual_height(plan: BodyPlan) -> float:
-    """Return metres: a person's if it stands upright on legs, and a dog's on any other legs."""
+    """Return metres: the plan's with wings or fins, else a person's if upright, or a dog's."""
+    if plan.with_role("wing") or plan.with_role("fin"):
+        return plan.height
     if not plan.with_role("leg"):
         return 1.0
     return 1.7 if plan.upright else 0.7
 
 
-def with_defaults(score: Score, heights: Mapping[str, float]) -> Score:
-    """`heights` gives the metres of each actor's subject."""
-    tallest = max((actor.height or heights[name] for name, actor in score.cast.items()), default=1)
-    lights = dict(score.lights) or {"daylight": Light(kind="ambient")}
-    filled: dict[str, object] = {
-        "duration": score.duration or last_moment(score),
-        "camera": _camera(score, tallest),
-        "cast": {name: _with_subject(name, actor) for name, actor in score.cast.items()},
-        "lights": lights,
-    }
-    if score.backdrop is None:
-        filled["backdrop"] = Backdrop() if score.set else SKY
-        filled["set"] = score.set or {"ground": _ground(tallest)}
-    return score.model_copy(update=filled)
+def with_defaults(score: Score) -> Score:
+    """Return the score with its duration, and each actor's subject."""
+    cast = {name: _with_subject(name, actor) for name, actor in score.cast.items()}
+    return score.model_copy(update={"duration": score.duration or last_moment(score), "cast": cast})
 
 
 def last_moment(score: Score) -> float:
@@ -42,21 +36,41 @@ def last_moment(score: Score) -> float:
     return max([*ends, score.card.at + 3 if score.card else 0])
 
 
+def default_camera(fov: float | None, size: Size, top: float) -> Camera:
+    """Return a camera that frames what stands at the origin and is `top` metres tall."""
+    fov = fov or FOV
+    width = PICTURE_HEIGHTS * top * max(size[0] / size[1], 1.5)
+    distance = width / 2 / math.tan(math.radians(fov / 2))
+    return Camera(position=(0, 1.1 * top, -distance), target=(0, 0.7 * top, 0), fov=fov)
+
+
+def default_field(score: Score, heights: Mapping[str, float]) -> SetPiece:
+    """Return ground for the default camera, or for wherever a camera follows an actor."""
+    tallest = max(heights.values(), default=1)
+    tops = [heights[name] + spot[1] for name, spot in _spots(score) if len(spot) == 3]
+    # It grows by whole steps, so that a small change to a path does not draw it all again.
+    size = tallest * math.ceil(max([tallest, *tops]) / tallest)
+    cameras = [score.camera, *(s.camera for s in score.shots), *(b.camera for b in score.beats)]
+    followed = {name for camera in cameras if camera for name in camera.actors}
+    spots = [spot for name, spot in _spots(score) if name in followed]
+    step = FIELD_SIDE * size
+    wider, deeper = (
+        step * math.ceil(max((abs(spot[axis]) for spot in spots), default=0) / step)
+        for axis in (0, -1)
+    )
+    side = FIELD_SIDE * size + wider
+    corners = ((-side, 0, -FIELD_NEAR * size - deeper), (side, 0, FIELD_FAR * size + deeper))
+    return SetPiece(plane=corners, surface=GROUND.model_copy(update={"spacing": 0.4 * tallest}))
+
+
+def _spots(score: Score) -> Iterator[tuple[str, tuple[float, ...]]]:
+    """Every spot and place that the score sends an actor to."""
+    yield from ((name, actor.position) for name, actor in score.cast.items())
+    for shot in score.shots:
+        yield from ((name, each.position) for name, each in (shot.cast or {}).items() if each)
+    for beat in score.beats:
+        yield from ((beat.of, spot) for spot in beat.spots)
+
+
 def _with_subject(name: str, actor: Actor) -> Actor:
     return actor.model_copy(update={"subject": actor.subject or name})
-
-
-def _camera(score: Score, tallest: float) -> Camera:
-    fov = score.camera.fov or FOV
-    width = PICTURE_HEIGHTS * tallest * max(score.size[0] / score.size[1], 1.5)
-    distance = width / 2 / math.tan(math.radians(fov / 2))
-    return Camera(
-        position=score.camera.position or (0, 1.1 * tallest, -distance),
-        target=score.camera.target or (0, 0.7 * tallest, 0),
-        fov=fov,
-    )
-
-
-def _ground(tallest: float) -> SetPiece:
-    corners = ((-9 * tallest, 0, -6 * tallest), (9 * tallest, 0, 12 * tallest))
-    return SetPiece(plane=corners, surface=GROUND.model_copy(update={"spacing": 0.4 * tallest}))

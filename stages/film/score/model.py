@@ -7,25 +7,33 @@ from pydantic import BeforeValidator, Field, model_validator
 from ...model.moves import PoseSettings
 from ...settings.model import AnyCase, Frame, Model, Name, UserPath
 from ...sound.settings import SoundCue
-from .scene import Backdrop, Camera, Card, Light, Look, SetPiece, Title
-from .values import Colour, Ease, Heading, Level, Place, Seconds, Share, Size, Spot
+from .scene import Backdrop, Camera, Card, Grade, Light, Look, SetPiece, Title
+from .values import Colour, Ease, Heading, Level, Place, Position, Seconds, Share, Size
 
 MAX_ACTORS = 16
 MAX_BEATS = 2000
 MAX_LIGHTS = 16
 MAX_PIECES = 200
+MAX_SHOTS = 500
 MAX_SLANT = 60
 
 # The keys that a beat may have beside the one that says what it moves.
 BEAT_KEYS = {
     "actor": (
         *("path", "position", "slant", "clip", "fit", "pose", "view", "turn", "reverse"),
-        *("facing", "legs", "floor_clip", "visible"),
+        *("facing", "legs", "floor_clip", "visible", "opacity", "props"),
     ),
     "camera": (),
     "piece": ("swing", "shift"),
     "light": ("level",),
 }
+
+
+def _one_is_a_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_one_is_a_list)]
 
 
 class TurnFrame(Model):
@@ -65,10 +73,13 @@ class Actor(Model):
     turns: dict[Name, Annotated[tuple[TurnFrame, ...], Field(min_length=2, max_length=100)]] = (
         Field(default_factory=dict)
     )
-    position: Spot = (0, 0)
+    position: Position = (0, 0)
     facing: Heading = "right"
     trim: PoseSettings | None = None  # added to every pose, to level the picture's own
     visible: bool = True
+    opacity: Share = 1
+    skin: str | None = None
+    props: Names | None = None  # by default, all of the subject's
     silhouette: Share = 0
     shadow: Share = 0.7
     regrades: tuple[Regrade, ...] = Field((), max_length=16)
@@ -82,7 +93,7 @@ def _one_spot_is_a_path(value: Any) -> Any:
 
 
 Path = Annotated[
-    Annotated[tuple[Spot, ...], Field(min_length=1, max_length=200)] | Literal["across"],
+    Annotated[tuple[Position, ...], Field(min_length=1, max_length=200)] | Literal["across"],
     BeforeValidator(_one_spot_is_a_path),
 ]
 
@@ -95,7 +106,7 @@ class Beat(Model):
 
     actor: Name | None = None
     path: Path | None = None
-    position: Spot | None = None
+    position: Position | None = None
     slant: float | None = Field(None, ge=-MAX_SLANT, le=MAX_SLANT)
     clip: Name | None = None
     fit: Name | None = None
@@ -107,6 +118,8 @@ class Beat(Model):
     legs: Annotated[Literal["natural", "behind", "front"], AnyCase] | None = None
     floor_clip: bool | None = None
     visible: bool | None = None
+    opacity: Share | None = None
+    props: Names | None = None
 
     camera: Camera | None = None
 
@@ -130,6 +143,13 @@ class Beat(Model):
     def end(self) -> float:
         return self.at if self.until is None else self.until
 
+    @property
+    def spots(self) -> tuple[Position, ...]:
+        """Where it says that its actor goes."""
+        if isinstance(self.path, tuple):
+            return self.path
+        return (self.position,) if self.position else ()
+
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
         if sum(getattr(self, kind) is not None for kind in BEAT_KEYS) != 1:
@@ -152,6 +172,43 @@ class Beat(Model):
         return self
 
 
+class Entrance(Model):
+    """How an actor starts afresh in a shot. What is left out is as the cast has it."""
+
+    position: Position
+    facing: Heading | None = None
+    view: Name | None = None
+    visible: bool | None = None
+    opacity: Share | None = None
+    silhouette: Share | None = None
+    shadow: Share | None = None
+
+
+def _by_name(value: Any) -> Any:
+    """A list of names means that each carries on. So does a name with nothing under it."""
+    if isinstance(value, dict):
+        return {name: None if entry == {} else entry for name, entry in value.items()}
+    listed = _one_is_a_list(value)
+    if not isinstance(listed, list):
+        return value
+    entries = [item if isinstance(item, dict) else {str(item): None} for item in listed]
+    return _by_name({name: entry for item in entries for name, entry in item.items()})
+
+
+class Shot(Model):
+    """What is left out is the top level's, or that of the shot that this one is `like`."""
+
+    name: Name
+    at: Seconds
+    dissolve: Seconds = 0
+    like: Name | None = None
+    camera: Camera = Camera()
+    backdrop: Backdrop | None = None
+    set: dict[Name, SetPiece] | None = Field(None, max_length=MAX_PIECES)
+    lights: dict[Name, Light] | None = Field(None, max_length=MAX_LIGHTS)
+    cast: Annotated[dict[Name, Entrance | None] | None, BeforeValidator(_by_name)] = None
+
+
 class Score(Model):
     version: Literal[1] = 1
     size: Size = (1280, 720)
@@ -161,7 +218,9 @@ class Score(Model):
     backdrop: Backdrop | None = None
     set: dict[Name, SetPiece] = Field(default_factory=dict, max_length=MAX_PIECES)
     lights: dict[Name, Light] = Field(default_factory=dict, max_length=MAX_LIGHTS)
+    shots: tuple[Shot, ...] = Field((), max_length=MAX_SHOTS)
     look: Look = Look()
+    grade: Grade = Grade()
     cast: dict[Name, Actor] = Field(default_factory=dict, max_length=MAX_ACTORS)
     beats: tuple[Beat, ...] = Field((), max_length=MAX_BEATS)
     titles: tuple[Title, ...] = Field((), max_length=MAX_BEATS)

@@ -1,14 +1,20 @@
 """The parts of a score that are not actors: camera, set, lights, look and titles."""
 
 import math
+import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from ...settings.model import AnyCase, Model, Name, UserPath
-from .values import Colour, Length, Level, Place, Seconds, Share
+from ...settings.wording import suggest
+from .values import Colour, Length, Level, Place, Seconds, Share, Start
 
 MAX_REPEATS = 100
+NAMED_GRADES = {
+    "black and white": {"saturation": 0},
+    "sepia": {"saturation": 0, "tint": "#ffe0b4"},
+}
 
 SurfaceKind = Literal[
     "plain", "boards", "clapboard", "panels", "panes", "stripes", "ground", "sky", "trees"
@@ -19,8 +25,20 @@ class Camera(Model):
     """In a beat, whatever is left out stays as it was."""
 
     position: Place | None = None
-    target: Place | None = None
+    target: Place | str | None = None  # a place, or an actor to keep in the middle
     fov: float | None = Field(None, ge=1, le=150)  # degrees, left edge to right edge
+    follow: str | Literal[False] | None = None  # an actor to travel with; false stops
+
+    @field_validator("follow", mode="before")
+    @classmethod
+    def _whom(cls, value: Any) -> Any:
+        if value is True:
+            raise ValueError("name the actor to follow, as in follow: dog")
+        return value
+
+    @property
+    def actors(self) -> list[str]:
+        return [name for name in (self.follow, self.target) if isinstance(name, str)]
 
 
 class Surface(Model):
@@ -95,6 +113,7 @@ class Light(Model):
 
 class Backdrop(Model):
     source: UserPath | None = None
+    start: Start = 0
     colours: tuple[Colour, ...] = Field(((0, 0, 0),), min_length=1)
 
     @model_validator(mode="before")
@@ -109,6 +128,33 @@ class Look(Model):
     bloom: Share = 0
     fade_in: Seconds = 0
     fade_out: Seconds = 0
+
+
+class Grade(Model):
+    """Changes to the colour of the whole film."""
+
+    exposure: float = Field(0, ge=-4, le=4)  # stops
+    contrast: float = Field(1, ge=0.2, le=4)
+    warmth: float = Field(0, ge=-1, le=1)
+    saturation: float = Field(1, ge=0, le=4)
+    tint: Colour = (255, 255, 255)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_name(cls, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        name = " ".join(re.split(r"[\s_-]+", value.lower().replace("&", " and ").strip()))
+        if name not in NAMED_GRADES:
+            raise ValueError(f'there is no grade "{value[:60]}". {suggest(name, NAMED_GRADES)}')
+        return NAMED_GRADES[name]
+
+    @field_validator("tint")
+    @classmethod
+    def _has_a_hue(cls, tint: Colour) -> Colour:
+        if not any(tint):
+            raise ValueError("black has no hue to tint with. To darken, lower `exposure`")
+        return tint
 
 
 class Title(Model):

@@ -3,7 +3,9 @@
 from typing import Literal
 
 from ...settings.model import Model
-from .tracks import Track, Walk, during
+from .framing import CameraMove, Numbers
+from .tracks import Track, Walk, active, during, value_at
+from .values import Place
 
 BLEND = 0.4  # seconds from one clip to the next
 EASING = 0.8  # seconds: a swap of views is eased over half of this, and worked out over all of it
@@ -11,6 +13,7 @@ FLOOR_DEPTH = 0.025  # actor heights below the ground line at which the floor cl
 PATH_SLANT = 40  # degrees; on a steeper path a cut-out would seem to climb
 MAIN_VIEW = "main"
 REST_CLIP = "idle"
+GAIT = ":gait"  # stands for the clip that the body would take along its path
 
 
 class Show(Model):
@@ -39,6 +42,7 @@ class Switches(Model):
     visible: bool
     legs: Literal["natural", "behind", "front"] = "natural"
     floor_clip: bool = False
+    props: tuple[str, ...] | None = None  # None is all of them
 
 
 class ActorPart(Model):
@@ -48,15 +52,20 @@ class ActorPart(Model):
     shows: tuple[Show, ...]
     plays: tuple[Play, ...]
     switches: tuple[Switches, ...]
+    opacity: Track
     pose: dict[str, Track]  # by channel, such as "neck" or "swing.front"
     trim: dict[str, float]  # added to those channels throughout
     silhouette: float
     shadow: float
 
+    def on_stage(self, time: float) -> bool:
+        return active(self.switches, time).visible and value_at(self.opacity, time)[0] > 0
+
     def slice(self, first: float, last: float) -> "ActorPart":
-        first -= EASING
+        opacity, first = during(self.opacity, first, last), first - EASING
         return self.model_copy(
             update={
+                "opacity": opacity,
                 "walks": during(self.walks, first, last),
                 "shows": during(self.shows, first - EASING, last),
                 "plays": during(self.plays, first - BLEND, last),
@@ -67,18 +76,32 @@ class ActorPart(Model):
 
 
 class Timeline(Model):
+    """One shot, over the frames in which it is seen. Its slice for a segment is an excerpt."""
+
+    shot: str
     fps: float
     size: tuple[int, int]
     first: int
     count: int
-    camera: Track  # position, target, field of view
+    camera: tuple[CameraMove, ...]
     pieces: dict[str, Track]  # swing, shift; only those that move
     lights: dict[str, Track]  # level
     parts: dict[str, ActorPart]
 
     @property
+    def frames(self) -> range:
+        return range(self.first, self.first + self.count)
+
+    @property
     def times(self) -> list[float]:
-        return [frame / self.fps for frame in range(self.first, self.first + self.count)]
+        return [frame / self.fps for frame in self.frames]
+
+    def camera_at(self, time: float) -> Numbers:
+        """Return the camera's position, target and field of view."""
+        return active(self.camera, time).value(self.place_of, time)
+
+    def place_of(self, actor: str, time: float) -> Place:
+        return active(self.parts[actor].walks, time).spot(time)
 
     def slice(self, frames: range) -> "Timeline":
         first, last = frames[0] / self.fps, frames[-1] / self.fps
@@ -92,6 +115,10 @@ class Timeline(Model):
                 "parts": {name: part.slice(first, last) for name, part in self.parts.items()},
             }
         )
+
+
+class Segment(Model):
+    excerpts: tuple[Timeline, ...]  # in order of their first frames
 
 
 def fit_view(name: str) -> str:

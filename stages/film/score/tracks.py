@@ -4,15 +4,14 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
 from typing import Protocol, TypeVar
 
 from ...geometry.easing import smoothstep
 from ...settings.model import Model
-from .values import Ease, Spot
+from .route import Route
+from .values import Ease, Place
 
 EARLY = 1e-6  # a time that is typed as 0.1 and a frame at 0.1 s are the same moment
-SAMPLES_PER_LEG = 24
 RUN_UP = 0.35  # seconds from rest to full pace
 
 
@@ -41,6 +40,11 @@ def progress(time: float, at: float, until: float) -> float:
     return 1.0 if time + EARLY >= until else max(time - at, 0) / (until - at or 1)
 
 
+def eased_share(time: float, at: float, until: float, ease: Ease) -> float:
+    share = progress(time, at, until)
+    return {"smooth": smoothstep(share), "linear": share, "sudden": 1 - (1 - share) ** 3}[ease]
+
+
 class Tween(Model):
     """A change of some numbers. The first move of a track holds its starting value."""
 
@@ -51,12 +55,9 @@ class Tween(Model):
     ease: Ease = "smooth"
 
     def value(self, time: float) -> tuple[float, ...]:
-        share = progress(time, self.at, self.until)
+        share = eased_share(time, self.at, self.until, self.ease)
         if share == 1:
             return self.end
-        share = {"smooth": smoothstep(share), "linear": share, "sudden": 1 - (1 - share) ** 3}[
-            self.ease
-        ]
         return tuple(a + (b - a) * share for a, b in zip(self.start, self.end, strict=True))
 
 
@@ -71,55 +72,12 @@ def value_at(track: Track, time: float) -> tuple[float, ...]:
     return active(track, time).value(time)
 
 
-class FloorPath:
-    """A smooth curve through spots on the floor, measured by distance."""
-
-    def __init__(self, spots: Sequence[Spot]) -> None:
-        knots = [complex(*spot) for spot in spots]
-        knots = [knots[0], *(b for a, b in pairwise(knots) if a != b)]
-        self._points = [*_catmull_rom(knots), knots[-1]]
-        steps = (abs(b - a) for a, b in pairwise(self._points))
-        self._distances = list(accumulate(steps, initial=0.0))
-        self.length = self._distances[-1]
-
-    def spot(self, distance: float) -> Spot:
-        point = self._point(distance)
-        return point.real, point.imag
-
-    def direction(self, distance: float) -> Spot:
-        reach = self.length / len(self._points)
-        chord = self._point(distance + reach) - self._point(distance - reach)
-        return chord.real, chord.imag
-
-    def _point(self, distance: float) -> complex:
-        if distance >= self.length or distance <= 0:
-            return self._points[-1 if distance > 0 else 0]
-        index = bisect_right(self._distances, distance) - 1
-        low, high = self._distances[index : index + 2]
-        a, b = self._points[index : index + 2]
-        return a + (b - a) * (distance - low) / (high - low)
-
-
-def _catmull_rom(knots: list[complex]) -> list[complex]:
-    """Tangents are scaled to each leg's length, so a short leg beside a long one makes no loop."""
-    padded = [knots[0], *knots, knots[-1]]
-    points = []
-    for before, a, b, after in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
-        leg = abs(b - a)
-        out = (b - before) * leg / (leg + abs(a - before))
-        into = (after - a) * leg / (leg + abs(after - b))
-        for sample in range(SAMPLES_PER_LEG):
-            t = sample / SAMPLES_PER_LEG
-            points.append(a + (b - a) * smoothstep(t) + t * (1 - t) * ((1 - t) * out - t * into))
-    return points
-
-
 class Walk(Model):
     """Where an actor goes, or stands if there is one spot, and how it lies to the camera."""
 
     at: float
     until: float
-    spots: tuple[Spot, ...]
+    spots: tuple[Place, ...]
     ease: Ease = "smooth"
     slant_before: float = 0  # degrees; + takes the actor's screen-right end away from the camera
     slant: float | None = None  # None follows the route
@@ -127,8 +85,8 @@ class Walk(Model):
     backwards: bool = False
 
     @cached_property
-    def route(self) -> FloorPath:
-        return FloorPath(self.spots)
+    def route(self) -> Route:
+        return Route(self.spots)
 
     def distance(self, time: float) -> float:
         """Metres covered: at an even pace, between a short run-up and a short halt."""
@@ -140,16 +98,26 @@ class Walk(Model):
             share = (share + (lost - start) / 2) / (1 - (start + halt) / 2)
         return share * self.route.length
 
-    def spot(self, time: float) -> Spot:
+    def spot(self, time: float) -> Place:
         return self.route.spot(self.distance(time))
 
-    def slant_at(self, time: float, limit: float) -> float:
+    def slant_at(self, time: float, limit: float, bearing: float | None = None) -> float:
+        """Degrees. `bearing` is the camera's at this time, if it has turned since the start."""
         wanted, settled = self.slant, self.until
         if wanted is None:
-            x, z = self.route.direction(self.distance(time))
-            along = (math.degrees(math.atan2(z, x)) - self.bearing + 90) % 180 - 90
+            x, _, z = self.route.direction(self.distance(time))
+            bearing = self.bearing if bearing is None else bearing
+            along = (math.degrees(math.atan2(z, x)) - bearing + 90) % 180 - 90
             # Straight at the camera, neither end is the far one: pass through level.
             wanted = math.copysign(min(abs(along), limit, 4 * (90 - abs(along))), along)
             settled = min(self.at + RUN_UP, self.until)
         share = smoothstep(progress(time, self.at, settled))
         return self.slant_before + (wanted - self.slant_before) * share
+
+    def slope_at(self, time: float) -> float:
+        """The sine of the angle at which it climbs. It comes in from level, and goes back."""
+        if not self.at < time < self.until:
+            return 0
+        x, y, z = self.route.direction(self.distance(time))
+        edge = min(time - self.at, self.until - time)
+        return y and y / math.hypot(x, y, z) * smoothstep(edge / RUN_UP)

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 from ...settings.model import AnyCase
 
 MAX_SECONDS = 1800
+MAX_START = 86_400
 MAX_METRES = 10_000
 COLOUR_HINT = 'Write "#rrggbb" in quotes, or [red, green, blue] from 0 to 255'
 
@@ -26,16 +27,24 @@ def _size(value: Any) -> Any:
     return re.split(r"\s*[xX×]\s*", value.strip()) if isinstance(value, str) else value
 
 
+def _position(value: Any) -> Any:
+    if isinstance(value, list | tuple) and len(value) not in (2, 3):
+        raise ValueError("write a spot as [x, z], or a place above the floor as [x, y, z]")
+    return value
+
+
 Byte = Annotated[int, Field(ge=0, le=255)]
 Colour = Annotated[tuple[Byte, Byte, Byte], BeforeValidator(_colour)]
 Side = Annotated[int, Field(ge=16, le=4096)]
 Size = Annotated[tuple[Side, Side], BeforeValidator(_size)]
 Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
+Start = Annotated[float, Field(ge=0, le=MAX_START)]  # seconds into a file
 Share = Annotated[float, Field(ge=0, le=1)]
 Metres = Annotated[float, Field(ge=-MAX_METRES, le=MAX_METRES)]
 Length = Annotated[float, Field(ge=0.001, le=MAX_METRES)]
 Level = Annotated[float, Field(ge=0, le=1000)]
 Spot = tuple[Metres, Metres]  # x, z on the floor
 Place = tuple[Metres, Metres, Metres]
+Position = Annotated[tuple[Metres, ...], BeforeValidator(_position)]  # a spot or a place
 Ease = Annotated[Literal["smooth", "linear", "sudden"], AnyCase]
 Heading = Annotated[Literal["left", "right"], AnyCase]

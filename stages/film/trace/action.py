@@ -12,7 +12,7 @@ from ...plumbing.files import read_json, write_json
 from ...plumbing.step import Job
 from ...plumbing.video import join_segments
 from ...sound.levels import measure_sound
-from ..cue import Moment, read_moments
+from ..cue import Moment, read_segment
 from .assets import list_assets
 from .onsets import Changes, onsets
 from .presence import Presence
@@ -29,7 +29,9 @@ def write_film(job: Job[TraceSettings]) -> None:
     write_json(job.output("assets"), list_assets(settings, job.input_list("roles")))
     for gap in trace["absent"]:
         first, last = (gap[end] / settings.format.fps for end in ("first", "last"))
-        job.warn(f"{gap['actor']} is absent from {first:.2f} s to {last:.2f} s: {gap['reason']}")
+        warning = f"{gap['actor']} is absent from {first:.2f} s to {last:.2f} s: {gap['reason']}"
+        advice = f'. If that is meant, leave it out of the `cast` of the shot "{gap["shot"]}"'
+        job.warn(warning + advice * (len(trace["shots"]) > 1))
 
 
 def measure_picture(
@@ -37,24 +39,29 @@ def measure_picture(
 ) -> dict[str, Any]:
     form = settings.format
     changes, presence, times = Changes(form.size, form.fps), Presence(), []
+    shots: dict[str, dict[str, Any]] = {}
     drawn = (frame for paths in zip(cues, sightings, strict=True) for frame in _drawn(*paths))
-    for (moment, seen), (time, luma) in zip(drawn, _decoded(film), strict=True):
-        changes.add(moment)
-        presence.add(moment, seen, luma, time)
+    for (moments, seen), (time, luma) in zip(drawn, _decoded(film), strict=True):
+        changes.add(moments[-1])  # a shot that is dissolving away takes no new beats
+        for moment in moments:
+            presence.add(moment, None if seen is None else seen[moment.shot], luma, time)
+            row = shots.setdefault(moment.shot, {"shot": moment.shot, "first": moment.frame})
+            row["last"] = moment.frame
         times.append(time)
     return {
         "frames": len(times),
         "fps": form.fps,
         "duration": round(times[-1] + 1 / form.fps, 4),
         "size": list(form.pixels),
+        "shots": list(shots.values()),
         "onsets": list(onsets(settings.beats, changes, times, form.fps)),
         "swaps": presence.swaps,
         "absent": presence.absent,
     }
 
 
-def _drawn(cue: Path, sightings: Path) -> Iterator[tuple[Moment, Any]]:
-    return zip(read_moments(cue), read_json(sightings), strict=True)
+def _drawn(cue: Path, sightings: Path) -> Iterator[tuple[list[Moment], Any]]:
+    return zip(read_segment(cue), read_json(sightings), strict=True)
 
 
 def _decoded(film: Path) -> Iterator[tuple[float, NDArray[np.uint8]]]:

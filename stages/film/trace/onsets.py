@@ -33,6 +33,11 @@ class Jolts:
         self._jolted = np.zeros(len(points), int)  # for how many frames running
         self._began = False
 
+    def breaks(self, points: Floats) -> bool:
+        """Whether these points, coming next, jump from where they were going."""
+        steps = np.linalg.norm(np.diff([*self._points, points], axis=0), axis=2)
+        return bool(steps[-1].max() > SURGE * steps[:-1].max() + self._smallest)
+
     def begins(self, points: Floats) -> bool:
         self._points.append(points)
         jerk = np.linalg.norm(np.diff(self._points, 3, axis=0)[0], axis=1)
@@ -52,29 +57,42 @@ class Jolts:
 
 
 class Changes:
-    """Takes frames in order, and lists the frames at which each kind of change is first seen."""
+    """Takes frames in order, and lists the frames at which each kind of change is first seen.
+
+    Whatever goes on smoothly through a cut is still watched. Whatever jumps with it is listed
+    in `jumps` instead, and watched from rest, as it is when the film starts.
+    """
 
     def __init__(self, size: tuple[int, int], fps: float) -> None:
         self._size, self._fps = size, fps
         self._smallest = max(SMALLEST_JOLT / fps**3, ROUNDING)
         self.frames: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self.jumps: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._jolts: dict[tuple[str, str], Jolts] = {}
+        self._watched: dict[tuple[str, str], int] = {}  # the last frame that each was in
+        self._shot: str | None = None
+        self._cut = False
         self._marks: Mapping[str, Mark] | None = None
 
     def add(self, moment: Moment) -> None:
+        self._cut, self._shot = moment.shot != self._shot, moment.shot
+        found = self.jumps if self._cut else self.frames
         numbers = {("camera", "camera"): moment.camera}
+        numbers |= {("opacity", name): [mark.opacity] for name, mark in moment.actors.items()}
         numbers |= {("piece", name): state for name, state in moment.pieces.items()}
         numbers |= {("light", name): [level] for name, level in moment.lights.items()}
         for key, values in numbers.items():
             self._watch(key, moment.frame, np.array([values]), STILL)
         before = moment.actors if self._marks is None else self._marks
         for name in before.keys() ^ moment.actors.keys():
-            self.frames["entrance", name].append(moment.frame)
+            found["entrance", name].append(moment.frame)
         for name, mark in moment.actors.items():
             if name not in before or before[name].view != mark.view:
                 self._jolts.pop(("pose", name), None)
                 self._jolts.pop(("legs", name), None)
-                self.frames["view", name].append(moment.frame)
+                found["view", name].append(moment.frame)
+            if name not in before or before[name].props != mark.props:
+                found["props", name].append(moment.frame)
             ground, span = _placed(mark, Pinhole.aimed(moment.camera, self._size), self._size[1])
             self._watch(("travel", name), moment.frame, ground, self._smallest)
             self._watch(("slant", name), moment.frame, span, self._smallest)
@@ -88,9 +106,13 @@ class Changes:
         self._marks = moment.actors
 
     def _watch(self, key: tuple[str, str], frame: int, points: Floats, smallest: float) -> None:
-        if key not in self._jolts:
-            self._jolts[key] = Jolts(points, smallest, self._fps, from_rest=frame == 0)
-        if self._jolts[key].begins(points):
+        jolts = self._jolts.get(key) if self._watched.get(key) == frame - 1 else None
+        self._watched[key] = frame
+        if self._cut and (jolts is None or jolts.breaks(points)):
+            self.jumps[key].append(frame)
+            jolts = None
+        jolts = self._jolts[key] = jolts or Jolts(points, smallest, self._fps, self._cut)
+        if jolts.begins(points):
             self.frames[key].append(frame)
 
 
@@ -99,7 +121,8 @@ def onsets(
 ) -> Iterator[dict[str, Any]]:
     """Pair each beat with the nearest change of its kind. `times` are the decoded frames'."""
     for beat in beats:
-        seen = [times[f] for kind in beat.changes for f in changes.frames[kind, beat.of]]
+        lists = (changes.frames, changes.jumps) if beat.at_once else (changes.frames,)
+        seen = [times[f] for each in lists for kind in beat.changes for f in each[kind, beat.of]]
         near = [time for time in seen if abs(time - beat.at) <= max(PAIRING, 2 / fps)]
         measured = min(near, key=lambda time: (round(abs(time - beat.at), 6), -time), default=None)
         yield {

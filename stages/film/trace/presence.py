@@ -12,13 +12,13 @@ FAINT = 4  # levels of luma between an actor and what is behind it, below which 
 
 
 class Presence:
-    """Takes frames in order."""
+    """Takes frames in order. Each shot is followed apart, so that a cut is no swap."""
 
     def __init__(self) -> None:
         self.swaps: list[dict[str, Any]] = []
         self.absent: list[dict[str, Any]] = []
-        self._last: dict[str, tuple[str, float]] = {}
-        self._gaps: dict[str, dict[str, Any]] = {}
+        self._last: dict[str, dict[str, tuple[str, float]]] = {}
+        self._gaps: dict[tuple[str, str], dict[str, Any]] = {}
 
     def add(
         self, moment: Moment, sightings: dict[str, Any] | None, luma: NDArray[np.uint8], time: float
@@ -28,21 +28,22 @@ class Presence:
             return
         for name in moment.on_stage:
             if reason := _why_absent(sightings.get(name), luma):
-                self._note(name, moment.frame, reason)
+                self._note(name, moment, reason)
         now = {name: (moment.actors[name].view, seen["area"]) for name, seen in sightings.items()}
         for name, (view, area) in now.items():
-            view_before, area_before = self._last.get(name, (view, area))
+            view_before, area_before = self._last.get(moment.shot, {}).get(name, (view, area))
             if view != view_before and area_before:
                 jump = round(abs(area / area_before - 1), 4)
                 swap = {"actor": name, "time": round(time, 4), "from": view_before, "to": view}
-                self.swaps.append({**swap, "jump": jump})
-        self._last = now
+                self.swaps.append({**swap, "jump": jump, "shot": moment.shot})
+        self._last[moment.shot] = now
 
-    def _note(self, actor: str, frame: int, reason: str) -> None:
-        gap = self._gaps.get(actor)
+    def _note(self, actor: str, moment: Moment, reason: str) -> None:
+        frame, shot = moment.frame, moment.shot
+        gap = self._gaps.get((actor, shot))
         if not gap or (gap["last"], gap["reason"]) != (frame - 1, reason):
-            gap = {"actor": actor, "first": frame, "last": frame, "reason": reason}
-            self._gaps[actor] = gap
+            gap = {"actor": actor, "first": frame, "last": frame, "reason": reason, "shot": shot}
+            self._gaps[actor, shot] = gap
             self.absent.append(gap)
         gap["last"] = frame
 

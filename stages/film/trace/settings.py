@@ -5,7 +5,19 @@ from typing import Literal
 from ...settings.model import Model
 from ..render.settings import Format, Listed
 
-Change = Literal["travel", "slant", "view", "pose", "legs", "entrance", "camera", "piece", "light"]
+Change = Literal[
+    "travel",
+    "slant",
+    "view",
+    "pose",
+    "legs",
+    "entrance",
+    "opacity",
+    "props",
+    "camera",
+    "piece",
+    "light",
+]
 
 
 class Scored(Model):
@@ -15,6 +27,7 @@ class Scored(Model):
     of: str
     at: float
     changes: tuple[Change, ...]
+    at_once: bool = False  # then a jump that comes with a cut may be its own
 
 
 class TraceSettings(Model):

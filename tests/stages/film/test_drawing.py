@@ -4,7 +4,7 @@ from foundrig.film.camera import UP, Pinhole
 from foundrig.film.cue import Mark
 from foundrig.film.render.actors import DrawnActor
 from foundrig.film.render.blend import to_yuv
-from foundrig.film.render.plate import Plate
+from foundrig.film.render.setting import DrawnSet
 from foundrig.film.render.text import font_at, legible, missing_letters
 from foundrig.film.scenery.action import write_scenery
 from foundrig.film.scenery.lit import LitSet
@@ -39,28 +39,28 @@ def stage(tmp_path):
         states = states or {}
         settings = ScenerySettings(pieces=pieces, lights=lights, moving=tuple(states), detail=60)
         write_scenery(Job(settings, {}, {"scenery": tmp_path / "scenery"}, tmp_path))
-        scenery, plate = LitSet(settings, tmp_path / "scenery"), Plate(SIZE)
+        scenery, setting = LitSet(settings, tmp_path / "scenery"), DrawnSet(SIZE)
         scenery.arrange(states, dict.fromkeys(lights, 1) | (levels or {}))
-        plate.draw(np.zeros_like(plate.pixels), scenery, CAMERA, bloom=0)
-        return plate, scenery
+        setting.draw(np.zeros_like(setting.pixels), scenery, CAMERA, bloom=0)
+        return setting, scenery
 
     return draw
 
 
-def stand(plate, scenery, z, **look):
+def stand(setting, scenery, z, **look):
     """Lay a white card 1 m square with its foot at (0, 0, z); return the picture and its share."""
     mark = {"silhouette": 0, "shadow": 0} | look
     mark = Mark(view="", spot=[0, 0, z], axis=[1, 0, 0], place=[], bones={}, height=1, **mark)
     (top, left), (bottom, right) = pixel_of([-0.5, 1, z]), pixel_of([0.5, 0, z])
     layer = Layer(left, top, np.ones((bottom - top, right - left, 4), np.float32))
-    figure, pixels = DrawnActor(mark, layer, CAMERA), plate.pixels.copy()
-    figure.lay_shadow(pixels, plate)
-    return pixels, figure.lay(pixels, plate, scenery) / figure.area
+    figure, pixels = DrawnActor(mark, layer, CAMERA), setting.pixels.copy()
+    figure.lay_shadow(pixels, setting)
+    return pixels, figure.lay(pixels, setting, scenery) / figure.area
 
 
 def test_a_plane_is_where_the_pinhole_puts_it(stage):
-    plate, _ = stage({"wall": flat("#f00", plane=[[-2, 0, 0], [2, 2, 0]])})
-    rows, columns = np.nonzero(plate.pixels[..., 0] == 255)
+    setting, _ = stage({"wall": flat("#f00", plane=[[-2, 0, 0], [2, 2, 0]])})
+    rows, columns = np.nonzero(setting.pixels[..., 0] == 255)
     assert (columns.min(), columns.max(), rows.min(), rows.max()) == (50, 149, 35, 84)
 
 
@@ -68,28 +68,30 @@ def test_a_picture_on_a_floor_is_in_perspective_even_behind_the_camera(stage, tm
     squares = (np.indices((12, 12)).sum(axis=0) % 2 * 255).astype(np.uint8)
     Image.fromarray(squares.repeat(40, 0).repeat(40, 1)).save(tmp_path / "squares.png")
     surface = {"image": tmp_path / "squares.png"}
-    plate, _ = stage({"floor": {"plane": [[-6, 0, -6], [6, 0, 6]], "glow": 1, "surface": surface}})
+    setting, _ = stage(
+        {"floor": {"plane": [[-6, 0, -6], [6, 0, 6]], "glow": 1, "surface": surface}}
+    )
     for x, z in np.ndindex(4, 2):
-        seen = plate.pixels[pixel_of([x - 1.5, 0, z - 1.5])][0]
+        seen = setting.pixels[pixel_of([x - 1.5, 0, z - 1.5])][0]
         assert abs(int(seen) - squares[7 - z, x + 4]) < 60
 
 
 def test_planes_that_cross_hide_each_other_by_depth(stage):
     red = flat("#f00", plane=[[-2, 0, -1], [2, 2, 1]])
     green = flat("#0f0", plane=[[-2, 0, 1], [2, 2, -1]])
-    plate, _ = stage({"red": red, "green": green})
-    assert plate.pixels[60, [85, 115], :2].tolist() == [[255, 0], [0, 255]]
+    setting, _ = stage({"red": red, "green": green})
+    assert setting.pixels[60, [85, 115], :2].tolist() == [[255, 0], [0, 255]]
 
 
 def test_a_face_seen_almost_edge_on_ends_at_its_corners(stage):
-    plate, _ = stage({"shelf": flat("#fff", plane=[[-1, 1.01, 0], [1, 1.01, 0.05]])})
-    columns = np.nonzero(plate.pixels[..., 0])[1]
+    setting, _ = stage({"shelf": flat("#fff", plane=[[-1, 1.01, 0], [1, 1.01, 0.05]])})
+    columns = np.nonzero(setting.pixels[..., 0])[1]
     assert 74 <= columns.min() < columns.max() <= 125
 
 
 def test_a_sloping_edge_is_smooth(stage):
-    plate, _ = stage({"wall": flat("#fff", plane=[[-2, 2, 0], [2, 2.2, 0], [-2, 0, 0]])})
-    covered = plate.pixels[:60, 60:140, 0].sum(axis=0) / 255
+    setting, _ = stage({"wall": flat("#fff", plane=[[-2, 2, 0], [2, 2.2, 0], [-2, 0, 0]])})
+    covered = setting.pixels[:60, 60:140, 0].sum(axis=0) / 255
     assert np.diff(covered) == pytest.approx(0.05, abs=0.1)  # a stair would be a step of 1
 
 
@@ -111,8 +113,8 @@ def test_light_comes_through_a_door_only_when_it_is_open(stage):
     lights = {"room": {"kind": "opening", "plane": [[-0.3, 1, 1.2], [0.3, 2, 1.2]]}}
 
     def floor_light(swing):
-        plate, _ = stage(pieces, lights, {"door": [swing, 0, 0, 0]}, {"room": 30})
-        return [plate.pixels[pixel_of([x, 0, -1])][0] for x in (0, 2.2)]
+        setting, _ = stage(pieces, lights, {"door": [swing, 0, 0, 0]}, {"room": 30})
+        return [setting.pixels[pixel_of([x, 0, -1])][0] for x in (0, 2.2)]
 
     assert floor_light(0) == [0, 0]
     in_pool, beside = floor_light(150)
@@ -125,8 +127,8 @@ def test_a_pool_and_a_glow_follow_their_light(stage):
         "floor": FLOOR,
         "pane": {**flat("#fff", plane=[[1, 1, 0], [2, 2, 0]]), "glow": "pool"},
     }
-    plate, _ = stage(pieces, lights, levels={"pool": 0.22})
-    seen = [plate.pixels[pixel_of(at)][:3] for at in ([0, 0, -1], [1.5, 1.5, 0], [2, 0, -1])]
+    setting, _ = stage(pieces, lights, levels={"pool": 0.22})
+    seen = [setting.pixels[pixel_of(at)][:3] for at in ([0, 0, -1], [1.5, 1.5, 0], [2, 0, -1])]
     assert np.array(seen) == pytest.approx(np.array([[0, 0, 128], [0, 0, 128], [0, 0, 0]]), abs=2)
 
 
@@ -137,9 +139,9 @@ def test_the_set_hides_only_what_is_behind_it(stage, z, hides, share):
 
 
 def test_a_silhouette_is_dark_and_a_shadow_lies_at_the_feet(stage):
-    plate, scenery = stage({"floor": FLOOR})
-    plain, _ = stand(plate, scenery, 0)
-    dark, _ = stand(plate, scenery, 0, silhouette=0.9, shadow=0.8)
+    setting, scenery = stage({"floor": FLOOR})
+    plain, _ = stand(setting, scenery, 0)
+    dark, _ = stand(setting, scenery, 0, silhouette=0.9, shadow=0.8)
     body, feet, aside = pixel_of([0, 0.5, 0]), pixel_of([0, 0, -0.1]), pixel_of([2, 0, -0.1])
     assert dark[body][0] == pytest.approx(plain[body][0] / 10, abs=2)
     assert dark[feet][0] < plain[feet][0] / 2

@@ -2,8 +2,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from foundrig.film.score.resolve import resolve
-from foundrig.film.score.tracks import FloorPath, Walk, active, value_at
+from foundrig.film.score.route import Route
+from foundrig.film.score.tracks import Walk, active, value_at
 from foundrig.pipeline.project import Footage, Project, Subject
 from foundrig.pipeline.settings import Pipeline
 from foundrig.plumbing.errors import InputError
@@ -47,7 +47,7 @@ def project(tmp_path, monkeypatch):
 
 
 def timeline_of(project):
-    return resolve(read_score(Path("score.yaml"), project)[0])
+    return read_score(Path("score.yaml"), project).timelines[0]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_a_still_needs_a_time_in_the_film(project, name):
 def test_the_smallest_score_walks_across_for_as_long_as_its_beat(project):
     text = "cast:\n  dog:\nbeats: [{name: walk, actor: dog, at: 0, until: 4, path: across}]"
     timeline = timeline_of(project(text))
-    (left, _), (right, _) = timeline.parts["dog"].walks[-1].spots
+    (left, *_), (right, *_) = timeline.parts["dog"].walks[-1].spots
     assert timeline.count == 96
     assert left == pytest.approx(-right) and right > 0.5
 
@@ -145,14 +145,14 @@ def test_a_slice_has_the_values_of_the_whole(project):
 
 
 def test_a_route_is_measured_by_distance_through_its_spots():
-    route = FloorPath([(0, 0), (3, 4), (3, 4), (6, 8)])
+    route = Route([(0, 0, 0), (3, 0, 4), (3, 0, 4), (6, 0, 8)])
     assert route.length == pytest.approx(10)
-    assert route.spot(2.5) == pytest.approx((1.5, 2))
+    assert route.spot(2.5) == pytest.approx((1.5, 0, 2))
 
 
 @pytest.mark.parametrize("ease", ["smooth", "linear", "sudden"])
 def test_a_walk_never_jumps_or_goes_back(ease):
-    walk = Walk(at=1, until=3, spots=((0, 0), (2, 0)), ease=ease)
+    walk = Walk(at=1, until=3, spots=((0, 0, 0), (2, 0, 0)), ease=ease)
     distances = [walk.distance(step / 100) for step in range(400)]
     assert (distances[0], distances[-1]) == pytest.approx((0, 2))
     assert all(0 <= b - a < 0.013 for a, b in pairwise(distances))

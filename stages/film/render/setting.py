@@ -1,4 +1,4 @@
-"""The picture without its actors. It is drawn again only when something in it changes."""
+"""The set over its backdrop, with no actors. It is drawn again only when it changes."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ BLOOM_ROWS = 90
 BLOOM_FROM = 135
 
 
-class Plate:
+class DrawnSet:
     def __init__(self, size: tuple[int, int]) -> None:
         width, height = size
         self.pixels: Picture = np.zeros((height, width, 4), np.uint8)

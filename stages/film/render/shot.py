@@ -1,0 +1,81 @@
+"""Draw one shot's frames within a segment: its backdrop, its set and its actors."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from rigc.raster import Textures, draw_layer
+from rigc.runtime import load_draws
+
+from ...geometry.arrays import Picture
+from ..camera import Pinhole
+from ..cue import ATLAS, DRAWS, Moment, actor_folder, read_moments
+from ..scenery.lit import LitSet
+from .actors import DrawnActor
+from .backdrop import backdrops
+from .setting import DrawnSet
+from .settings import Excerpt, Format
+
+
+class ShotPainter:
+    """`files` holds the excerpt's cue and scenery, and may hold its backdrop."""
+
+    def __init__(
+        self, excerpt: Excerpt, form: Format, bloom: float, files: Mapping[str, Path]
+    ) -> None:
+        self.excerpt, self._format, self._bloom = excerpt, form, bloom
+        self._moments = read_moments(files["cue"])
+        names = {name for moment in self._moments for name in moment.actors}
+        folders = {name: actor_folder(files["cue"], name) for name in names}
+        self._draws = {name: load_draws(folder / DRAWS) for name, folder in folders.items()}
+        self._textures = {name: Textures(folder / ATLAS) for name, folder in folders.items()}
+        self._scenery = LitSet(excerpt.scenery, files["scenery"])
+        self._backdrops = backdrops(excerpt.backdrop, form, files.get("backdrop"))
+        self._passed = 0  # frames of the backdrop
+        self._setting_shows: Sequence[object] = ()
+        self.setting = DrawnSet(form.pixels)
+        self.pixels = np.empty_like(self.setting.pixels)
+        self.figures: dict[str, DrawnActor] = {}
+        self.in_sight: dict[str, float] = {}  # each actor's area that the set does not hide
+
+    def draw(self, frame: int) -> None:
+        """Fill `pixels`, `figures` and `in_sight`. Frames come in order, and may be skipped."""
+        index = frame - self.excerpt.first
+        moment, form = self._moments[index], self._format
+        backdrop = next(islice(self._backdrops, index - self._passed, None))
+        self._passed = index + 1
+        size = (form.size[0] * form.scale, form.size[1] * form.scale)
+        camera = Pinhole.aimed(moment.camera, size)
+        self._restore_setting(moment, camera, *backdrop)
+        self.figures = self._figures(index, moment, camera)
+        self.in_sight = self._lay_actors(self.figures)
+
+    def _restore_setting(
+        self, moment: Moment, camera: Pinhole, number: int, behind: Picture
+    ) -> None:
+        shows = (moment.camera, moment.pieces, moment.lights, number)
+        if shows != self._setting_shows:
+            self._setting_shows = shows
+            self._scenery.arrange(moment.pieces, moment.lights)
+            self.setting.draw(behind, self._scenery, camera, self._bloom)
+        self.pixels[:] = self.setting.pixels
+
+    def _figures(self, index: int, moment: Moment, camera: Pinhole) -> dict[str, DrawnActor]:
+        form = self._format
+        to_pixels = form.scale * np.array([[1.0, 0, 0], [0, -1, form.size[1]]])
+        figures = {}
+        for name, mark in moment.actors.items():
+            draws, textures = self._draws[name][index], self._textures[name]
+            figures[name] = DrawnActor(
+                mark, draw_layer(draws, textures, to_pixels, form.pixels), camera
+            )
+        return figures
+
+    def _lay_actors(self, figures: dict[str, DrawnActor]) -> dict[str, float]:
+        drawn = [name for name, figure in figures.items() if figure.area]
+        drawn.sort(key=lambda name: -figures[name].distance)
+        for name in drawn:
+            figures[name].lay_shadow(self.pixels, self.setting)
+        return {name: figures[name].lay(self.pixels, self.setting, self._scenery) for name in drawn}

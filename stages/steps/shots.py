@@ -1,0 +1,110 @@
+"""The steps that prepare a shot's set and backdrop, and what a segment needs to draw it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..film.layout import shot_folder
+from ..film.render.settings import BackdropSettings, Excerpt, Format
+from ..film.scenery.settings import ScenerySettings
+from ..film.score.resolve import frame_at
+from ..film.score.shots import Origin, StagedShot
+from ..film.score.timeline import Timeline
+from ..plumbing.step import Step
+from ..settings.document import Document
+from .casting import line_of
+
+DETAIL = 0.25  # texels a metre, for each pixel of the picture's long side
+
+
+class ShotPlan:
+    """One shot's share of the film's segments."""
+
+    def __init__(
+        self,
+        shot: StagedShot,
+        timeline: Timeline,
+        form: Format,
+        segments: Sequence[range],
+        document: Document,
+    ) -> None:
+        self.shot, self.timeline, self._format, self._document = shot, timeline, form, document
+        frames, length = timeline.frames, len(segments[0])
+        # By segment, the frames in which the shot is seen.
+        self.spans = {
+            number: range(max(frames[0], span.start), min(frames.stop, span.stop))
+            for number in range(frames[0] // length, frames[-1] // length + 1)
+            if (span := segments[number])
+        }
+        self._own = shot.name if shot.at else None
+        # Shots that take their set and lights from one place share its scenery.
+        keys = ("set", "lights", *["backdrop"] * (shot.field or not shot.set))
+        origin = max((shot.origins[key] for key in keys), key=lambda each: each.location)
+        self._scenery_owner = origin.shot.name if origin.location else None
+        self._scenery = ScenerySettings(
+            pieces=dict(shot.set),
+            lights={n: light.model_copy(update={"level": 1}) for n, light in shot.lights.items()},
+            moving=tuple(sorted(timeline.pieces)),
+            detail=DETAIL * max(form.pixels),
+        )
+
+    @property
+    def pictures(self) -> list[Path]:
+        """The user's pictures and videos that the shot shows."""
+        return [*self._images(), *filter(None, [self.shot.backdrop.source])]
+
+    def steps(self) -> Iterator[Step]:
+        """Shots that share scenery yield the same step for it."""
+        yield Step(
+            name=_task("scenery", self._scenery_owner),
+            action="film.scenery.action:write_scenery",
+            inputs={"images": self._images()},
+            outputs={"scenery": self._scenery_path()},
+            settings=self._scenery,
+        )
+        if source := self.shot.backdrop.source:
+            origin = self.shot.origins["backdrop"]
+            yield Step(
+                name=_task("backdrop", self._own),
+                action="film.render.backdrop_action:write_backdrop",
+                inputs={"source": source},
+                outputs={"segments": [self._backdrop_path(number) for number in self.spans]},
+                settings=self._playback(origin, ("backdrop",), self.shot.backdrop.start),
+            )
+
+    def excerpt(self, number: int) -> tuple[dict[str, Path], Excerpt]:
+        """Return the files and the settings with which a segment draws this shot."""
+        shot, frames = self.shot, self.spans[number]
+        files = {"scenery": self._scenery_path()}
+        files |= {"backdrop": self._backdrop_path(number)} if shot.backdrop.source else {}
+        dissolving = frames[0] < frame_at(shot.at + shot.dissolve, self._format.fps)
+        return files, Excerpt(
+            shot=shot.name,
+            first=frames[0],
+            count=len(frames),
+            dissolve=(shot.at, shot.at + shot.dissolve) if dissolving else (0, 0),
+            scenery=self._scenery,
+            backdrop=shot.backdrop.colours,
+        )
+
+    def _images(self) -> list[Path]:
+        return [piece.surface.image for piece in self.shot.set.values() if piece.surface.image]
+
+    def _scenery_path(self) -> Path:
+        return shot_folder(self._scenery_owner) / "scenery"
+
+    def _backdrop_path(self, number: int) -> Path:
+        return shot_folder(self._own) / "backdrop" / f"{number:03d}"
+
+    def _playback(self, origin: Origin, key: tuple[str, ...], start: float) -> BackdropSettings:
+        """A video starts with the shot that names it, and runs on through those that share it."""
+        return BackdropSettings(
+            format=self._format,
+            start=start,
+            where=line_of(self._document, *origin.location, *key, "start") if start else "",
+            played=self.timeline.first - frame_at(origin.shot.at, self._format.fps),
+            segments=tuple(map(len, self.spans.values())),
+        )
+
+
+def _task(kind: str, shot: str | None) -> str:
+    return kind if shot is None else f"shot:{shot}:{kind}"

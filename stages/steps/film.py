@@ -9,7 +9,7 @@ from ..film.perform.settings import FootfallSettings, HeardWalk
 from ..film.render.settings import CardSettings, Format, LetteringSettings, RenderSettings
 from ..film.score.model import Beat
 from ..film.score.resolve import frame_count
-from ..film.score.timeline import Segment
+from ..film.score.timeline import SegmentTimelines
 from ..film.score.tracks import active
 from ..film.settings import FilmSettings
 from ..film.trace.settings import Change, Scored, TraceSettings
@@ -104,10 +104,10 @@ class _Film:
             action="film.perform.action:write_performance",
             inputs={"roles": roles, "checked first": layout.LETTERING_PATH},
             outputs=skeletons,
-            settings=Segment(excerpts=unlit),
+            settings=SegmentTimelines(excerpts=unlit),
         )
         action, cue = "film.perform.cue_action:write_cue", {"cue": folder / "cue"}
-        yield Step(f"cue:{number:03d}", action, skeletons, cue, Segment(excerpts=excerpts))
+        yield Step(f"cue:{number:03d}", action, skeletons, cue, SegmentTimelines(excerpts=excerpts))
         inputs, settings = self._drawing(number)
         outputs = {"video": folder / "segment.mp4", "sightings": folder / "sightings.json"}
         action = "film.render.action:write_segment"

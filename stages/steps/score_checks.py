@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..film.score.defaults import last_moment, usual_height, with_defaults
-from ..film.score.model import Beat, Score, Shot
+from ..film.score.model import Beat, ListedShot, Score
 from ..film.score.parts import pose_channels
 from ..film.score.resolve import resolve
 from ..film.score.shots import StagedShot, stage_shots
@@ -105,7 +105,7 @@ def _times(score: Score) -> Mistakes:
 def _files(score: Score) -> Mistakes:
     files: dict[Location, Path | None] = {("font",): score.font}
     files |= {("sound", index, "file"): cue.file for index, cue in enumerate(score.sound)}
-    stagings: dict[Location, Score | Shot] = {(): score}
+    stagings: dict[Location, Score | ListedShot] = {(): score}
     stagings |= {("shots", index): shot for index, shot in enumerate(score.shots)}
     for here, each in stagings.items():
         files[*here, "backdrop", "source"] = each.backdrop.source if each.backdrop else None

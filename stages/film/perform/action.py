@@ -9,7 +9,7 @@ from ...spine.emit import write_skeleton
 from ...spine.rig import Cast
 from ..cue import actor_folder
 from ..layout import ANIMATION, BLOCKING, excerpt_folder
-from ..score.timeline import Segment, Timeline
+from ..score.timeline import SegmentTimelines, Timeline
 from .animation import performance
 from .blocking import stance_at
 from .motion import footfalls
@@ -18,7 +18,7 @@ from .settings import FootfallSettings
 from .swaps import stretches
 
 
-def write_performance(job: Job[Segment]) -> None:
+def write_performance(job: Job[SegmentTimelines]) -> None:
     roles = {path.name: Role(path) for path in job.input_list("roles")}
     for index, timeline in enumerate(job.settings.excerpts):
         _perform(timeline, roles, excerpt_folder(job.output("skeletons"), index))

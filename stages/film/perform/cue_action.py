@@ -13,13 +13,13 @@ from ...plumbing.files import read_json
 from ...plumbing.step import Job
 from ..cue import ATLAS, DRAWS, Mark, Moment, actor_folder, write_moments
 from ..layout import ANIMATION, BLOCKING, excerpt_folder
-from ..score.timeline import Segment, Timeline
+from ..score.timeline import SegmentTimelines, Timeline
 from ..score.tracks import value_at
 
 LEVER = 0.2  # actor heights along a bone, so that its turning shows as well as its moving
 
 
-def write_cue(job: Job[Segment]) -> None:
+def write_cue(job: Job[SegmentTimelines]) -> None:
     for index, timeline in enumerate(job.settings.excerpts):
         folders = (
             excerpt_folder(each, index) for each in (job.input("skeletons"), job.output("cue"))

@@ -13,7 +13,7 @@ Locate = Callable[[str, float], Place]  # an actor's ground contact at a time
 Numbers = tuple[float, ...]  # position, target and field of view
 
 
-class Framing(Model):
+class CameraSetup(Model):
     """A camera. Its position is measured from the actor `follow`, and its target from `aim`."""
 
     numbers: Numbers
@@ -37,8 +37,8 @@ class Framing(Model):
 class CameraMove(Model):
     at: float
     until: float
-    start: Framing
-    end: Framing
+    start: CameraSetup
+    end: CameraSetup
     ease: Ease = "smooth"
 
     def value(self, locate: Locate, time: float) -> Numbers:
@@ -50,8 +50,8 @@ class CameraMove(Model):
 
 
 def reframed(
-    before: Framing, camera: Camera, heights: Mapping[str, float], locate: Locate, time: float
-) -> Framing:
+    before: CameraSetup, camera: Camera, heights: Mapping[str, float], locate: Locate, time: float
+) -> CameraSetup:
     """Return `before` with the changes that `camera` states. Its places are true at `time`."""
     now = before.at(locate, time)
     follow = before.follow if camera.follow is None else camera.follow or None
@@ -68,5 +68,7 @@ def reframed(
                 p + new - old for p, new, old in zip(position, target, now[3:6], strict=True)
             )
             position = (x, max(y, min(position[1], target[1])), z)
-    absolute = Framing(numbers=(*position, *target, camera.fov or now[6]), follow=follow, aim=aim)
+    absolute = CameraSetup(
+        numbers=(*position, *target, camera.fov or now[6]), follow=follow, aim=aim
+    )
     return absolute.model_copy(update={"numbers": absolute.at(locate, time, -1)})

@@ -195,7 +195,7 @@ def _by_name(value: Any) -> Any:
     return _by_name({name: entry for item in entries for name, entry in item.items()})
 
 
-class Shot(Model):
+class ListedShot(Model):
     """What is left out is the top level's, or that of the shot that this one is `like`."""
 
     name: Name
@@ -218,7 +218,7 @@ class Score(Model):
     backdrop: Backdrop | None = None
     set: dict[Name, SetPiece] = Field(default_factory=dict, max_length=MAX_PIECES)
     lights: dict[Name, Light] = Field(default_factory=dict, max_length=MAX_LIGHTS)
-    shots: tuple[Shot, ...] = Field((), max_length=MAX_SHOTS)
+    shots: tuple[ListedShot, ...] = Field((), max_length=MAX_SHOTS)
     look: Look = Look()
     grade: Grade = Grade()
     cast: dict[Name, Actor] = Field(default_factory=dict, max_length=MAX_ACTORS)

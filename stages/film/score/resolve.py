@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from .defaults import default_camera
-from .framing import CameraMove, Framing, reframed
+from .framing import CameraMove, CameraSetup, reframed
 from .model import Beat, Score
 from .parts import PartWriter, extend
 from .shots import StagedShot
@@ -114,7 +114,7 @@ class _CameraWriter:
     @cached_property
     def moves(self) -> list[CameraMove]:
         """Made when first needed, which is after the beats that put actors in place at the cut."""
-        framing = Framing(numbers=(0,) * 7)
+        framing = CameraSetup(numbers=(0,) * 7)
         for camera in (self._default, *self._shot.cameras):
             framing = reframed(framing, camera, self._heights, self.locate, self._shot.at)
         return [CameraMove(at=0, until=0, start=framing, end=framing)]

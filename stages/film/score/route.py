@@ -11,7 +11,7 @@ from .values import Place
 SAMPLES_PER_LEG = 24
 
 
-class Route:
+class ActorRoute:
     def __init__(self, places: Sequence[Place]) -> None:
         knots = [places[0], *(b for a, b in pairwise(places) if a != b)]
         self._points = [*_catmull_rom(knots), knots[-1]]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from .defaults import SKY, default_field
-from .model import Entrance, Score, Shot
+from .model import Entrance, ListedShot, Score
 from .scene import Backdrop, Camera, Light, SetPiece
 
 OPENING = "opening"  # the top level's own shot, which runs until the first that is listed
-TOP_LEVEL = Shot(name=OPENING, at=0)
+TOP_LEVEL = ListedShot(name=OPENING, at=0)
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Origin:
     """Where a shot's key was stated."""
 
     location: tuple[str | int, ...] = ()  # in the score's file; () is its top level
-    shot: Shot = TOP_LEVEL
+    shot: ListedShot = TOP_LEVEL
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,7 @@ class Timeline(Model):
         )
 
 
-class Segment(Model):
+class SegmentTimelines(Model):
     excerpts: tuple[Timeline, ...]  # in order of their first frames
 
 

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 from ...geometry.easing import smoothstep
 from ...settings.model import Model
-from .route import Route
+from .route import ActorRoute
 from .values import Ease, Place
 
 EARLY = 1e-6  # a time that is typed as 0.1 and a frame at 0.1 s are the same moment
@@ -85,8 +85,8 @@ class Walk(Model):
     backwards: bool = False
 
     @cached_property
-    def route(self) -> Route:
-        return Route(self.spots)
+    def route(self) -> ActorRoute:
+        return ActorRoute(self.spots)
 
     def distance(self, time: float) -> float:
         """Metres covered: at an even pace, between a short run-up and a short halt."""

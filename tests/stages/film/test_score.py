@@ -2,7 +2,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from foundrig.film.score.route import Route
+from foundrig.film.score.route import ActorRoute
 from foundrig.film.score.tracks import Walk, active, value_at
 from foundrig.pipeline.project import Footage, Project, Subject
 from foundrig.pipeline.settings import Pipeline
@@ -145,7 +145,7 @@ def test_a_slice_has_the_values_of_the_whole(project):
 
 
 def test_a_route_is_measured_by_distance_through_its_spots():
-    route = Route([(0, 0, 0), (3, 0, 4), (3, 0, 4), (6, 0, 8)])
+    route = ActorRoute([(0, 0, 0), (3, 0, 4), (3, 0, 4), (6, 0, 8)])
     assert route.length == pytest.approx(10)
     assert route.spot(2.5) == pytest.approx((1.5, 0, 2))
 

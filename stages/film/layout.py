@@ -12,7 +12,7 @@ STILLS = BUILD / "stills"
 
 WORK = BUILD / "film"
 LETTERING_PATH = WORK / "missing_letters.json"
-CARD_PATH = WORK / "card.png"
+CARD_PATH = WORK / "card"
 FOOTFALLS_PATH = WORK / "footfalls.json"
 ROLE_FACTS = "role.json"  # in a role's folder
 BLOCKING = "blocking.json"  # beside a segment's skeletons

@@ -5,12 +5,14 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from rigc.raster import Textures, over
 from rigc.runtime import load_skeleton
 from rigc.runtime.pose import Pose
 
 from ..geometry.arrays import Floats, Picture
+from ..lettering.lines import write_label
 from ..plumbing.files import read_json, read_png
 from ..plumbing.paths import frame_label
 from ..plumbing.step import Job
@@ -73,6 +75,8 @@ def _draw_bones(
 
 def _captioned(panel: Picture, row: dict[str, Any]) -> Picture:
     notes = row["flags"] + ["legs overlap"] * bool(row["ambiguous"])
-    text = "  ".join([frame_label(row["frame"]), f"IoU {row['iou']:.2f}", *notes])
+    text = " · ".join([frame_label(row["frame"]), f"IoU {row['iou']:.2f}", *notes])
     colour = FLAGGED if row["flagged"] else TEXT
-    return cv2.putText(panel, text, (10, 24), cv2.FONT_HERSHEY_SIMPLEX, 0.6, colour, 1, cv2.LINE_AA)
+    image = Image.fromarray(panel)
+    write_label(image, (10, 18), text, 18, colour, room=image.width - 20)
+    return np.array(image)

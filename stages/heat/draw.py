@@ -1,18 +1,19 @@
 """Heat maps: each handle's weight as colour over the picture."""
 
 import math
-import textwrap
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from ..geometry.arrays import Floats, Mask, Picture
 from ..geometry.mesh import Mesh, barycentric
+from ..lettering.lines import draw_run, spelled_out, wrap, write_label
+from ..lettering.shaping import Typeface
 from ..mesh.stored import Sheets
 from ..model.anatomy import Anatomy
 from ..plumbing.errors import Refusal
 from .overlays import draw_handles, draw_mask, draw_skeleton, handle_colour
-from .sheet import CAPTION, TEXT_SIZE, Grid, TileView, write_text
+from .sheet import CAPTION, INK, TEXT_SIZE, Grid, TileView
 
 TILE = 280
 SHEET_WIDTH = 1400
@@ -26,9 +27,11 @@ SHADING = 0.4  # how much of the picture's light and shade shows through the col
 SCALE_SIZE = (256, 12)
 
 
-def heat_tiles(picture: Picture, mesh: Sheets, weights: Floats, size: int = 240) -> list[Picture]:
-    """Return one RGB map for each column of the weights, `size` px on its long side."""
-    return _Painter(picture, mesh, weights, TileView.around(mesh.vertices, size)).heat()
+def blended_tile(picture: Picture, mesh: Sheets, weights: Floats, size: int) -> Picture:
+    """Return an RGBA cut-out in which each handle has a colour, mixed by weight."""
+    painter = HeatPainter(picture, mesh, weights, TileView.around(mesh.vertices, size))
+    covered = np.any([inside for inside, _ in painter.sheets], axis=0)
+    return np.dstack([painter.blend(), 255 * covered.astype(np.uint8)])
 
 
 def colour_scale(width: int, height: int) -> Picture:
@@ -45,16 +48,16 @@ def heat_grid(mesh: Mesh, handles: int) -> Grid:
 def heat_sheet(picture: Picture, mesh: Sheets, weights: Floats, anatomy: Anatomy) -> Picture:
     """Return the skeleton over its blended colours, then each named handle, then the scale."""
     grid = heat_grid(mesh, len(anatomy.handles))
-    painter = _Painter(picture, mesh, weights, grid.window)
+    painter = HeatPainter(picture, mesh, weights, grid.window)
     tiles = [(f"facing {anatomy.facing}", draw_skeleton(painter.blend(), anatomy, grid.window))]
     for handle, tile in zip(anatomy.handles, painter.heat(), strict=True):
         marked = draw_handles(tile, anatomy, {handle: (255, 255, 255)}, grid.window)
         tiles.append((handle.name, marked))
     sheet = grid.arrange(tiles, footer=CAPTION + 8)
     top = sheet.height - CAPTION
-    write_text(sheet, (6, top - 3), "weight 0")
-    sheet.paste(Image.fromarray(colour_scale(*SCALE_SIZE)), (66, top))
-    write_text(sheet, (72 + SCALE_SIZE[0], top - 3), "1")
+    write_label(sheet, (6, top + 6), "weight 0", TEXT_SIZE, INK)
+    sheet.paste(Image.fromarray(colour_scale(*SCALE_SIZE)), (70, top))
+    write_label(sheet, (76 + SCALE_SIZE[0], top + 6), "1", TEXT_SIZE, INK)
     return np.asarray(sheet)
 
 
@@ -65,12 +68,11 @@ def frame_grid(picture: Picture) -> Grid:
 def refusal_sheet(picture: Picture, mask: Picture, refusal: Refusal) -> Picture:
     """Return the whole frame with its mask outlined, over the reason that it was refused."""
     grid = frame_grid(picture)
-    letters = max(1, int(grid.window.width / (0.55 * TEXT_SIZE)))
-    lines = textwrap.wrap(refusal.reason, letters)
+    lines = wrap(Typeface(), spelled_out(refusal.reason), (grid.window.width - 12) / TEXT_SIZE)
     tile = f"refused at {refusal.stage}", draw_mask(picture, mask, grid.window)
     sheet = grid.arrange([tile], footer=CAPTION * len(lines) + 8)
     for number, line in enumerate(lines):
-        write_text(sheet, (6, grid.window.height + CAPTION * (number + 1) + 6), line)
+        draw_run(sheet, line, (6, grid.window.height + CAPTION * (number + 1.7)), TEXT_SIZE, INK)
     return np.asarray(sheet)
 
 
@@ -79,7 +81,7 @@ def _ramp(weights: Floats) -> Floats:
     return np.stack([np.interp(weights, stops, channel) for channel in RAMP.T], axis=-1)
 
 
-class _Painter:
+class HeatPainter:
     """The weights of each sheet at each pixel of a window, and the picture's shading there."""
 
     def __init__(self, picture: Picture, mesh: Sheets, weights: Floats, window: TileView) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from ..geometry.arrays import Picture, Points
+from ..lettering.lines import write_label
 
 PAPER = (20, 20, 24)
 INK = (235, 235, 235)
@@ -72,14 +73,10 @@ class Grid:
         for index, (caption, tile) in enumerate(tiles):
             row, column = divmod(index, self.columns)
             cell = Image.new("RGB", (width, height), PAPER)
-            write_text(cell, (6, 3), caption)
+            write_label(cell, (6, CAPTION / 2), caption, TEXT_SIZE, INK, room=width - 8)
             cell.paste(Image.fromarray(tile), (0, CAPTION))
             sheet.paste(cell, (column * width, row * height))
         return sheet
-
-
-def write_text(image: Image.Image, corner: tuple[float, float], text: str) -> None:
-    ImageDraw.Draw(image).text(corner, text, INK, ImageFont.load_default(TEXT_SIZE))
 
 
 def flatten(picture: Picture) -> Picture:

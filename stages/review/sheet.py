@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from rigc.raster import Textures, draw, over
 
 from ..geometry.arrays import Floats, Picture
+from ..lettering.lines import write_label
 from .exposure import framing
 from .findings import BROKEN, Finding
 from .playback import Instant
@@ -63,5 +64,5 @@ def _tile(
     pixels[:_CAPTION] = _PAPER
     tile = Image.fromarray(pixels)
     when = f"{moment.clip} {moment.time:.2f} s" if moment.clip else moment.view
-    ImageDraw.Draw(tile).text((6, 3), title + when, "white", ImageFont.load_default(15))
+    write_label(tile, (6, _CAPTION / 2), title + when, 15, "white", room=tile.width - 8)
     return tile

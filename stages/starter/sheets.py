@@ -4,9 +4,10 @@ import io
 import math
 from collections.abc import Mapping, Sequence
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from ..geometry.arrays import Picture
+from ..lettering.lines import write_label
 from .subjects import Creature
 
 SHEET_WIDTH = 1600
@@ -44,10 +45,8 @@ def thumbnail_of(picture: Picture, side: int = SHEET_WIDTH // 6) -> Image.Image:
 
 
 def _label(tile: Image.Image, corner: tuple[float, float], text: str, size: int) -> None:
-    draw, font = ImageDraw.Draw(tile), ImageFont.load_default(size)
-    left, top = corner
-    draw.rectangle((left, top, left + draw.textlength(text, font) + 10, top + size + 6), "black")
-    draw.text((left + 5, top + 1), text, "white", font)
+    at = corner[0] + size / 4, corner[1] + 0.7 * size
+    write_label(tile, at, text, size, "white", ground="black")
 
 
 def _png(tiles: Sequence[Image.Image]) -> bytes:

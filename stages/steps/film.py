@@ -61,9 +61,6 @@ class _Film:
 
     def _lettering(self) -> Step:
         texts = [title.text for title in self.score.titles]
-        if card := self.score.card:
-            texts += [card.title, *card.notes]
-            texts += [f"{each.subject}: {each.credit}" for each in self.cast.values()]
         return Step(
             name="lettering",
             action="film.render.lettering_action:check_lettering",
@@ -75,12 +72,13 @@ class _Film:
     def _card(self) -> Iterator[Step]:
         if not (card := self.score.card):
             return
+        end = self.count / self.score.fps
         solved = [
             path
             for name, subject in self.subjects.items()
             for view in subject.views
             if main_frame(self.score.cast[name]) in (None, view.frame)
-            for path in (view.picture_path, view.mesh_path, view.handles_path, view.weights_path)
+            for path in (view.picture_path, view.mesh_path, view.weights_path)
         ]
         yield Step(
             name="card",
@@ -88,7 +86,13 @@ class _Film:
             inputs={"roles": self.roles, "solved": solved, **self.font},
             outputs={"card": layout.CARD_PATH},
             settings=CardSettings(
-                format=self.format, title=card.title, notes=card.notes, cast=self.cast
+                format=self.format,
+                title=card.title,
+                notes=card.notes,
+                cast=self.cast,
+                regrades={name: actor.regrades for name, actor in self.score.cast.items()},
+                shown_from=min(card.at + card.fade, end),
+                until=end,
             ),
         )
 

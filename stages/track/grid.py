@@ -3,10 +3,11 @@
 import itertools
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from ..decode.source import read_pictures
 from ..geometry.arrays import Picture
+from ..lettering.lines import write_label
 from ..plumbing.files import write_png
 from ..plumbing.step import Job
 from .settings import GridSettings
@@ -14,6 +15,7 @@ from .settings import GridSettings
 SHOWN_SIDE = 1200
 BORDER = 48
 MAX_LINES = 20
+TEXT_SIZE = 15
 
 
 def write_grid(job: Job[GridSettings]) -> None:
@@ -29,18 +31,18 @@ def draw_grid(picture: Picture, frame: int) -> Picture:
     shown = Image.fromarray(picture).convert("RGBA").resize(size)
     sheet = Image.new("RGB", (size[0] + 2 * BORDER, size[1] + 2 * BORDER), "white")
     sheet.paste(shown, (BORDER, BORDER), shown)
-    draw, font = ImageDraw.Draw(sheet, "RGBA"), ImageFont.load_default(15)
+    draw = ImageDraw.Draw(sheet, "RGBA")
     step = _spacing(max(width, height))
     for x in range(0, width, step):
         at = BORDER + round(x * scale)
         _rule(draw, (at, BORDER - 6), (at, BORDER + size[1]))
-        draw.text((at, BORDER - 8), str(x), "black", font, "mb")
+        write_label(sheet, (at, BORDER - 15), str(x), TEXT_SIZE, "black", align=0.5)
     for y in range(0, height, step):
         at = BORDER + round(y * scale)
         _rule(draw, (BORDER - 6, at), (BORDER + size[0], at))
-        draw.text((BORDER - 8, at), str(y), "black", font, "rm")
-    caption = f"frame: {frame}    {width}x{height} px    box: [left, top, right, bottom]"
-    draw.text((BORDER, size[1] + 1.5 * BORDER), caption, "black", font, "lm")
+        write_label(sheet, (BORDER - 8, at), str(y), TEXT_SIZE, "black", align=1)
+    caption = f"frame: {frame} · {width}x{height} px · box: [left, top, right, bottom]"
+    write_label(sheet, (BORDER, size[1] + 1.5 * BORDER), caption, TEXT_SIZE, "black", room=size[0])
     return np.array(sheet)
 
 

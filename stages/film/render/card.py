@@ -1,121 +1,189 @@
-"""The end card: the heat maps that the film is skinned with, its sources, and every regrade."""
+"""The end card: who is in the film, where they are from, and what was retouched.
 
-import math
-from collections.abc import Iterator
+Its text is never set smaller to make it fit. What one page cannot hold goes on to the next.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+import numpy as np
+from PIL import Image
 
-from ...heat.draw import heat_tiles
+from ...heat.draw import blended_tile
+from ...lettering.lines import draw_run, longest_word, wrap
+from ...lettering.shaping import GlyphRun, Typeface
 from ...mesh.stored import read_sheets
-from ...model.anatomy import Anatomy
-from ...plumbing.files import read_arrays, read_json, read_png
+from ...plumbing.files import read_arrays, read_json, read_png, write_json
 from ...plumbing.paths import View
 from ...plumbing.step import Job
 from ..layout import ROLE_FACTS
+from ..score.model import Regrade
 from ..score.timeline import MAIN_VIEW
+from .card_pages import TURNS, page_path
+from .lettering_action import font_warnings
 from .settings import CardSettings
-from .text import font_at, legible, wrapped
 
-PAPER, INK, QUIET = (14, 15, 24), (244, 232, 208), (168, 168, 184)
-# In picture heights.
-MARGIN, GAP = 0.05, 0.008
-TITLE_SIZE, TEXT_SIZE, LABEL_SIZE = 0.058, 0.026, 0.018
-LEADING = 1.4
-MOST_TEXT = 0.45
+PAPER, INK, QUIET = (14, 15, 24), (244, 232, 208), (196, 196, 210)
+TEXT_SIZE = 0.048  # of the picture's short side. The rest are in ems of that text
+TITLE_SIZE, MARGIN, LEADING, SPACE = 1.8, 1.0, 1.3, 0.45
+LONGEST_LINE = 36
+PICTURE_HEIGHTS = (9, 8, 7, 6, 5, 4)
+NAME_WIDTH = 8
+DETAIL = 24  # a picture is painted this large and then reduced, for smooth edges
+READING = 12  # ems of text a second, or about 250 words a minute
+LEGEND = "Each colour moves with one bone."
 
-Box = tuple[float, float, float, float]  # left, top, width, height
+
+@dataclass
+class Row:
+    """A strip of a page: lines as (run, x, y, size, ink), and pictures as (image, left, top)."""
+
+    height: float
+    space: float = 0  # above it, unless it is the first of a page
+    lines: list[tuple[GlyphRun, float, float, float, tuple[int, ...]]] = field(default_factory=list)
+    pictures: list[tuple[Image.Image, float, float]] = field(default_factory=list)
 
 
 def write_card(job: Job[CardSettings]) -> None:
-    settings = job.settings
-    width, height = settings.format.pixels
-    card = _Card(width, height, job.input("font") if "font" in job.inputs else None)
-    top = card.write_title(settings.title)
-    bottom = card.write_small_print(list(_small_print(settings)))
-    views: dict[View, None] = {}
+    settings, folder = job.settings, job.output("card")
+    face = Typeface(job.input("font") if "font" in job.inputs else None)
+    layout = CardLayout(face, settings.format.pixels)
+    pictures: dict[str, Image.Image] = {}
     for listed, role in zip(settings.cast.values(), job.input_list("roles"), strict=True):
-        label = read_json(role / ROLE_FACTS)["aliases"][MAIN_VIEW]
-        views[View(listed.subject, int(label[1:]))] = None
-    share = (width - card.margin) / max(len(views), 1)
-    for number, view in enumerate(views):
-        box = (card.margin + number * share, top, share - card.margin, bottom - top)
-        card.draw_heat(view, box)
-    card.image.save(job.output("card"), compress_level=3)
+        if listed.subject not in pictures:
+            side = min(round(DETAIL * layout.em) + 16, 1200)
+            pictures[listed.subject] = _coloured_by_bone(listed.subject, role, side)
+    paragraphs = list(credits_of(settings))
+    for warning in font_warnings(face, [settings.title, *pictures, *paragraphs]):
+        job.warn(warning)
+    pages = layout.pages(settings.title, pictures, paragraphs)
+    folder.mkdir(exist_ok=True)
+    for number, page in enumerate(pages):
+        layout.draw(page).save(page_path(folder, number), compress_level=1)
+    ems = [sum(line[0].width for row in page for line in row.lines) for page in pages]
+    seconds = np.cumsum(np.array(ems) / READING + 1)
+    shown = settings.until - settings.shown_from
+    write_json(folder / TURNS, (settings.shown_from + shown * seconds[:-1] / seconds[-1]).tolist())
+    if len(pages) > 1 and seconds[-1] > shown:
+        job.warn(
+            f"the end card's {len(pages)} pages take about {seconds[-1]:.0f} s to read, and are "
+            f"shown for {shown:.1f} s. Make `duration` longer, or the credits and notes shorter"
+        )
 
 
-def _small_print(settings: CardSettings) -> Iterator[str]:
-    sources = {each.subject: each.credit or each.source for each in settings.cast.values()}
-    yield from (f"{subject}: {credit}" for subject, credit in sources.items())
-    regrades = [
-        f"Regraded under the weight of {actor}'s {handle}: {what}"
-        for actor, listed in settings.cast.items()
-        for handle, what in listed.regrades
-    ]
-    yield from regrades or ["No found pixel was regraded."]
+def credits_of(settings: CardSettings) -> Iterator[str]:
+    """The card's paragraphs. Subjects with the same credit share one."""
+    sources: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for each in settings.cast.values():
+        sources[each.credit or each.source][each.subject] = None
+    yield from (f"{_listing(subjects)}: {credit}" for credit, subjects in sources.items())
+    for actor, regrades in settings.regrades.items():
+        if regrades:
+            yield f"Retouched on {actor}: {'; '.join(map(_in_plain_words, regrades))}."
     yield from settings.notes
 
 
-class _Card:
-    def __init__(self, width: int, height: int, font: Path | None) -> None:
-        self.image = Image.new("RGB", (width, height), PAPER)
-        self._pen, self._font = ImageDraw.Draw(self.image), font
-        self._unit = min(height, width / 1.3)
-        self.margin = MARGIN * self._unit
+class CardLayout:
+    def __init__(self, face: Typeface, size: tuple[int, int]) -> None:
+        self._face, self._size = face, size
+        self.em = TEXT_SIZE * min(size)
+        self._width, self._height = (side - 2 * MARGIN * self.em for side in size)
 
-    def write_title(self, title: str) -> float:
-        """Return where the space under it starts."""
-        top, size = self.margin, TITLE_SIZE * self._unit
-        for line in self._lines([title], size):
-            self._write(line, (self.image.width / 2, top), size, INK)
-            top += LEADING * size
-        return top
-
-    def write_small_print(self, paragraphs: list[str]) -> float:
-        """Return where the space above it ends. Long text is set smaller, so that it fits."""
-        size = TEXT_SIZE * self._unit
-        while len(lines := self._lines(paragraphs, size)) * LEADING * size > (
-            MOST_TEXT * self.image.height
-        ):
-            size *= 0.9
-        top = self.image.height - self.margin * 0.7 - len(lines) * LEADING * size
-        for number, line in enumerate(lines):
-            self._write(line, (self.image.width / 2, top + number * LEADING * size), size, QUIET)
-        return top - self.margin / 3
-
-    def draw_heat(self, view: View, box: Box) -> None:
-        left, top, width, height = box
-        heading, label = TEXT_SIZE * self._unit, LABEL_SIZE * self._unit
-        text = f"{view.subject} {view.label}: the weight of each handle"
-        self._write(text, (left + width / 2, top), heading, INK)
-        top, height = top + 1.7 * heading, height - 1.7 * heading
-        names = [handle.name for handle in Anatomy.from_json(read_json(view.handles_path)).handles]
-        weights, mesh = (
-            read_arrays(view.weights_path)["weights"],
-            read_sheets(view.mesh_path),
+    def pages(
+        self, title: str, pictures: Mapping[str, Image.Image], paragraphs: Sequence[str]
+    ) -> list[list[Row]]:
+        """The fewest pages, with the largest pictures that those have room for."""
+        whole = self._width / self.em / max(longest_word(self._face, title), 1e-9)
+        heading = self._text(title, max(min(TITLE_SIZE, whole), 1), INK)
+        legend = [self._text(LEGEND, 1, QUIET)] if pictures else []
+        body = [self._text(paragraph, 1, INK) for paragraph in paragraphs]
+        choices = (
+            self._paged([heading, *self._gallery(pictures, height * self.em), *legend, *body])
+            for height in PICTURE_HEIGHTS
         )
-        tiles = heat_tiles(read_png(view.picture_path), mesh, weights, round(self._unit / 3) + 16)
-        gap, caption = GAP * self._unit, LEADING * label
-        tall, wide = tiles[0].shape[:2]
+        return min(choices, key=len)
 
-        def scale(columns: int) -> float:
-            rows = math.ceil(len(tiles) / columns)
-            return min((width / columns - gap) / wide, (height / rows - gap - caption) / tall)
+    def draw(self, page: Sequence[Row]) -> Image.Image:
+        image = Image.new("RGB", self._size, PAPER)
+        top = (self._size[1] - _height_of(page)) / 2
+        for number, row in enumerate(page):
+            top += row.space * bool(number)
+            for picture, x, y in row.pictures:
+                image.paste(picture, (round(x), round(top + y)), picture)
+            for run, x, y, size, ink in row.lines:
+                draw_run(image, run, (x, top + y), size, ink)
+            top += row.height
+        return image
 
-        columns = max(range(1, len(tiles) + 1), key=scale)
-        size = (max(int(wide * scale(columns)), 1), max(int(tall * scale(columns)), 1))
-        left += (width - columns * (size[0] + gap) + gap) / 2
-        for number, (name, tile) in enumerate(zip(names, tiles, strict=True)):
-            row, column = divmod(number, columns)
-            x, y = left + column * (size[0] + gap), top + row * (size[1] + gap + caption)
-            self.image.paste(Image.fromarray(tile).resize(size), (round(x), round(y)))
-            fitted = label * min(size[0] / font_at(self._font, label).getlength(name), 1)
-            self._write(name.replace("_", " "), (x + size[0] / 2, y + size[1] + 1), fitted, QUIET)
+    def _text(self, text: str, scale: float, ink: tuple[int, ...]) -> list[Row]:
+        size, rows = scale * self.em, list[Row]()
+        for run in wrap(self._face, text, min(self._width / size, LONGEST_LINE)):
+            line = run, (self._size[0] - run.width * size) / 2, LEADING * size / 2, size, ink
+            rows.append(Row(LEADING * size, 0 if rows else SPACE * self.em, [line]))
+        return rows
 
-    def _lines(self, paragraphs: list[str], size: float) -> list[str]:
-        font, room = font_at(self._font, size), self.image.width - 2 * self.margin
-        return [line for text in paragraphs for line in wrapped(text, font, room)]
+    def _gallery(self, pictures: Mapping[str, Image.Image], height: float) -> Iterator[list[Row]]:
+        """Rows of pictures, each over its name."""
+        cells: list[tuple[Image.Image, list[GlyphRun], float]] = []
+        for name, picture in pictures.items():
+            scale = min(height / picture.height, 1.5 * height / picture.width)
+            small = picture.resize([max(round(side * scale), 1) for side in picture.size])
+            lines = wrap(self._face, name, max(NAME_WIDTH, small.width / self.em))
+            width = max(small.width, *(line.width * self.em for line in lines)) + self.em
+            if cells and sum(cell[2] for cell in cells) + width > self._width + self.em:
+                yield [self._shelf(cells)]
+                cells = []
+            cells.append((small, lines, width))
+        if cells:
+            yield [self._shelf(cells)]
 
-    def _write(self, text: str, at: tuple[float, float], size: float, ink: tuple[int, ...]) -> None:
-        font = font_at(self._font, size)
-        self._pen.text(at, legible(text, font), ink, font, anchor="ma")
+    def _shelf(self, cells: Sequence[tuple[Image.Image, list[GlyphRun], float]]) -> Row:
+        foot, pitch = max(picture.height for picture, _, _ in cells), LEADING * self.em
+        row = Row(foot + pitch * max(len(lines) for _, lines, _ in cells), SPACE * self.em)
+        left = (self._size[0] - sum(width for _, _, width in cells)) / 2
+        for picture, lines, width in cells:
+            row.pictures.append(
+                (picture, left + (width - picture.width) / 2, foot - picture.height)
+            )
+            for number, run in enumerate(lines):
+                x, y = left + (width - run.width * self.em) / 2, foot + (number + 0.5) * pitch
+                row.lines.append((run, x, y, self.em, INK))
+            left += width
+        return row
+
+    def _paged(self, blocks: Iterable[list[Row]]) -> list[list[Row]]:
+        """A block is divided only if it is longer than a page."""
+        pages: list[list[Row]] = [[]]
+        for block in blocks:
+            for part in [block] if _height_of(block) <= self._height else [[row] for row in block]:
+                if pages[-1] and _height_of(pages[-1] + part) > self._height:
+                    pages.append([])
+                pages[-1] += part
+        return pages
+
+
+def _height_of(rows: Sequence[Row]) -> float:
+    return sum(row.height for row in rows) + sum(row.space for row in rows[1:])
+
+
+def _coloured_by_bone(subject: str, role: Path, side: int) -> Image.Image:
+    view = View(subject, int(read_json(role / ROLE_FACTS)["aliases"][MAIN_VIEW][1:]))
+    weights = read_arrays(view.weights_path)["weights"]
+    tile = blended_tile(read_png(view.picture_path), read_sheets(view.mesh_path), weights, side)
+    image = Image.fromarray(tile)
+    return image.crop(image.getbbox())
+
+
+def _in_plain_words(regrade: Regrade) -> str:
+    changes = ["brighter" if regrade.gain > 1 else "darker"] * (regrade.gain != 1)
+    changes += ["more vivid" if regrade.saturation > 1 else "greyer"] * (regrade.saturation != 1)
+    changes += ["tinted"] * (regrade.tint != (255, 255, 255))
+    note = f" ({regrade.note})" if regrade.note else ""
+    return f"{regrade.handle.replace('_', ' ')} {_listing(changes or ['unchanged'])}{note}"
+
+
+def _listing(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from ...geometry.arrays import Picture
 from ...geometry.easing import smoothstep
-from ...plumbing.files import read_png
 from ..layout import excerpt_files
 from ..score.tracks import progress
 from .actors import DrawnActor
+from .card_pages import CardPages
 from .develop import Developer
 from .grade import Grader
 from .settings import RenderSettings
@@ -66,7 +66,7 @@ class Painter:
         self._mixer = Mixer(settings, files)
         self._grader = Grader(settings.grade)
         self._titles = [Lettering(title, files.get("font"), size) for title in settings.titles]
-        self._card = read_png(files["card"], "RGBA") if settings.card else None
+        self._card = CardPages(files["card"]) if settings.card else None
         self._developer = Developer(settings)
 
     def frames(self) -> Iterator[Frame]:
@@ -78,7 +78,7 @@ class Painter:
         shots = self._mixer.draw(frame) if scene else []
         for painter, _ in shots:
             self._grader.tone(painter.pixels)
-        pixels = self._mixed(shots, scene)
+        pixels = self._mixed(shots, scene, time)
         self._lay_titles(pixels, time)
         planes = self._developer.develop(self._grader.colour(pixels), frame, scene)
         sightings = {
@@ -96,11 +96,12 @@ class Painter:
         }
         return Frame(frame, planes, sightings if scene else None)
 
-    def _mixed(self, shots: list[tuple[ShotPainter, float]], scene: float) -> Picture:
+    def _mixed(self, shots: list[tuple[ShotPainter, float]], scene: float, time: float) -> Picture:
         """With one shot and no card, this is that shot's own picture."""
         layers = [(painter.pixels, share * scene) for painter, share in shots]
         if self._card is not None and scene < 1:
-            layers.append((self._card if shots else self._card.copy(), 1 - scene))
+            page = self._card.at(time)
+            layers.append((page if shots else page.copy(), 1 - scene))
         (pixels, weight), *others = layers
         for other, share in others:
             pixels, weight = np.asarray(cv2.addWeighted(pixels, weight, other, share, 0)), 1

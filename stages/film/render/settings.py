@@ -2,6 +2,7 @@
 
 from ...settings.model import Model
 from ..scenery.settings import ScenerySettings
+from ..score.model import Regrade
 from ..score.scene import Card, Grade, Look, Title
 from ..score.values import Colour
 
@@ -80,3 +81,6 @@ class CardSettings(Model):
     title: str
     notes: tuple[str, ...]
     cast: dict[str, Listed]
+    regrades: dict[str, tuple[Regrade, ...]]
+    shown_from: float  # seconds: when it has faded in
+    until: float

@@ -1,62 +1,22 @@
-"""Lettering, in Pillow's own font or in one that the score names."""
+"""A title, set so that all of it is in the picture."""
 
-import unicodedata
-from functools import lru_cache
+import math
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageFilter
 
 from ...geometry.arrays import Picture
-from ...plumbing.errors import InputError
+from ...lettering.lines import draw_run, longest_word, wrap
+from ...lettering.shaping import GlyphRun, Typeface, tidy
 from ..score.scene import Title
 
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 WIDEST = 0.9  # of the picture
+MARGIN = 0.01
+LEADING = 1.25  # ems
+SMALLEST_WHOLE = 0.5  # of its size: a title shrinks this far before a word is divided
 SHADE = 0.6  # behind a title, so that it reads on any ground
-
-
-@lru_cache(maxsize=32)
-def font_at(path: Path | None, size: float) -> Font:
-    if path is None:
-        return ImageFont.load_default(max(size, 4))
-    try:
-        with path.open("rb") as file:
-            return ImageFont.truetype(file, max(size, 4), layout_engine=ImageFont.Layout.BASIC)
-    except OSError:
-        raise InputError(f"{path.as_posix()}: is not a font. Name a .ttf or .otf file") from None
-
-
-def wrapped(text: str, font: Font, width: float) -> list[str]:
-    lines = []
-    for paragraph in text.splitlines():
-        line = ""
-        for word in paragraph.split():
-            if line and font.getlength(f"{line} {word}") > width:
-                lines.append(line)
-                line = ""
-            line = f"{line} {word}".lstrip()
-        lines.append(line)
-    return lines
-
-
-def missing_letters(text: str, font: Font) -> str:
-    """The characters that this font would draw as an empty box."""
-
-    def shape(character: str) -> bytes:
-        image = Image.new("L", [side + 1 for side in map(int, font.getbbox(character)[2:])])
-        ImageDraw.Draw(image).text((0, 0), character, 255, font)
-        return image.tobytes()
-
-    box = shape("\U0010ffff")
-    return "".join(c for c in dict.fromkeys(text) if not c.isspace() and shape(c) == box)
-
-
-def legible(text: str, font: Font) -> str:
-    """Drop the accents that the font lacks: a plain letter reads better than a box."""
-    missing = "" if text.isascii() else missing_letters(text, font)
-    plain = {ord(letter): unicodedata.normalize("NFKD", letter)[0] for letter in missing}
-    return text.translate(plain)
+BAND = 64  # rows that are blended at once
 
 
 class Lettering:
@@ -64,24 +24,55 @@ class Lettering:
 
     def __init__(self, title: Title, font_path: Path | None, size: tuple[int, int]) -> None:
         self.title = title
-        font = font_at(font_path, title.size * size[1])
-        room = WIDEST * 2 * max(min(title.position[0], 1 - title.position[0]), 0.1) * size[0]
-        ink = Image.new("L", size)
-        centre = (title.position[0] * size[0], title.position[1] * size[1])
-        text = "\n".join(wrapped(legible(title.text, font), font, room))
-        ImageDraw.Draw(ink).multiline_text(centre, text, 255, font, anchor="mm", align="center")
-        blur = title.size * size[1] / 8
-        left, top, right, bottom = ink.getbbox() or (0, 0, 1, 1)
-        margin = int(3 * blur)
-        left, top = max(left - margin, 0), max(top - margin, 0)
-        right, bottom = min(right + margin, size[0]), min(bottom + margin, size[1])
-        self._window = np.s_[top:bottom, left:right]
-        ink = ink.crop((left, top, right, bottom))
-        letters = np.asarray(ink, np.float32)[..., None] / 255
-        shade = np.asarray(ink.filter(ImageFilter.GaussianBlur(blur)), np.float32)[..., None] / 255
-        self._cover = (1 - (1 - letters) * (1 - SHADE * shade)).repeat(4, axis=2)
-        self._colour = letters * np.array([*title.colour, 0], np.float32)
+        self._corner, self._ink = _inked(title, font_path, size)
 
     def lay(self, pixels: Picture, opacity: float) -> None:
-        under = pixels[self._window].astype(np.float32)
-        pixels[self._window] = under + (self._colour - under * self._cover) * opacity + 0.5
+        (left, top), ink = self._corner, self._ink
+        window = pixels[top : top + ink.shape[0], left : left + ink.shape[1]]
+        colour = np.array([*self.title.colour, 255], np.float32)
+        for start in range(0, len(ink), BAND):
+            rows = np.s_[start : start + BAND]
+            letters, shade = np.split(ink[rows] / np.float32(255), 2, axis=2)
+            cover = 1 - (1 - letters) * (1 - SHADE * shade)
+            over = letters * colour
+            over[..., 3:] = 255 * cover
+            window[rows] = window[rows] + (over - window[rows] * cover) * opacity + 0.5
+
+
+def _inked(
+    title: Title, font_path: Path | None, size: tuple[int, int]
+) -> tuple[tuple[int, int], Picture]:
+    """Return a corner, and from there the letters and their blur as two channels."""
+    lines, em = _set(Typeface(font_path), title, size)
+    block = max((line.width for line in lines), default=0) * em, len(lines) * LEADING * em
+    x, y = (
+        min(max(share * side, length / 2 + MARGIN * side), (1 - MARGIN) * side - length / 2)
+        for share, side, length in zip(title.position, size, block, strict=True)
+    )
+    ink = Image.new("L", size)
+    for number, line in enumerate(lines):
+        at = x - line.width * em / 2, y + (number + 0.5) * LEADING * em - block[1] / 2
+        draw_run(ink, line, at, em, 255)
+    left, top, right, bottom = ink.getbbox() or (0, 0, 1, 1)
+    margin = math.ceil(3 * em / 8)
+    left, top = max(left - margin, 0), max(top - margin, 0)
+    ink = ink.crop((left, top, min(right + margin, size[0]), min(bottom + margin, size[1])))
+    blurred = ink.filter(ImageFilter.GaussianBlur(em / 8))
+    return (left, top), np.asarray(Image.merge("LA", (ink, blurred)))
+
+
+def _set(face: Typeface, title: Title, size: tuple[int, int]) -> tuple[list[GlyphRun], float]:
+    """Return the lines and the pixels to an em: the title's own size, if the picture holds that."""
+    width, height = size
+    asked, word = title.size * height, longest_word(face, title.text)
+    em = max(min(asked, WIDEST * width / max(word, 1e-9)), SMALLEST_WHOLE * asked)
+    area = face.shape(tidy(title.text)).width * LEADING  # in square ems
+    em = min(em, math.sqrt(WIDEST * width * height / max(area, 1e-9)))
+    centred = WIDEST * 2 * max(min(title.position[0], 1 - title.position[0]), 0.1) * width
+    while True:
+        for room in (min(max(centred, word * em), WIDEST * width), WIDEST * width):
+            lines = wrap(face, title.text, room / em)
+            narrow = all(line.width * em <= (1 - 2 * MARGIN) * width for line in lines)
+            if narrow and len(lines) * LEADING * em <= (1 - 2 * MARGIN) * height:
+                return lines, em
+        em *= 0.85

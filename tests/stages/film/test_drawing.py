@@ -5,7 +5,6 @@ from foundrig.film.cue import Mark
 from foundrig.film.render.actors import DrawnActor
 from foundrig.film.render.blend import to_yuv
 from foundrig.film.render.setting import DrawnSet
-from foundrig.film.render.text import font_at, legible, missing_letters
 from foundrig.film.scenery.action import write_scenery
 from foundrig.film.scenery.lit import LitSet
 from foundrig.film.scenery.settings import ScenerySettings
@@ -170,8 +169,3 @@ def test_every_surface_is_painted_the_same_each_time(kind, size, shape):
     assert first.shape == (*shape, 4)
     assert np.array_equal(first, again)
     assert size[0] < 1 or not np.array_equal(first, other)
-
-
-def test_letters_that_the_font_lacks_are_found():
-    assert missing_letters("A dog, 犬.", font_at(None, 32)) == "犬"
-    assert legible("Pérez", font_at(None, 32)) == "Perez"

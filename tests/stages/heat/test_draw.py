@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from foundrig.heat.draw import RAMP, colour_scale, heat_grid, heat_sheet, heat_tiles, refusal_sheet
+from foundrig.heat.draw import RAMP, HeatPainter, colour_scale, heat_grid, heat_sheet, refusal_sheet
 from foundrig.heat.overlays import LINE
 from foundrig.heat.sheet import CAPTION, TileView, flatten
 from foundrig.mesh.sheets import build_sheets
@@ -18,6 +18,10 @@ def mesh():
 
 def pixel(window, point):
     return tuple(np.rint(window.place(np.array(point))).astype(int)[::-1])
+
+
+def heat_tiles(picture, mesh, weights, size):
+    return HeatPainter(picture, mesh, weights, TileView.around(mesh.vertices, size)).heat()
 
 
 def test_a_weight_has_the_colour_of_its_place_on_the_scale(mesh):

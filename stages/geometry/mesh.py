@@ -67,17 +67,19 @@ def segment_distances(points: Floats, start: Floats, end: Floats) -> tuple[Float
 
     The arguments are (..., 2) and broadcast against each other.
     """
-    span, offset = end - start, points - start
-    dx, dy, x, y = span[..., 0], span[..., 1], offset[..., 0], offset[..., 1]
+    dx, dy, x, y = (each[..., axis] - start[..., axis] for each in (end, points) for axis in (0, 1))
     along = np.clip((x * dx + y * dy) / np.maximum(dx * dx + dy * dy, _TINY), 0, 1)
     return np.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2), along
 
 
 def barycentric(corners: Floats, points: Floats) -> Floats:
     """Return the coordinates (..., 3) of points (..., 2) in triangles (..., 3, 2)."""
-    spokes = corners - points[..., None, :]
-    areas = cross(spokes[..., [1, 2, 0], :], spokes[..., [2, 0, 1], :])
-    return areas / areas.sum(axis=-1, keepdims=True)
+    # One coordinate at a time: NumPy is slow along axes as short as these.
+    (ax, bx, cx), (ay, by, cy) = (
+        [corners[..., corner, axis] - points[..., axis] for corner in range(3)] for axis in range(2)
+    )
+    areas = np.array([bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx])
+    return np.moveaxis(areas / areas.sum(axis=0), 0, -1)
 
 
 def locate(mesh: Mesh, points: Points) -> tuple[Indices, Floats]:
@@ -88,8 +90,10 @@ def locate(mesh: Mesh, points: Points) -> tuple[Indices, Floats]:
     corners, shares = np.zeros((len(points), 3), np.intp), np.zeros((len(points), 3))
     asking, offered = _candidates(mesh, points)
     with np.errstate(divide="ignore", invalid="ignore"):  # a triangle with no area holds nothing
-        found = barycentric(mesh.vertices[mesh.triangles[offered]], points[asking])
-    inside = (found >= -_ON_EDGE).all(axis=1) & np.isfinite(found).all(axis=1)
+        found = barycentric(
+            mesh.vertices[mesh.triangles].take(offered, axis=0), points.take(asking, axis=0)
+        )
+    inside = np.flatnonzero(((found >= -_ON_EDGE) & np.isfinite(found)).all(axis=1))
     corners[asking[inside]] = mesh.triangles[offered[inside]]
     shares[asking[inside]] = found[inside].clip(0, 1)
     outside = np.flatnonzero(~shares.any(axis=1))

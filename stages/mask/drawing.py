@@ -2,8 +2,7 @@
 
 import cv2
 import numpy as np
-from skimage.filters import apply_hysteresis_threshold
-from skimage.segmentation import watershed
+import skimage  # loads its parts on first use, which masks of other kinds are spared
 
 from ..geometry.arrays import Mask, Picture
 from ..geometry.distance import distance_to
@@ -46,7 +45,7 @@ def find_ink(picture: Picture) -> Mask:
     margin = sheet & (depth_in(sheet) < side / 4)
     contrast -= np.median(contrast[margin])
     least = max(FAINTEST_STROKE, 6 * float(np.median(np.abs(contrast[margin]))))
-    strokes = apply_hysteresis_threshold(contrast, least, 2.5 * least)
+    strokes = skimage.filters.apply_hysteresis_threshold(contrast, least, 2.5 * least)
     # The blur widens a dark stroke: keep what is a fair share as dark as its middle.
     strokes &= contrast > 0.25 * cv2.dilate(contrast, np.ones((3, 3)))
     evenly_lit = colours / (colours.max(axis=2, keepdims=True) + 0.1)
@@ -77,7 +76,7 @@ def ink_with_insides(ink: Mask) -> Mask:
     figure = largest_piece(clearance <= WIDEST_BREAK / 2 * max(ink.shape))
     radius = max(1.5, WIDEST_BREAK / 2 * max(cv2.boundingRect(figure.view(np.uint8))[2:]))
     _, areas = cv2.connectedComponents((clearance > radius).view(np.uint8), connectivity=4)
-    basins = watershed(-clearance, areas, mask=clearance > 0)
+    basins = skimage.segmentation.watershed(-clearance, areas, mask=clearance > 0)
     # Where the picture's edge cuts across a limb, the opening is narrow.
     openings = border_of(clearance)
     open_areas = border_of(areas)[openings >= min(2.5 * radius, openings.max())]

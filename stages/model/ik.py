@@ -57,10 +57,15 @@ def reach(lengths: Floats, hinges: Hinges, bends: Floats, rates: Floats, chord: 
     distance, bones = math.hypot(*chord), lengths.tolist()  # lists: this runs for every sample
     way = 1 if distance < abs(span(bones, bends * hinges.signs)) else -1
     rates = way * np.maximum(rates, 1e-3)
-    joints = np.column_stack([bends, rates, hinges.most, hinges.signs]).tolist()
+    joints = np.array([bends, rates, hinges.most, hinges.signs]).T.tolist()
 
     def turns(step: float) -> list[float]:
-        return [sign * min(max(at + step * by, LEAST_BEND), most) for at, by, most, sign in joints]
+        found = []
+        for at, by, most, sign in joints:
+            bend = at + step * by
+            bend = bend if bend > LEAST_BEND else LEAST_BEND  # `max` and `min` take twice as long
+            found.append(sign * (bend if bend < most else most))
+        return found
 
     def short_of(step: float) -> bool:
         return (abs(span(bones, turns(step))) - distance) * way > 0

@@ -50,7 +50,7 @@ def articulate(
     `shifts` (..., b, 2) move a bone and its descendants, in the skeleton's space. A child rides
     its parent's skin, so it stays on the end of a bone that has a `stretch` (..., b, 2).
     """
-    parents, lineage = skeleton.parents[1:], skeleton.lineage.astype(float)
+    parents, lineage = skeleton.parents[1:], skeleton.lineage_sums
     turns = rotations @ lineage.T
     stretch = np.ones((*turns.shape, 2)) if stretch is None else stretch
     linear = _linear_parts(skeleton, turns, stretch)[..., parents, :, :]
@@ -98,7 +98,10 @@ def skin(vertices: Points, weights: Floats, matrices: Floats) -> Floats:
 def rotation_matrices(angles: Floats) -> Floats:
     """Return (..., 2, 2) for angles (...)."""
     cos, sin = np.cos(angles), np.sin(angles)
-    return np.stack([cos, -sin, sin, cos], axis=-1).reshape(*cos.shape, 2, 2)
+    matrices = np.empty((*cos.shape, 2, 2), cos.dtype)  # `np.stack` takes longer than the sines
+    matrices[..., 0, 0] = matrices[..., 1, 1] = cos
+    matrices[..., 0, 1], matrices[..., 1, 0] = -sin, sin
+    return matrices
 
 
 def _linear_parts(skeleton: Skeleton, turns: Floats, stretch: Floats) -> Floats:

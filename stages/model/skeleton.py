@@ -60,6 +60,11 @@ class Skeleton:
         return lineage
 
     @cached_property
+    def lineage_sums(self) -> Floats:
+        """(b, b): `lineage` as the matrix that sums a quantity over each bone and its ancestors."""
+        return self.lineage.astype(float)
+
+    @cached_property
     def owners(self) -> tuple[BoneChain, ...]:
         """The chain of each bone, or else of its nearest ancestor that is in one."""
         owners = {bone: chain for chain in self.chains for bone in chain.bones}

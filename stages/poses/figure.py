@@ -48,13 +48,13 @@ class Figure:
 
     def turn(self, bone: int) -> float:
         """Return how far the bone has turned from the picture."""
-        return float(self._rotations @ self.skeleton.lineage[bone])
+        return float(self._rotations.dot(self.skeleton.lineage_sums[bone]))
 
     def direction(self, bone: int) -> float:
         return float(self.skeleton.angles[bone]) + self.turn(bone)
 
     def start(self, bone: int) -> complex:
-        return complex(*self.posed.origins[bone])
+        return complex(*self.posed.origins[bone].tolist())
 
     def end(self, bone: int) -> complex:
         length = self.skeleton.lengths[bone] * self._stretch[bone, 0]
@@ -63,7 +63,7 @@ class Figure:
     def rotate(self, bone: int, by: float) -> None:
         """Turn a bone further in its parent, as far as its joint allows."""
         if by:
-            self._rotations[bone] = clamp(self._rotations[bone] + by, *self.limits[bone])
+            self._rotations[bone] = clamp(self._rotations.item(bone) + by, *self.limits[bone])
             self._posed = None
 
     def bend(self, bones: Sequence[int], by: float) -> None:
@@ -74,7 +74,7 @@ class Figure:
 
     def aim(self, bone: int, direction: float, share: float = 1) -> None:
         """Turn a bone some of the way to a direction, by the way that its joint can go."""
-        now, middle = self._rotations[bone], sum(self.limits[bone]) / 2
+        now, middle = self._rotations.item(bone), sum(self.limits[bone]) / 2
         wanted = middle + math.remainder(now + direction - self.direction(bone) - middle, math.tau)
         self.rotate(bone, (wanted - now) * share)
 
@@ -84,8 +84,9 @@ class Figure:
         self._posed = None
 
     def stretch(self, bones: Sequence[int], along: float | Floats = 1, across: float = 1) -> None:
-        self._stretch[bones, 0] *= along
-        self._stretch[bones, 1] *= across
+        rows = np.fromiter(bones, np.intp)
+        self._stretch[:, 0][rows] *= along
+        self._stretch[:, 1][rows] *= across
         self._posed = None
 
     def turn_whole(self, by: float, about: complex) -> None:

@@ -7,6 +7,7 @@ import pythoncdt as cdt
 from scipy import sparse
 
 from ..geometry.arrays import Floats, Indices, Points, Triangles
+from ..geometry.complex_points import as_complex
 from ..geometry.mesh import Mesh, edges_of, locate, segment_distances
 from ..model.data import Point
 
@@ -47,6 +48,7 @@ def reduce_meshes(
     meshes = [
         f.fit(outline, np.empty((0, 2))) for f, outline in zip(fitters, outlines, strict=True)
     ]
+    rooms = [_room(t.samples, outline) for t, outline in zip(targets, outlines, strict=True)]
     for rounds_left in range(_ROUNDS, 0, -1):
         spare = vertices - sum(len(mesh.vertices) for mesh in meshes)
         if spare <= 0:
@@ -56,12 +58,14 @@ def reduce_meshes(
         offers = [
             (-error, index, cell)
             for index, (mesh, target) in enumerate(zip(meshes, targets, strict=True))
-            for error, cell in _worst_places(mesh, target, batch)
+            for error, cell in _worst_places(mesh, target, rooms[index], batch)
         ]
         chosen = sorted(offers)[:batch]
         for index in sorted({index for _, index, _ in chosen}):
             places = [cell for _, owner, cell in chosen if owner == index]
-            meshes[index] = fitters[index].fit(*_inserted(meshes[index], np.array(places, float)))
+            outline, inner, added = _inserted(meshes[index], np.array(places, float))
+            meshes[index] = fitters[index].fit(outline, inner)
+            rooms[index] = np.minimum(rooms[index], _room(targets[index].samples, added))
     return meshes
 
 
@@ -124,10 +128,16 @@ def _triangulate(vertices: Points, hull: int) -> Triangles:
     return triangulation.triangles_array()["vertices"].astype(np.intp)
 
 
-def _worst_places(mesh: Reduced, target: Target, most: int) -> list[tuple[float, Point]]:
+def _room(samples: Points, vertices: Points) -> Floats:
+    """Return each sample's distance from its nearest vertex."""
+    return np.abs(as_complex(samples) - as_complex(vertices)[:, None]).min(axis=0)
+
+
+def _worst_places(
+    mesh: Reduced, target: Target, room: Floats, most: int
+) -> list[tuple[float, Point]]:
     """The worst samples, far enough apart that mending one would not mend the next."""
-    samples = target.samples @ np.array([1, 1j])
-    room = np.abs(samples[:, None] - mesh.vertices @ np.array([1, 1j])).min(axis=1)
+    samples = as_complex(target.samples)
     errors = np.where(room >= _LEAST_SPACING, mesh.errors * target.importance, 0)
     places: list[tuple[float, Point]] = []
     while len(places) < most and errors.max() > _GOOD_ENOUGH:
@@ -137,9 +147,12 @@ def _worst_places(mesh: Reduced, target: Target, most: int) -> list[tuple[float,
     return places
 
 
-def _inserted(mesh: Reduced, places: Points) -> tuple[Points, Points]:
-    """Add each place as an inner vertex or, where that would leave a sliver, on the outline."""
-    outline, inner = mesh.vertices[: mesh.hull], mesh.vertices[mesh.hull :]
+def _inserted(mesh: Reduced, places: Points) -> tuple[Points, Points, Points]:
+    """Add each place as an inner vertex or, where that would leave a sliver, on the outline.
+
+    Returns the outline, the inner vertices, and those of either that are new.
+    """
+    outline, inner, added = mesh.vertices[: mesh.hull], mesh.vertices[mesh.hull :], []
     for place in places:
         following = np.roll(outline, -1, axis=0)
         distances, along = segment_distances(place, outline, following)
@@ -150,8 +163,9 @@ def _inserted(mesh: Reduced, places: Points) -> tuple[Points, Points]:
         if distances[edge] < _SNAP_TO_OUTLINE and to_corner > max(_LEAST_SPACING, distances[edge]):
             # A hair outwards: three corners in line could make a triangle with no area.
             outwards = np.array([span[1], -span[0]]) / length * _HAIR
-            split = outline[edge] + along[edge] * span + outwards
-            outline = np.insert(outline, edge + 1, split, axis=0)
+            added.append(outline[edge] + along[edge] * span + outwards)
+            outline = np.insert(outline, edge + 1, added[-1], axis=0)
         else:
+            added.append(place)
             inner = np.vstack([inner, place])
-    return outline, inner
+    return outline, inner, np.array(added)

@@ -1,6 +1,7 @@
 """Sparse Bezier keys through densely sampled values, as Spine will play them."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ TIME_DECIMALS = 6
 _HANDLE_TIME_DECIMALS = 5
 _GRAIN = 0.1  # of the tolerance: the most that a value's last digit is worth
 
+_THIRDS = np.array([[2, 1], [1, 2]]) / 3
 _NODES = np.linspace(0, 1, CHORDS + 1)
 _HANDLE_BASIS = (3 * _NODES * (1 - _NODES) ** 2, 3 * _NODES**2 * (1 - _NODES))
 
@@ -60,18 +62,28 @@ def _bends(times: Floats, values: Floats, tolerance: float) -> Floats | None:
 
     Handles at thirds of the duration make time linear in the parameter, and so the fit linear.
     """
-    progress = (times - times[0]) / (times[-1] - times[0])
+    progress, basis, halfway, halfway_basis = _spacing(times.tobytes())
     rise = values[-1] - values[0]
-    offsets = values - values[0] - np.outer(progress, rise)
+    offsets = values - values[0] - progress * rise
     if np.abs(offsets).max() <= tolerance / 2:
         return np.zeros((2, values.shape[1]))
-    basis = _basis(progress)
     bends = np.linalg.lstsq(basis, offsets, rcond=1e-6)[0]
+    if np.abs(basis @ bends - offsets).max() > tolerance:
+        return None
     # A curve through a few samples can swing wide between them.
+    between = values[0] + halfway * rise + halfway_basis @ bends
+    earlier, later = values[:-1], values[1:]
+    swing = np.abs(between - (later + earlier) / 2) - np.abs(later - earlier) / 2
+    return bends if swing.max() <= tolerance else None
+
+
+@lru_cache(maxsize=1024)  # an animation's tracks share their times
+def _spacing(packed_times: bytes) -> tuple[Floats, Floats, Floats, Floats]:
+    """Return the progress (k, 1) and the basis (k, 2) at samples, then halfway between them."""
+    times = np.frombuffer(packed_times)
+    progress = (times - times[0]) / (times[-1] - times[0])
     halfway = (progress[1:] + progress[:-1]) / 2
-    between = values[0] + np.outer(halfway, rise) + _basis(halfway) @ bends
-    swing = np.abs(between - (values[1:] + values[:-1]) / 2) - np.abs(np.diff(values, axis=0)) / 2
-    return bends if max(np.abs(basis @ bends - offsets).max(), swing.max()) <= tolerance else None
+    return progress[:, None], _basis(progress), halfway[:, None], _basis(halfway)
 
 
 def _basis(progress: Floats) -> Floats:
@@ -79,9 +91,8 @@ def _basis(progress: Floats) -> Floats:
 
 
 def _curve(times: Floats, values: Floats, bends: Floats, decimals: int) -> list[float]:
-    thirds = np.array([[2, 1], [1, 2]]) / 3
-    early, late = _short(thirds @ times, _HANDLE_TIME_DECIMALS)
-    handles = (_short(channel, decimals) for channel in (thirds @ values + bends).T)
+    early, late = _short(_THIRDS @ times, _HANDLE_TIME_DECIMALS)
+    handles = (_short(channel, decimals) for channel in (_THIRDS @ values + bends).T)
     return [x for first, second in handles for x in (early, first, late, second)]
 
 

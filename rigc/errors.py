@@ -28,8 +28,10 @@ def show(value: object) -> str:
     >>> print(show({"b": [None, "é"], "a": True}))
     {"b": [null, "é"], "a": true}
     """
+    # Most values are names, which `encode` writes far faster.
+    pieces = [_ENCODER.encode(value)] if type(value) is str else _ENCODER.iterencode(value)
     # No piece is empty, so this many fill the line, however large the value is.
-    text = "".join(islice(_ENCODER.iterencode(value), MAX_SHOWN + 1))
+    text = "".join(islice(pieces, MAX_SHOWN + 1))
     text = text.encode("utf-8", "backslashreplace").decode("utf-8")
     return text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "..."
 

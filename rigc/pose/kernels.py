@@ -3,6 +3,8 @@
 A cell of the frame holds the colour of its open material (that which no placed part explains yet),
 the share of it that is open, and the share that is background. The rest is hidden: there, a part
 neither gains nor loses.
+
+Loops stand in for arithmetic on whole arrays and slices, which takes seconds to compile.
 """
 
 import math
@@ -105,8 +107,12 @@ def scan(
     plane, scores = height * width, np.zeros((len(steps), height, width), float32)
     for turn in range(len(steps)):
         offsets, cells = _stencil(grid, origin, steps[turn], reach, width)
-        cells[:, SHARPNESS] *= strictness
-        cells[:, WEIGHT] /= (cells[:, WEIGHT] * cells[:, ALPHA]).sum() + TINY
+        whole = ZERO
+        for k in range(len(cells)):
+            whole += cells[k, WEIGHT] * cells[k, ALPHA]
+        for k in range(len(cells)):
+            cells[k, SHARPNESS] *= strictness
+            cells[k, WEIGHT] /= whole + TINY
         for start in starts:
             total = load_run(scores, start) * 0
             for k in range(len(offsets)):
@@ -202,12 +208,15 @@ def climb(
 ) -> Array:
     """Move each placement uphill in place, first by steps of half a cell. Return the scores."""
     scores = np.empty(len(places))
-    spread = math.sqrt(np.mean(samples[:, X] ** 2 + samples[:, Y] ** 2)) + 1
+    signs, squares = np.empty(4), ZERO
+    for k in range(len(samples)):
+        squares += samples[k, X] ** 2 + samples[k, Y] ** 2
+    spread = math.sqrt(float32(squares / len(samples))) + 1
     for index in range(len(places)):
         place, stride = places[index], level[0] / 2
         first, lever = place[3], 1 / (spread * math.exp(place[3]))
         best, halved = _score(level, samples, place, strictness), 0
-        signs = np.ones(4)
+        signs[0] = signs[1] = signs[2] = signs[3] = 1
         for _ in range(6 + 3 * halvings):
             moved = False
             for axis in range(4):

@@ -136,7 +136,8 @@ def normal_equations(
                 for j in range(i, UNKNOWNS + 1):
                     system[i, j] += weight * _dot(slopes[i], slopes[j])
     for i in range(UNKNOWNS):
-        system[i, :i] = system[:i, i]
+        for j in range(i):
+            system[i, j] = system[j, i]
     return system
 
 

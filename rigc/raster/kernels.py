@@ -283,7 +283,8 @@ def ink_map(texels: Array) -> Array:
     for row in range(len(inked)):
         columns = np.zeros(width, texels.dtype)
         for y in range(row * TILE, min((row + 1) * TILE + SMALL, height)):
-            columns |= texels[y]
+            for x in range(width):  # `|=` on whole rows takes seconds to compile
+                columns[x] |= texels[y, x]
         for column in range(inked.shape[1]):
             for x in range(column * TILE, min((column + 1) * TILE + SMALL, width)):
                 inked[row, column] |= columns[x] != 0

@@ -1,8 +1,9 @@
 """Vertices bound to bones, and the keys that displace them."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,13 +31,18 @@ class Geometry:
     def place(self, frames: Sequence[Frame], shift: Points | None) -> Points:
         """Return world vertices, given the frames of `bones` or else of the slot's bone."""
         x, y = (self.points if shift is None else self.points + shift).T
-        if self.starts is None:
+        if self.starts is None or self.owners is None:
             across, up, origin = frames[0]
             world = across * x + up * y + origin
         else:
-            across, up, origin = np.array(frames).T[:, self.owners]
+            across, up, origin = as_rows(frames).T.take(self.owners, axis=1)
             world = np.add.reduceat((across * x + up * y + origin) * self.weights, self.starts)
         return world.view(np.float64).reshape(-1, 2)
+
+
+def as_rows(frames: Iterable[Frame]) -> NDArray[np.complex128]:
+    """Return each frame's axes and origin: (frames, 3). `np.array` is slow on named tuples."""
+    return np.fromiter(chain.from_iterable(frames), np.complex128).reshape(-1, 3)
 
 
 def read_geometry(node: Node, count: int, bone_count: int) -> Geometry:
@@ -92,10 +98,10 @@ def convex_hull(points: Points) -> Points:
     ordered = [complex(x, y) for x, y in sorted(points.tolist())]
     hull: list[complex] = []
     for side in (ordered, ordered[::-1]):
-        chain: list[complex] = []
+        half: list[complex] = []
         for point in side:
-            while len(chain) > 1 and cross(chain[-1] - chain[-2], point - chain[-2]) <= 0:
-                chain.pop()
-            chain.append(point)
-        hull += chain[:-1]
+            while len(half) > 1 and cross(half[-1] - half[-2], point - half[-2]) <= 0:
+                half.pop()
+            half.append(point)
+        hull += half[:-1]
     return np.array(hull, dtype=np.complex128).view(np.float64).reshape(-1, 2)

@@ -12,7 +12,7 @@ from .attachments import Clipper, Picture, Route
 from .constraints import Constraint
 from .draws import Clip, Draw
 from .frames import Frame
-from .geometry import convex_hull
+from .geometry import as_rows, convex_hull
 from .mixing import Mixture, Overlay
 from .physics import Physics, Simulation
 from .rail import Rail
@@ -130,8 +130,8 @@ class Pose:
 
     def _matrices(self, bones: Sequence[int]) -> NDArray[np.float64]:
         frames = self._frames(bones)
-        columns = np.array([frames[bone] for bone in bones], dtype=np.complex128).reshape(-1, 3)
-        return np.stack([columns.real, columns.imag], axis=1)
+        columns = as_rows([frames[bone] for bone in bones])
+        return columns.view(np.float64).reshape(-1, 3, 2).swapaxes(1, 2).copy()
 
 
 def _image(picture: Picture, keyed: int | None) -> int:

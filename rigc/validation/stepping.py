@@ -5,8 +5,10 @@ at every time unless that product can overflow. Only the other bones need to be 
 of a tame rig only once.
 """
 
+import marshal
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 from math import log10, sqrt
 
@@ -157,13 +159,14 @@ def _play(
     for kept, seconds in passes:
         document = _pruned(skeleton, timelines, kept, risky, duration)
         steps = 0 if not risky and is_tame(document, timelines) else STEPS
-        if fault := _first_fault(document, seconds, steps, _flat_moments(timelines)):
+        packed = marshal.dumps(document, 2)  # version 2 depends on values alone
+        if fault := _first_fault(packed, seconds, steps, _flat_moments(timelines)):
             owner = "the setup pose" if animation is None else f"animation {show(animation)}"
             yield f"{owner}: {fault}"
             return
 
 
-def _flat_moments(timelines: list[Timeline]) -> list[float]:
+def _flat_moments(timelines: list[Timeline]) -> tuple[float, ...]:
     """Return when scales are keyed to 0. Even steps miss these, above all at a loop's end."""
     times = {
         time
@@ -172,7 +175,7 @@ def _flat_moments(timelines: list[Timeline]) -> list[float]:
         for time, key in zip(each.times, each.keys, strict=True)
         if any(key.get(field) == 0 for field in KEY_FIELDS["bones"][each.kind])
     }
-    return list(array("f", sorted(times)[-STEPS:]))  # Spine keeps key times in 32 bits.
+    return tuple(array("f", sorted(times)[-STEPS:]))  # Spine keeps key times in 32 bits.
 
 
 def _needed_bones(skeleton: Outline, constraints: list[Json], risky: set[str]) -> list[int]:
@@ -217,12 +220,14 @@ def _pruned(
     }
 
 
-def _first_fault(document: Json, seconds: float, steps: int, moments: list[float]) -> str | None:
+@lru_cache(maxsize=32)  # a skeleton is often validated again with most of its animations unchanged
+def _first_fault(packed: bytes, seconds: float, steps: int, moments: Sequence[float]) -> str | None:
     # Imported late: most builds have nothing to play, and numpy would double their time.
     import numpy as np
 
     from ..runtime import Skeleton
 
+    document = marshal.loads(packed)
     moves = len(document["animations"]["stepped"]) > 1 or any(
         each["type"] == "physics" for each in document["constraints"]
     )

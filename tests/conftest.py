@@ -1,17 +1,42 @@
-"""Fixtures for what a user's machine may lack. They skip there, and fail when CI=true."""
+"""How the suite runs, and fixtures for what a user's machine may lack.
 
+Those skip there, and fail when CI=true.
+"""
+
+import gc
 import importlib.util
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+from foundrig.graph.workers import ONE_THREAD
 from hypothesis import settings
 
+from tests import head_start
+from tests.fork_server import ForkServer, real_actions
+from tests.projects import Project
+
 ROOT = Path(__file__).parent.parent
+IS_WORKER = "PYTEST_XDIST_WORKER" in os.environ
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")
+
+if IS_WORKER:
+    os.environ.update(ONE_THREAD)  # the workers fill the cores, and spare threads only spin
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection searches all that was imported
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_work(tmp_path_factory):
+    Project.server = ForkServer(real_actions())
+    own = tmp_path_factory.getbasetemp()
+    head_start.STORE = own.parent if IS_WORKER else own
 
 
 def require(present, reason):

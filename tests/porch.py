@@ -5,6 +5,7 @@ import shutil
 
 import yaml
 
+from tests import head_start
 from tests.conftest import ROOT
 from tests.projects import Project
 
@@ -24,6 +25,7 @@ def demo_porch(root, **score_changes):
     settings, score = _read("pipeline.yaml"), _read("archive/porch.yaml")
     del settings["subjects"]["dog"]["fit"]
     shutil.copytree(ROOT / "archive", root / "archive")
+    head_start.take(root, "demo build")
     return _project(root, settings, score | score_changes)
 
 

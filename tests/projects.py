@@ -21,6 +21,8 @@ class Result:
 
 
 class Project:
+    server = None  # the tests' ForkServer; benchmarks time whole processes
+
     def __init__(self, root, settings=None):
         self.root = root
         self.environment = {}
@@ -46,10 +48,16 @@ class Project:
         )
 
     def doit(self, *arguments, check=True, **options):
-        with self.start(*arguments, **options) as process:
-            output = process.communicate()[0]
-        assert not check or process.returncode == 0, output
-        return Result(process.returncode, output)
+        """Run to the end: in a fork of the server, unless that could make a difference."""
+        environment = os.environ | self.environment
+        if self.server and not options and self.server.suits(environment):
+            result = Result(*self.server.doit(arguments, self.root, environment))
+        else:
+            with self.start(*arguments, **options) as process:
+                output = process.communicate()[0]
+            result = Result(process.returncode, output)
+        assert not check or result.code == 0, result.output
+        return result
 
     def outputs(self):
         """The bytes of every file under build/ and proof/, less the build's own records."""

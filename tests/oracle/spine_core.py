@@ -32,11 +32,18 @@ def _points(numbers):
 
 def play(candidate, times, physics=False, skin=None):
     """Return, for each animation in `times` and each of its times, {slot: world vertices}."""
-    (played,) = _run([(candidate, times)], physics, skin)
-    return {
-        name: [{draw["slot"]: _points(draw["vertices"]) for draw in frame} for frame in frames]
-        for name, frames in played.items()
-    }
+    return play_each([(candidate, times)], physics, skin)[0]
+
+
+def play_each(jobs, physics=False, skin=None):
+    """The same for many (candidate, times), in one run of Node."""
+    return [
+        {
+            name: [{draw["slot"]: _points(draw["vertices"]) for draw in frame} for frame in frames]
+            for name, frames in played.items()
+        }
+        for played in _run(jobs, physics, skin)
+    ]
 
 
 def largest_gap(candidate, fps=30, physics=False, skin=None):

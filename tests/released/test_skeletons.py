@@ -5,6 +5,7 @@ result, and the spots show what moved, and where to.
 """
 
 import json
+from functools import cache
 
 import numpy as np
 import pytest
@@ -108,10 +109,12 @@ def drawn(project, subject, name):
     return project.picture(f"{subject}/{folder}/f0000.png")
 
 
+@cache
 def spot(project, subject, name, which):
     """Where an animation draws a spot, in the skeleton's world."""
     colour = COLOURS[list(SPOTS[subject]).index(which)]
-    rows, columns = np.nonzero(np.abs(drawn(project, subject, name) - colour).max(axis=2) < 50)
+    planes = zip(drawn(project, subject, name).transpose(2, 0, 1), colour, strict=True)
+    rows, columns = np.nonzero(np.all([abs(plane - level) < 50 for plane, level in planes], axis=0))
     assert len(rows), f"{name} hides the spot on {which}"
     box = project.json(f"{subject}/frames.json")["viewport"]
     x, y = (np.median([columns, rows], axis=1) + 0.5) / box["scale"]

@@ -1,6 +1,7 @@
 """Seeded damage to good files gives a valid result or a named refusal, and nothing else."""
 
 import copy
+import json
 import random
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 import rigc
 from rigc.cli import main
 from rigc.runtime import load_skeleton
-from tests.oracle.spine_core import play
+from tests.oracle.spine_core import play_each
 from tests.rigc.fish import GONE, Fish, at, edit, load, save
 
 ROUNDS = 150
@@ -42,7 +43,7 @@ def places(value, path=""):
 
 def mutated(document, rng, depth):
     """Replace a few values with odd ones or with others of the same document, or add a field."""
-    document = copy.deepcopy(document)
+    document = json.loads(json.dumps(document))
     for _ in range(rng.choice([1, 1, 2, 3])):
         paths = [path for path in places(document) if path.count(".") >= depth]
         path, other = rng.choice(paths), rng.choice(paths)
@@ -95,10 +96,10 @@ def test_whatever_validates_also_loads_and_poses_in_spine_core(tmp_path, spine_p
         if rigc.validate(path).ok:
             valid.append(path)
     assert len(valid) >= 10
-    for path in valid:
-        times = {name: [0, 0.3, 0.9] for name in load(path).get("animations") or ()}
-        frames = [frame for each in play(path, times).values() for frame in each]
-        assert all(np.isfinite(vertices).all() for f in frames for vertices in f.values())
+    times = [dict.fromkeys(load(path).get("animations") or (), (0, 0.3, 0.9)) for path in valid]
+    for path, played in zip(valid, play_each(zip(valid, times, strict=True)), strict=True):
+        frames = [frame for each in played.values() for frame in each]
+        assert all(np.isfinite(vertices).all() for f in frames for vertices in f.values()), path
 
 
 def test_mutated_atlases(tmp_path):

@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 import psutil
 
+from tests.forks import fork_doit, warm_up
 from tests.projects import Result
-from tests.stages.graph.forked import ForkedToy
-from tests.stages.graph.toys import Toy, subject
+from tests.stages.graph.toys import ACTIONS, Toy, subject
 
 INTERRUPTIONS = (
     "ctrl-c",
@@ -46,6 +46,20 @@ if left:
     doit_itself = os.getpid()
     sys.addaudithook(count)
 """
+
+
+class SpawnedToy(Toy):
+    def __init__(self, root, package):
+        super().__init__(root, package)
+        self.server = None
+
+
+class ForkedToy(SpawnedToy):
+    """Forks this process, so that a run can be watched and interrupted."""
+
+    def start(self, *arguments, **options):
+        warm_up(ACTIONS)
+        return fork_doit(arguments, self.root, self.environment, **options)
 
 
 class State(NamedTuple):
@@ -194,7 +208,7 @@ def outlives(process):
 
 
 def main(package, count, spawn=False):
-    kind = Toy if spawn else ForkedToy
+    kind = SpawnedToy if spawn else ForkedToy
     with tempfile.TemporaryDirectory() as folder:
         mishaps = Mishaps(Path(folder), lambda root: kind(root, package))
         for seed in range(int(count)):

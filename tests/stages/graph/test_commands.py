@@ -153,6 +153,7 @@ def test_a_second_doit_is_told_who_holds_the_lock(unbuilt):
 
 
 def test_a_worker_s_pipe_is_not_its_standard_input(built):
+    built.server = None
     built.write("archive/dog_masks/0.png", "stdin")
     assert "descriptor 0 is null: True" in built.doit("mask").output
 

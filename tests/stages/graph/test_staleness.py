@@ -4,7 +4,6 @@ import importlib.metadata
 import importlib.util
 import json
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -13,7 +12,8 @@ from foundrig.graph.code import imported_packages
 from foundrig.graph.libraries import DISTRIBUTIONS, INERT, library_versions
 from foundrig.track.settings import REVISIONS
 
-from tests.stages.graph.toys import REAL_SCORE, ROOT, Toy, subject, toy_settings
+from tests.fork_server import real_actions
+from tests.stages.graph.toys import REAL_SCORE, Toy, subject, toy_settings
 
 AFTER_DOG = {"spine:dog", "clips:dog", "film", "proof:page"}
 
@@ -64,10 +64,8 @@ def test_a_change_of_code_or_of_a_library_s_version_is_named(built, tmp_path):
 
 
 def test_every_library_that_an_action_imports_has_its_version_in_the_receipt():
-    declarations = "".join(path.read_text("utf-8") for path in ROOT.glob("stages/steps/*.py"))
-    actions = set(re.findall(r'"([a-z_.]+action:\w+)"', declarations))
     assert {"av", "numpy", "pillow"} <= library_versions("decode.action:write_pictures").keys()
-    for action in actions:
+    for action in real_actions():
         for package in filter(importlib.util.find_spec, imported_packages(action) - INERT):
             assert library_versions(action).keys() & {*DISTRIBUTIONS.get(package, [package])}
 

@@ -3,12 +3,15 @@
 import compileall
 import shutil
 import textwrap
+from functools import cache
 from pathlib import Path
 
+from tests.fork_server import ForkServer
 from tests.projects import Project
 
 ROOT = Path(__file__).parents[3]
 REAL_SCORE = "cast: {dog: {}}\nbeats: [{name: a, actor: dog, at: 0, until: 1, path: across}]"
+ACTIONS = tuple(f"steps.standin:{name}" for name in ("probe", "write", "spine", "fetch"))
 DODO = """
 from foundrig.graph import load
 from foundrig.steps import standin
@@ -26,6 +29,11 @@ def make_package(folder):
     return folder
 
 
+@cache
+def server_of(package):
+    return ForkServer(ACTIONS, PYTHONPATH=str(package))
+
+
 def subject(name, **changes):
     return {"source": f"archive/{name}", "mask": {"files": f"archive/{name}_masks"}} | changes
 
@@ -40,7 +48,7 @@ class Toy(Project):
 
     def __init__(self, root, package):
         super().__init__(root)
-        self.package = package
+        self.package, self.server = package, server_of(package)
         self.environment = {"PYTHONPATH": str(package), "FOUNDRIG_WORKERS": "1"}
 
     def fill(self):

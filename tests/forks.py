@@ -9,8 +9,6 @@ import traceback
 from functools import cache
 from types import SimpleNamespace
 
-from tests.stages.graph.toys import Toy
-
 
 class Fork:
     """As much of a Popen as the graph and the tests use."""
@@ -29,6 +27,7 @@ class Fork:
                 os.closerange(3, 256)
                 sys.stdout = os.fdopen(1, "w", closefd=False)
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                gc.enable()
                 os.chdir(cwd)
                 os.environ.update(env)
                 for prepare in filter(None, [start_new_session and os.setsid, preexec_fn]):
@@ -60,37 +59,47 @@ class Fork:
         self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
 
 
-class ForkedToy(Toy):
-    def start(self, *arguments, **options):
-        doit = _warm_up()
-        return Fork(
-            lambda: doit().run(list(arguments)), self.root, self.environment, text=True, **options
-        )
+def fork_doit(arguments, cwd, environment, **options):
+    """Start `doit` in a project. Call `warm_up` first."""
+
+    def main():
+        from doit.doit_cmd import DoitMain
+
+        sys.argv = ["doit", *arguments]
+        return DoitMain().run(list(arguments)) or 0
+
+    return Fork(main, cwd, environment, text=True, **options)
 
 
 @cache
-def _warm_up():
+def warm_up(actions):
+    """Do once what each `doit` would do before it reads its project, and make workers forks."""
     from doit import plugin
     from doit.doit_cmd import DoitMain
-    from foundrig.graph import code, libraries, loader, worker, workers  # noqa: F401
-    from foundrig.pipeline.settings import Pipeline
+    from foundrig.bodies import BUILT_IN
+    from foundrig.graph import code, libraries, loader, planning, worker, workers  # noqa: F401
     from foundrig.settings.model import Model
+    from foundrig.settings.plans import read_plan
 
-    for stage in ("decode", "track", "mask", "standin"):
+    for stage in planning.STAGES:
         importlib.import_module(f"foundrig.steps.{stage}")
-    for model in (Pipeline, *Model.__subclasses__()):
+    models = [Model]
+    for model in models:  # grows as it goes
         model.model_rebuild()
+        models += model.__subclasses__()
+    for body in BUILT_IN:
+        read_plan(body)
     plugin.entry_points = cache(plugin.entry_points)  # it reads every installed distribution
     DoitMain().get_cmds()
     for kind in ("LOADER", "BACKEND", "REPORTER"):
         plugin.PluginDict().add_plugins({}, kind)
-    for action in ("probe", "write", "spine", "fetch"):
-        code.code_digest(f"steps.standin:{action}")
-        libraries.library_versions(f"steps.standin:{action}")
+    for action in actions:
+        importlib.import_module(code.action_module(action))
+        code.code_digest(action)
+        libraries.library_versions(action)
 
     def popen(_, cwd, env, start_new_session, **pipes):
         return Fork(worker.serve, cwd, {}, start_new_session)
 
     workers.subprocess = SimpleNamespace(Popen=popen, PIPE=None)
     gc.freeze()  # or each fork copies every page that a collection touches
-    return DoitMain

@@ -34,6 +34,7 @@ STAGES = (
     "clips",
     "export",
     "review",
+    "plate",
     "film",
     "proof",
 )

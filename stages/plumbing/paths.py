@@ -70,5 +70,13 @@ class View:
         return self.folder / "puppet.npz"
 
     @cached_property
+    def plate_path(self) -> Path:
+        return self.folder / "plate.png"
+
+    @cached_property
+    def survey_path(self) -> Path:
+        return self.folder / "survey.json"
+
+    @cached_property
     def heat_path(self) -> Path:
         return PROOF / f"heat_{self.subject}_{self.label}.png"

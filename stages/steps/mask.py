@@ -21,7 +21,7 @@ def steps(project: Project) -> Iterator[Step]:
         mask = subject.settings.mask
         if mask.polygons:
             yield _polygons_step(subject, mask.polygons)
-        files = _mask_files(project, subject, mask.files) if mask.files else {}
+        files = mask_files(project, subject, mask.files) if mask.files else {}
         shared = FrameMaskSettings(
             subject=subject.name,
             width=subject.footage.width,
@@ -96,7 +96,7 @@ def _check_paths(project: Project, subject: Subject) -> None:
             raise _error(project, subject, message, "replace", frame)
 
 
-def _mask_files(project: Project, subject: Subject, files: Path) -> dict[int, Path]:
+def mask_files(project: Project, subject: Subject, files: Path) -> dict[int, Path]:
     """Match mask files to frames, never guessing: one file out of step would shift the rest."""
     paths = list_files(files) if files.is_dir() else [files]
     needed = [frame for frame in subject.masked if frame not in subject.settings.mask.replace]

@@ -1,0 +1,1 @@
+"""Clean plates: a frame of footage without its subject."""

@@ -1,0 +1,153 @@
+"""Finding the subject's shadow, and which pixels of other frames are clear of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..geometry.arrays import Floats, Mask, Picture
+from ..layers.fill import membrane
+from ..layers.regions import Field, blurred, box_round, grown, joined_to, opened
+from .camera_path import Registered, grey, pulled, pulled_mask, register
+
+FRINGE = 0.008  # of the frame's long side: hair, blur and halo that a mask leaves out
+_DARK, _DIM = 0.22, 0.09  # as logarithms: by how much a shadow's core and its penumbra are darker
+_LIT_RANK = 0.9  # the quantile, over frames, that is taken for a pixel's brightness unshadowed
+_FLOOR = 16  # levels, added so that the ratio of two blacks is near 1
+_NEAR = 0.25  # of the subject's size: the gap before its shadow starts, or between parts of it
+
+
+@dataclass(frozen=True, eq=False)
+class Donor:
+    """Another frame, as seen from the plate's."""
+
+    frame: int
+    warp: Floats  # (3, 3) from the plate's reduced pixels to this frame's
+    gain: Floats  # (3,) to the plate's exposure
+    clear: Mask  # where it shows the place, without the subject or its shadow
+    error: float  # how badly it fits round the subject: the mean difference, in levels
+
+
+def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, list[Donor]]:
+    """Return the subject's shadow in its own frame, as far as others show it lit, and those.
+
+    A shadow is what is darker than in most frames, and joined to the subject.
+    """
+    shape, fringe = own.subject.shape, FRINGE * max(own.subject.shape)
+    bare = ~grown(own.subject, fringe)
+    around = grown(own.subject, 8 * fringe) & bare
+    own_light = _brightness(own.picture, bare)
+    lights, shown, subjects, fits = [own_light], [bare], [own.subject], []
+    for each in others:
+        outside = ~grown(each.subject, fringe)
+        common = bare & pulled_mask(outside, each.warp, shape)
+        if common.mean() < 0.05:
+            continue
+        refined = register(grey(own.picture), grey(each.picture), common, each.warp)
+        warp = each.warp if refined is None else refined
+        picture, seen = pulled(each.picture, warp, shape), pulled_mask(outside, warp, shape)
+        gain = _gain(own.picture, picture, common)
+        matched = cv2.transform(picture, np.diag(gain))
+        light = _brightness(matched, seen)
+        lights.append(light + _drift(own_light - light, bare & seen))
+        shown.append(seen)
+        subjects.append(pulled_mask(each.subject, warp, shape))
+        rim = around & seen if (around & seen).any() else common
+        error = float(cv2.absdiff(matched, own.picture)[rim].mean())
+        fits.append((each.frame, warp, gain, error * (1 if each.masked else 2)))
+    lit = _upper_quantile(np.array(lights), np.array(shown))
+    shadows = [
+        _shadow(np.where(seen, light, lit), lit, subject, fringe)
+        for light, seen, subject in zip(lights, shown, subjects, strict=True)
+    ]
+    return shadows[0], [
+        Donor(frame, warp, gain, seen & ~shadow, error)
+        for (frame, warp, gain, error), seen, shadow in zip(
+            fits, shown[1:], shadows[1:], strict=True
+        )
+    ]
+
+
+def standing_shadow(picture: Picture, subject: Mask, unknown: Mask) -> Mask:
+    """Return the shadow that one picture shows: ground darker than the rest, joined to the feet.
+
+    `unknown` is where the picture holds nothing. A dark patch that runs up behind the subject,
+    or is larger than the subject, is taken for a thing and left.
+    """
+    rows, columns = box_round(subject)
+    size, fringe = np.sqrt(subject.sum()), FRINGE * max(subject.shape)
+    tall, foot = rows.stop - rows.start, rows.stop
+    top, ground = max(foot - round(0.3 * tall), 0), np.zeros_like(subject)
+    ground[top : foot + tall, max(columns.start - tall, 0) : columns.stop + tall] = True
+    ground &= ~unknown
+    level = ground.copy()
+    level[: foot - tall // 8] = level[foot + tall // 4 :] = False
+    if not level.any():
+        return level
+    light = _brightness(picture, ~unknown)
+    usual = np.median(light[level])
+    spread = np.median(np.abs(light[level] - usual))
+    dark = opened(ground & (usual - light > max(_DARK, 3 * spread)), 1)
+    edge, feet = np.zeros_like(dark), subject.copy()
+    edge[top], feet[: foot - tall // 6] = True, False
+    dark &= ~joined_to(dark, edge)
+    core = joined_to(grown(dark, fringe + 0.05 * size), grown(feet, fringe + 0.05 * size)) & dark
+    return grown(core, 1.5 * fringe) if core.sum() < 1.5 * subject.sum() else np.zeros_like(core)
+
+
+def _brightness(picture: Picture, known: Mask) -> Field:
+    """Return the logarithm of the local mean, over known pixels alone."""
+    mean = blurred(grey(picture) * known, 1.5) / blurred(known, 1.5).clip(1e-3)
+    return np.log(mean + _FLOOR)
+
+
+def _gain(own: Picture, other: Picture, common: Mask) -> Floats:
+    a, b = (cv2.blur(each, (5, 5))[::4, ::4][common[::4, ::4]] + 1.0 for each in (own, other))
+    return np.median(a / b, axis=0)
+
+
+def _drift(difference: Field, known: Mask) -> Field:
+    """Return the broad part of a difference, such as vignetting, with shadows left out."""
+    small, sure = difference[::8, ::8], known[::8, ::8]
+    field = np.zeros_like(small)
+    for _ in range(3):
+        agrees = sure & (np.abs(small - field) < 1.5 * _DIM)
+        sigma = max(small.shape) / 12
+        field = blurred(membrane((small * agrees)[..., None], agrees)[..., 0], sigma)
+    return cv2.resize(field, difference.shape[::-1])
+
+
+def _upper_quantile(lights: Field, shown: Mask) -> Field:
+    ranked = np.sort(np.where(shown, lights, np.inf), axis=0)
+    rank = np.rint(_LIT_RANK * (shown.sum(axis=0) - 1).clip(0)).astype(np.intp)
+    return np.nan_to_num(np.take_along_axis(ranked, rank[None], axis=0)[0], posinf=0)
+
+
+def _shadow(light: Field, lit: Field, subject: Mask, fringe: float) -> Mask:
+    """Threshold with hysteresis, keep what is near the subject, and add a margin."""
+    darkening = lit - light
+    core = opened(darkening > _DARK, 1) | (blurred(darkening, fringe) > 1.5 * _DIM)
+    gap = fringe + _NEAR * np.sqrt(subject.sum())
+    core &= joined_to(grown(core, gap / 2), grown(subject, gap))
+    faint = (blurred(darkening, 1.5) > _DIM) & grown(core, 4 * fringe)
+    return grown(
+        core | joined_to(faint, core) | _never_lit(light, lit, subject, core), 1.5 * fringe
+    )
+
+
+def _never_lit(light: Field, lit: Field, subject: Mask, core: Mask) -> Mask:
+    """Return the small dark patches of ground that a shadow runs on into.
+
+    A subject that walks along its own shadow keeps some ground dark in nearly every frame.
+    """
+    rows, ground = box_round(subject)[0], np.zeros_like(core)
+    ground[(rows.start + 2 * rows.stop) // 3 :] = True
+    if not (core := core & ground).any():
+        return core
+    dark = light < np.median(lit[core]) - _DARK
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((dark & ~core).view(np.uint8))
+    kept = np.bincount(labels[grown(core, 2)], minlength=len(stats)) > 0
+    kept &= stats[:, cv2.CC_STAT_AREA] < 0.15 * subject.sum()
+    kept &= np.bincount(labels[~ground], minlength=len(stats)) == 0
+    return kept[labels] & dark

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..plumbing.errors import InputError
 from ..plumbing.files import read_json, write_json
 from ..plumbing.step import Job
 from .mix import Placed, limit, mix, place
@@ -17,7 +18,12 @@ AUDIBLY_LIMITED = 1.2  # of full scale
 def write_sound(job: Job[Soundtrack]) -> None:
     cues, duration = job.settings.cues, job.settings.duration
     footfalls: dict[str, list[float]] = next(map(read_json, job.input_list("footfalls")), {})
-    placed = [place(cue, duration, footfalls) for cue in cues]
+    placed = []
+    for index, cue in enumerate(cues):
+        try:
+            placed.append(place(cue, duration, footfalls))
+        except InputError as error:
+            raise InputError(f"{job.settings.starts.get(index, '')} {error}".lstrip()) from None
     peaks = []
     with wave.open(str(job.output("sound")), "wb") as file:
         file.setparams((2, 2, RATE, 0, "NONE", ""))

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from ..geometry.arrays import Floats
 from . import effects
-from .recordings import read_start
+from .recordings import read_part
 from .settings import BEDS, SoundCue
 from .signals import RATE, rms
 from .voice import MANNERS, voice
@@ -76,7 +76,7 @@ def _sound(cue: SoundCue, rng: Generator, end: float) -> Floats:
     length = cue.until - cue.at if cue.until else None
     pitch = [cue.pitch] if cue.pitch else []
     if cue.file:
-        return read_start(cue.file, end - cue.at)
+        return read_part(cue.file, cue.start, end - cue.at)
     if cue.kind == "voice":
         manner = MANNERS[cue.voice]
         length = length or 0.2 + 0.3 * cue.syllables

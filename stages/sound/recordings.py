@@ -28,14 +28,20 @@ def read_sound(path: Path) -> Iterator[Floats]:
         ) from None
 
 
-def read_start(path: Path, seconds: float) -> Floats:
+def read_part(path: Path, start: float, seconds: float) -> Floats:
+    """Return (samples, 2) from `start` on: this many seconds, or to the end of the file."""
+    first, wanted = round(start * RATE), round(seconds * RATE)
     blocks, count = [np.zeros((0, 2))], 0
     for block in read_sound(path):
-        blocks.append(block)
+        if count + len(block) > first:
+            blocks.append(block[max(first - count, 0) :])
         count += len(block)
-        if count >= seconds * RATE:
+        if count >= first + wanted:
             break
-    sound = np.concatenate(blocks)[: round(seconds * RATE)]
+    if first and count <= first:
+        lasts = f"{path.as_posix()} lasts {count / RATE:.2f} s"
+        raise InputError(f"{lasts}, so it cannot start at {start:g} s. Lower `start`")
+    sound = np.concatenate(blocks)[:wanted]
     if not sound.any():
         raise InputError(f"{path.as_posix()} is silent for the {seconds:g} s that its cue plays")
     return sound

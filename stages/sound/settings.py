@@ -10,6 +10,7 @@ Kind = Literal["room", "crickets", "projector", "hum", "paws", "latch", "creak",
 
 BEDS = ("room", "crickets", "projector", "hum")  # steady sounds that lie under the others
 MAX_SHAPED_SECONDS = 20  # of a voice or a creak, which is shaped as a whole
+MAX_START = 86_400
 DEFAULT_LEVELS = {
     "room": -38,
     "crickets": -42,
@@ -28,6 +29,7 @@ _ONLY_FOR = {
     "pitch": ("voice", "hum", "creak"),
     "actor": ("paws", "voice"),
     "file": ("file",),
+    "start": ("file",),
     "loop": ("file",),
 }
 
@@ -45,6 +47,7 @@ class SoundCue(Model):
     syllables: int = Field(1, ge=1, le=40)
     actor: str | None = None
     file: UserPath | None = None
+    start: float = Field(0, ge=0, le=MAX_START)  # seconds into the file
     loop: bool = False
 
     @property
@@ -73,3 +76,4 @@ class SoundCue(Model):
 class Soundtrack(Model):
     cues: tuple[SoundCue, ...]
     duration: float
+    starts: dict[int, str] = {}  # by cue: the file and line of its `start`, to open a message with

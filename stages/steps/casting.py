@@ -1,17 +1,16 @@
 """Declare the step that casts each actor, with what the score asks of it and where."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ..film.layout import role_path
 from ..film.perform.settings import RoleSettings
 from ..film.render.settings import Listed
-from ..film.score.model import Actor, Score
+from ..film.score.model import Actor, Beat, Score
 from ..fit.paths import motion_path
 from ..pipeline.project import Subject
-from ..plumbing.errors import InputError
 from ..plumbing.step import Step
-from ..poses.settings import Manner
+from ..poses.settings import ClipSettings, Manner
 from ..settings.document import Document
 from ..spine.paths import skeleton_folder
 
@@ -22,23 +21,30 @@ def role_step(name: str, score: Score, document: Document, subject: Subject) -> 
     actor = score.cast[name]
     beats = [(index, beat) for index, beat in enumerate(score.beats) if beat.actor == name]
     frames = frames_used(name, score, document)
-    fits = tuple(dict.fromkeys(beat.fit for _, beat in beats if beat.fit))
+    own = subject.settings
+    played = dict.fromkeys(beat.fit for _, beat in beats if beat.fit)
+    fits = tuple(fit for fit in played if fit in own.fit)
+    baked = {clip: own.clips[clip] for clip in played if clip not in own.fit}
     clips = {b.clip: line_of(document, "beats", i, "clip") for i, b in reversed(beats) if b.clip}
+    worn = {*(own.props if actor.props is None else actor.props)}
+    worn |= {prop for _, beat in beats for prop in beat.props or ()}
+    props = {key: prop for key, prop in own.props.items() if key in worn}
+    repainted = list(own.skins[actor.skin].layers.values()) if actor.skin else []
     main = main_frame(actor)
-    candidates = subject.rigged if fits or main is None else _with_neighbours(frames, subject)
+    # These are all given in terms of the subject's own skeleton.
+    from_skeleton = main is None or props or repainted or any(c.motion for c in baked.values())
+    whole = from_skeleton or fits or baked
+    candidates = subject.rigged if whole else _with_neighbours(frames, subject)
     views = [subject.masked_views[frame] for frame in candidates]
     inputs: dict[str, Path | list[Path]] = {
         "puppets": [view.puppet_path for view in views],
         "fits": [motion_path(subject.name, fit) for fit in fits],
+        "captures": [clip.bvh for clip in baked.values() if clip.bvh],
+        "pictures": [*(prop.image for prop in props.values()), *repainted],
+        "layers": [view.layers_path for view in views if repainted],
     }
-    if main is None:
+    if from_skeleton:
         inputs["clips"] = skeleton_folder(subject.name)
-    for clip, own in subject.settings.clips.items():
-        if clip in clips and own.motion:
-            problem = (
-                f'"{clip}" is a motion spec for one view. Write it as pose keys to play it here'
-            )
-            raise InputError(f"{clips[clip]} {problem}")
     settings = RoleSettings(
         subject=subject.name,
         height=actor.height,
@@ -46,9 +52,12 @@ def role_step(name: str, score: Score, document: Document, subject: Subject) -> 
         frames=frames,
         candidates=candidates,
         clips=clips,
-        own_clips={clip: own for clip, own in subject.settings.clips.items() if not own.motion},
-        manner=Manner(height=subject.settings.height, hoofed=subject.settings.hoofed),
+        own_clips={key: clip for key, clip in own.clips.items() if not is_baked(clip)},
+        manner=Manner(height=own.height, hoofed=own.hoofed),
         fits=fits,
+        baked=baked,
+        props=props,
+        skin=(actor.skin, own.skins[actor.skin]) if actor.skin else None,
         regrades=tuple(
             (line_of(document, "cast", name, "regrades", index, "handle"), regrade)
             for index, regrade in enumerate(actor.regrades)
@@ -56,6 +65,26 @@ def role_step(name: str, score: Score, document: Document, subject: Subject) -> 
     )
     outputs = {"role": role_path(name)}
     return Step(f"cast:{name}", "film.perform.cast_action:write_role", inputs, outputs, settings)
+
+
+def is_baked(clip: ClipSettings) -> bool:
+    """Whether a clip moves one view's bones, as a fit does, where others are poses for any view."""
+    return bool(clip.motion or clip.bvh)
+
+
+def as_played(score: Score, subjects: Mapping[str, Subject]) -> Score:
+    """Return the score with `fit` in place of each `clip` that is played as a fit is."""
+
+    def played(beat: Beat) -> Beat:
+        if not (beat.actor and beat.clip):
+            return beat
+        subject, clip = subjects[beat.actor], beat.clip
+        own = subject.settings.clips.get(clip)
+        fitted = clip in subject.settings.fit and clip not in subject.plan.clips
+        as_fit = is_baked(own) if own else fitted
+        return beat.model_copy(update={"clip": None, "fit": clip}) if as_fit else beat
+
+    return score.model_copy(update={"beats": tuple(map(played, score.beats))})
 
 
 def main_frame(actor: Actor) -> int | None:

@@ -183,7 +183,7 @@ class _Film:
             settings=FootfallSettings(walks=walks),
         )
         duration = self.count / self.score.fps
-        yield sound_step(self.score.sound, duration, layout.FOOTFALLS_PATH)
+        yield sound_step(self.score.sound, duration, layout.FOOTFALLS_PATH, self.document)
 
     def _film(self) -> Step:
         score = self.score

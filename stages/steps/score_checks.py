@@ -1,6 +1,6 @@
 """Read a score, and name its mistakes by line before anything is drawn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from ..model.moves import PoseSettings
 from ..pipeline.project import Project, Subject
 from ..plumbing.inputs import misplaced
 from ..settings.document import Document, Location, read_document
+from .casting import as_played
 from .clip_checks import limb_complaints
 from .shot_checks import Mistakes, framing, in_order, listed_shots, staging, unknown
 
@@ -49,6 +50,7 @@ def read_score(path: Path, project: Project) -> CheckedScore:
         _refuse_first(document, check(score))
     _refuse_first(document, _names(score, subjects))
     _refuse_first(document, _limbs(score, subjects))
+    score = as_played(score, subjects)
     shots = stage_shots(score, heights)
     _refuse_first(document, staging(score, shots))
     _refuse_first(document, _overlaps(score, shots))
@@ -77,13 +79,23 @@ def _cast(score: Score, project: Project) -> Mistakes:
         frames: dict[Location, int] = {("views", view): f for view, f in actor.views.items()}
         for turn, items in actor.turns.items():
             frames |= {("turns", turn, index): item.frame for index, item in enumerate(items)}
-        rigged = project.subjects[subject].rigged
+        own, rigged = project.subjects[subject].settings, project.subjects[subject].rigged
+        yield from _subjects(("cast", name, "skin"), "skin", [actor.skin], own.skins)
+        yield from _subjects(("cast", name, "props"), "prop", actor.props or (), own.props)
         for where, frame in frames.items():
             if frame not in rigged:
                 nearest = sorted(sorted(rigged, key=lambda other: abs(other - frame))[:3])
                 fix = f"Add it to subjects.{subject}.frames in pipeline.yaml, or use one that is"
                 listed = ", ".join(map(str, nearest))
                 yield ("cast", name, *where), f"frame {frame} is not rigged. {fix}: {listed}"
+
+
+def _subjects(
+    where: Location, kind: str, names: Sequence[str | None], known: Collection[str]
+) -> Mistakes:
+    for name in names:
+        for _, complaint in unknown(where, kind, name, known):
+            yield where, f"{complaint.rstrip('.')}. A subject's {kind}s are in pipeline.yaml"
 
 
 def _times(score: Score) -> Mistakes:
@@ -127,10 +139,11 @@ def _names(score: Score, subjects: dict[str, Subject]) -> Mistakes:
         seen.add(beat.name)
         yield from unknown((*here, "actor"), "actor", beat.actor, score.cast)
         if beat.actor:
-            actor, fits = score.cast[beat.actor], subjects[beat.actor].settings.fit
+            actor, own = score.cast[beat.actor], subjects[beat.actor].settings
             yield from unknown((*here, "view"), "view", beat.view, actor.views)
             yield from unknown((*here, "turn"), "turn", beat.turn, actor.turns)
-            yield from unknown((*here, "fit"), "fit", beat.fit, fits)
+            yield from unknown((*here, "fit"), "fit", beat.fit, own.fit)
+            yield from _subjects((*here, "props"), "prop", beat.props or (), own.props)
     for index, cue in enumerate(score.sound):
         yield from unknown(("sound", index, "actor"), "actor", cue.actor, score.cast)
 

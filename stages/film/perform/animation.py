@@ -43,7 +43,7 @@ def performance(
     animation["tracks"].append({"bone": "flip", "property": "scalex", "keys": _stepped(flips)})
     sunk = [{"t": 0, "v": [-FLOOR_DEPTH * role.height / role.unit]}]
     animation["tracks"].append({"bone": "ground", "property": "translatey", "keys": sunk})
-    shown = [_attachments(cast, stance) for stance in stances]
+    shown = [_attachments(cast, stance, role.props) for stance in stances]
     for slot in shown[0]:
         keys = _steps([(time, each[slot]) for time, each in zip(times, shown, strict=True)])
         animation["tracks"].append({"slot": slot, "property": "attachment", "keys": keys})
@@ -101,10 +101,18 @@ def _stepped(keys: list[Json]) -> list[Json]:
     return [{**key, "ease": "stepped"} for key in keys[:-1]] + keys[-1:]
 
 
-def _attachments(cast: Cast, stance: Blocking | None) -> dict[str, str | None]:
+def _attachments(
+    cast: Cast, stance: Blocking | None, props: Sequence[str]
+) -> dict[str, str | None]:
     if stance is None:
         return dict.fromkeys([*cast.show(cast.main), FLOOR])
-    return {**cast.show(stance.label), FLOOR: FLOOR if stance.switches.floor_clip else None}
+    worn = props if stance.switches.props is None else stance.switches.props
+    floor = FLOOR if stance.switches.floor_clip else None
+    return (
+        cast.show(stance.label)
+        | {prop: None for prop in props if prop not in worn}
+        | {FLOOR: floor}
+    )
 
 
 def _offsets(cast: Cast, stance: Blocking) -> list[Json]:

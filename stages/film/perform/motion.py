@@ -20,6 +20,7 @@ from ..score.tracks import index_at, progress, value_at
 from .role import Role
 
 STEP_HEIGHT = 0.04  # body heights
+MOST_HASTE = 2
 
 
 def posture_at(role: Role, part: ActorPart, view: str, time: float) -> Posture:
@@ -78,6 +79,10 @@ def unwound_time(role: Role, play: Play, view: str, time: float) -> float:
     """Seconds into the motion, counting every loop. On a path this follows the distance."""
     motion = role.motion(play, view)
     if play.walk and (pace := role.pace(play, view)):
+        if role.glides(play, view):
+            # Wings and tails keep beating however slowly the body goes, and quicken with haste.
+            haste = play.walk.route.length / (play.walk.until - play.walk.at) / pace
+            return max(time - play.at, 0) * min(max(haste, 1), MOST_HASTE)
         return play.walk.distance(time) / pace * (-1 if play.walk.backwards else 1)
     if play.until is None or play.until == play.at or motion.loop:
         return max(time - play.at, 0)

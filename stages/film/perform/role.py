@@ -1,5 +1,6 @@
 """An actor as cast: its views, regraded and sized, and the motions that it can play."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -35,7 +36,7 @@ class Role:
         self.height: float = facts["height"]  # metres
         self.unit: float = facts["unit"]  # metres for one unit of the skeleton
         self.scales: dict[str, float] = facts["scales"]  # from each view's space to the skeleton's
-        self.props: list[str] = facts.get("props", [])
+        self.props: list[str] = facts["props"]
         self._characters: dict[str, Character] = {}
         self._clips: dict[tuple[str, str], Clip] = {}
         self._libraries: dict[str, dict[str, Clip]] = {}
@@ -47,7 +48,9 @@ class Role:
     def character(self, view: str) -> Character:
         label = self.label(view)
         if label not in self._characters:
-            self._characters[label] = read_character(self._folder / f"{label}.npz")
+            character = read_character(self._folder / f"{label}.npz")
+            pieces = (replace(each, prop=each.name in self.props) for each in character.pieces)
+            self._characters[label] = replace(character, pieces=tuple(pieces))
         return self._characters[label]
 
     def clip(self, name: str, view: str) -> Clip:
@@ -97,6 +100,11 @@ class Role:
         """Metres a second at which the motion's feet hold the ground; 0 if it goes nowhere."""
         pace = self._footwork(play, view).speed * self.scales[self.label(view)] * self.unit
         return pace if abs(pace) > SLOWEST * self.height else 0
+
+    def glides(self, play: Play, view: str) -> bool:
+        """Whether the motion travels with no step on the ground, as flying and swimming do."""
+        motion = self.motion(play, view)
+        return isinstance(motion, Clip) and bool(motion.speed) and motion.footsteps == ()
 
     def _footwork(self, play: Play, view: str) -> Motion:
         """A keyed clip's speed and footsteps are known only once it has been sampled."""

@@ -2,6 +2,7 @@
 
 from ...poses.settings import ClipSettings, Manner
 from ...settings.model import Model
+from ...spine.settings import Prop, Skin
 from ..score.model import Regrade
 from ..score.timeline import Play
 
@@ -18,6 +19,9 @@ class RoleSettings(Model):
     own_clips: dict[str, ClipSettings]
     manner: Manner
     fits: tuple[str, ...]
+    baked: dict[str, ClipSettings]  # clips of motion capture, or from a motion spec
+    props: dict[str, Prop]
+    skin: tuple[str, Skin] | None
     regrades: tuple[tuple[str, Regrade], ...]
 
 

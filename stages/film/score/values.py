@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from ...settings.model import AnyCase
+from ...sound.settings import MAX_START
 
 MAX_SECONDS = 1800
-MAX_START = 86_400
 MAX_METRES = 10_000
 COLOUR_HINT = 'Write "#rrggbb" in quotes, or [red, green, blue] from 0 to 255'
 

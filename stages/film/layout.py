@@ -6,6 +6,7 @@ from pathlib import Path
 from ..plumbing.paths import BUILD
 
 FILM_PATH = BUILD / "film.mp4"
+ALPHA_FILM_PATH = BUILD / "film.mov"
 TRACE_PATH = BUILD / "trace.json"
 ASSETS_PATH = BUILD / "assets.json"
 STILLS = BUILD / "stills"
@@ -17,6 +18,7 @@ FOOTFALLS_PATH = WORK / "footfalls.json"
 ROLE_FACTS = "role.json"  # in a role's folder
 BLOCKING = "blocking.json"  # beside a segment's skeletons
 ANIMATION = "performance"
+SCREEN = "screen/"  # before a piece's name, among an excerpt's files
 
 
 def role_path(actor: str) -> Path:
@@ -25,6 +27,10 @@ def role_path(actor: str) -> Path:
 
 def segment_path(number: int) -> Path:
     return WORK / f"{number:03d}"
+
+
+def alpha_frame_path(frame: int) -> Path:
+    return WORK / "frames" / f"{frame:06d}.png"
 
 
 def shot_folder(shot: str | None) -> Path:

@@ -47,6 +47,7 @@ DESCRIPTIONS = {
     "perform": "Turn the score into skeletons",
     "cue": "List what each segment of the film draws",
     "render": "Draw and encode each segment",
+    "alpha": "Draw the staged film with alpha, as film.alpha asks",
     "footfalls": "Time the actors' steps for the soundtrack",
     "sound": "Make the soundtrack",
     "film": "Join the film and measure it; still:12.5 draws one moment",

@@ -21,6 +21,7 @@ SOUND_BIT_RATE = 160_000
 # x264's AVX-512 code gives other bytes from run to run.
 _X264_PARAMETERS = "stitchable=1:cpu-independent=1"
 _MP4_OPTIONS = {"movflags": "+faststart", "fflags": "+bitexact"}
+_JOINS = {".mp4": ("mp4", "aac", REORDER_DELAY), ".mov": ("mov", "pcm_s16le", 0)}
 
 
 class VideoWriter:
@@ -80,15 +81,22 @@ class VideoWriter:
 
 
 def join_segments(paths: Sequence[Path], out: Path, fps: float, sound: Path | None = None) -> None:
-    """Copy the segments' packets into one file, interleaved with the sound as AAC."""
+    """Copy the segments' packets into one file, interleaved with the sound.
+
+    H.264 goes in an .mp4, with AAC. ProRes goes in a .mov, with the sound as it is.
+    """
+    container, codec, delay = _JOINS[out.suffix]
     with ExitStack() as files:
-        film = files.enter_context(av.open(str(out), "w", format="mp4", options=_MP4_OPTIONS))
+        film = files.enter_context(av.open(str(out), "w", format=container, options=_MP4_OPTIONS))
         first = files.enter_context(av.open(str(paths[0])))
         picture = film.add_stream_from_template(first.streams.video[0])
-        tracks = [_picture_packets(paths, picture, _rate(fps))]
+        # The tag names ProRes's profile, and a copy would take another's.
+        picture.codec_context.codec_tag = first.streams.video[0].codec_context.codec_tag
+        tracks = [_picture_packets(paths, picture, _rate(fps), delay)]
         if sound:
             source = files.enter_context(av.open(str(sound)))
-            audio = film.add_stream("aac", source.streams.audio[0].rate, layout="stereo")
+            audio = film.add_stream(codec, source.streams.audio[0].rate, layout="stereo")
+            assert isinstance(audio, av.AudioStream)
             audio.bit_rate = SOUND_BIT_RATE
             tracks.append(_sound_packets(source, audio))
         for packet in heapq.merge(*tracks, key=lambda packet: packet.dts * packet.time_base):
@@ -101,7 +109,9 @@ def read_frames(path: Path) -> Iterator[Picture]:
             yield frame.to_ndarray(format="rgb24").astype(np.uint8, copy=False)
 
 
-def _picture_packets(paths: Sequence[Path], stream: Any, rate: Fraction) -> Iterator[Any]:
+def _picture_packets(
+    paths: Sequence[Path], stream: Any, rate: Fraction, delay: int
+) -> Iterator[Any]:
     count = 0
     for path in paths:
         start = count
@@ -111,7 +121,7 @@ def _picture_packets(paths: Sequence[Path], stream: Any, rate: Fraction) -> Iter
                     continue
                 packet.pts = start + round(packet.pts * packet.time_base * rate)
                 # A very short segment has no reordering delay, so decode times are counted anew.
-                packet.dts = count - REORDER_DELAY
+                packet.dts = count - delay
                 packet.duration = 1
                 packet.time_base = 1 / rate
                 packet.stream = stream

@@ -76,4 +76,4 @@ class SoundCue(Model):
 class Soundtrack(Model):
     cues: tuple[SoundCue, ...]
     duration: float
-    starts: dict[int, str] = {}  # by cue: the file and line of its `start`, to open a message with
+    starts: dict[int, str]  # by cue: the file and line of its `start`, to open a message with

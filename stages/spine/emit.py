@@ -42,7 +42,7 @@ def write_rig(
 ) -> Path:
     """Write the atlas in `folder` and rig.json in `specs`, and return the latter's path."""
     folder.mkdir(parents=True, exist_ok=True)
-    write_atlas(folder / ATLAS, cast.images(), premultiplied=premultiplied, crisp=_is_crisp(cast))
+    write_atlas(folder / ATLAS, cast.images(), premultiplied=premultiplied, crisp=is_crisp(cast))
     atlas = (folder / ATLAS).relative_to(specs).as_posix()
     return _write_spec(specs / "rig.json", rig_spec(cast, atlas=atlas, events=events))
 
@@ -63,10 +63,10 @@ def write_loose_images(folder: Path, cast: Cast) -> None:
         write_png(path, image)
 
 
-def _is_crisp(cast: Cast) -> bool:
+def is_crisp(cast: Cast) -> bool:
     """Whether the layers were left as pixel art: all others have soft edges."""
     images = [piece.image for piece in cast.characters[cast.main].pieces if not piece.prop]
-    return all(map(has_pixel_edges, images))
+    return cast.crisp or all(map(has_pixel_edges, images))
 
 
 def _write_spec(path: Path, spec: Spec) -> Path:

@@ -34,6 +34,7 @@ class Cast:
     main: str
     scales: Mapping[str, float] | None = None  # by default, every view gets the size of `main`
     physics: bool = False  # tails and ears trail behind the keys
+    crisp: bool = False  # it is pixel art, whatever has been done to its colours
     # Each skin's own pictures, by attachment. For the rest it wears the default skin's.
     skins: Mapping[str, Mapping[str, Picture]] = field(default_factory=dict)
 

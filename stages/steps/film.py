@@ -15,10 +15,11 @@ from ..film.settings import FilmSettings
 from ..film.trace.settings import Change, Scored, TraceSettings
 from ..pipeline.project import Project
 from ..plumbing.errors import InputError
-from ..plumbing.step import Files, Step
+from ..plumbing.step import Files, Step, paths_of
+from .alpha import alpha_steps
 from .casting import frames_used, listed, main_frame, role_step
 from .score_checks import read_score
-from .shots import ShotPlan
+from .shots import ShotPlan, drawing_inputs
 from .sound import CUES_PATH, SOUND_PATH, sound_step
 
 SEGMENT_SECONDS = 2
@@ -30,7 +31,7 @@ def steps(project: Project) -> Iterable[Step]:
 
 class _Film:
     def __init__(self, project: Project, settings: FilmSettings) -> None:
-        self.requested = project.requested
+        self.requested, self.alpha = project.requested, settings.alpha
         checked = read_score(settings.score, project)
         self.score, self.document = score, _ = checked.score, checked.document
         self.count = frame_count(score)
@@ -56,7 +57,9 @@ class _Film:
         for number in range(len(self.segments)):
             yield from self._segment(number)
         yield from self._sound()
-        yield self._film()
+        alpha = list(self._alpha())
+        yield from alpha
+        yield self._film([path for step in alpha for path in paths_of(step.outputs)[-1:]])
         yield from (self._still(name) for name in self.requested if name.startswith("still:"))
 
     def _lettering(self) -> Step:
@@ -130,10 +133,8 @@ class _Film:
             "fade_in": score.look.fade_in if first < score.look.fade_in else 0,
             "fade_out": score.look.fade_out if fades_out else 0,
         }
-        inputs: dict[str, Path] = {"cue": self.folders[number] / "cue"}
         excerpts = [shot.excerpt(number) for shot in self._shots_in(number)]
-        for index, (files, _) in enumerate(excerpts):
-            inputs |= {layout.excerpt_key(name, index): path for name, path in files.items()}
+        inputs = drawing_inputs(number, excerpts)
         inputs |= {"card": layout.CARD_PATH} if card else {}
         inputs |= self.font if titles else {}
         return inputs, RenderSettings(
@@ -185,7 +186,12 @@ class _Film:
         duration = self.count / self.score.fps
         yield sound_step(self.score.sound, duration, layout.FOOTFALLS_PATH, self.document)
 
-    def _film(self) -> Step:
+    def _alpha(self) -> Iterator[Step]:
+        if self.alpha:
+            grade, sound = self.score.grade, SOUND_PATH if self.score.sound else None
+            yield from alpha_steps(self.alpha, self.shots, self.segments, self.format, grade, sound)
+
+    def _film(self, made_first: list[Path]) -> Step:
         score = self.score
         pictures = dict.fromkeys(path for shot in self.shots for path in shot.pictures)
         settings = TraceSettings(
@@ -212,6 +218,7 @@ class _Film:
                 for name, subject in self.subjects.items()
                 for frame in frames_used(name, score, self.document)
             ],
+            "made first": made_first,
             "sound": SOUND_PATH,
             "sound cues": CUES_PATH,
         }

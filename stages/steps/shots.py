@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..film.layout import shot_folder
+from ..film.layout import excerpt_key, segment_path, shot_folder
 from ..film.render.settings import BackdropSettings, Excerpt, Format
 from ..film.scenery.settings import ScenerySettings
 from ..film.score.resolve import frame_at
@@ -14,6 +14,7 @@ from ..settings.document import Document
 from .casting import line_of
 
 DETAIL = 0.25  # texels a metre, for each pixel of the picture's long side
+SCENERY_ACTION = "film.scenery.action:write_scenery"
 
 
 class ShotPlan:
@@ -56,7 +57,7 @@ class ShotPlan:
         """Shots that share scenery yield the same step for it."""
         yield Step(
             name=_task("scenery", self._scenery_owner),
-            action="film.scenery.action:write_scenery",
+            action=SCENERY_ACTION,
             inputs={"images": self._images()},
             outputs={"scenery": self._scenery_path()},
             settings=self._scenery,
@@ -86,6 +87,26 @@ class ShotPlan:
             backdrop=shot.backdrop.colours,
         )
 
+    def alpha_steps(self) -> Iterator[Step]:
+        """The default field is no part of the film with alpha, but the shot's lights are."""
+        if self.shot.field:
+            name, outputs = _task("lights", self.shot.name), {"scenery": self._lights_path()}
+            yield Step(name, SCENERY_ACTION, {"images": []}, outputs, self._without_field())
+
+    def alpha_excerpt(self, number: int) -> tuple[dict[str, Path], Excerpt]:
+        """As `excerpt`, with no backdrop and no default field."""
+        files, excerpt = self.excerpt(number)
+        files.pop("backdrop", None)
+        files |= {"scenery": self._lights_path()} if self.shot.field else {}
+        return files, excerpt.model_copy(update={"scenery": self._without_field(), "backdrop": ()})
+
+    def _without_field(self) -> ScenerySettings:
+        bare = {"pieces": {}, "moving": ()} if self.shot.field else {}
+        return self._scenery.model_copy(update=bare)
+
+    def _lights_path(self) -> Path:
+        return shot_folder(self.shot.name) / "lights"
+
     def _images(self) -> list[Path]:
         return [piece.surface.image for piece in self.shot.set.values() if piece.surface.image]
 
@@ -104,6 +125,16 @@ class ShotPlan:
             played=self.timeline.first - frame_at(origin.shot.at, self._format.fps),
             segments=tuple(map(len, self.spans.values())),
         )
+
+
+def drawing_inputs(
+    number: int, excerpts: Sequence[tuple[dict[str, Path], Excerpt]]
+) -> dict[str, Path]:
+    """Return a segment's cue, and the files of each of its excerpts."""
+    inputs = {"cue": segment_path(number) / "cue"}
+    for index, (files, _) in enumerate(excerpts):
+        inputs |= {excerpt_key(name, index): path for name, path in files.items()}
+    return inputs
 
 
 def _task(kind: str, shot: str | None) -> str:

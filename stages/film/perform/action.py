@@ -37,7 +37,8 @@ def _perform(timeline: Timeline, roles: Mapping[str, Role], folder: Path) -> Non
         if not labels:
             continue
         characters = {label: role.character(label) for label in labels}
-        cast = Cast(name, characters, labels[0], {label: role.scales[label] for label in labels})
+        scales = {label: role.scales[label] for label in labels}
+        cast = Cast(name, characters, labels[0], scales, crisp=role.crisp)
         animation = performance(role, part, timeline, cast, stances)
         actor_folder(folder, name).mkdir(parents=True)
         write_skeleton(actor_folder(folder, name), cast, {ANIMATION: animation})

@@ -14,6 +14,7 @@ from ...poses.library import builtin_clips
 from ...poses.mocap.clip import bvh_motion
 from ...puppet.stored import read_character, write_character
 from ...settings.wording import suggest
+from ...spine.emit import is_crisp
 from ...spine.paths import INDEX
 from ...spine.props import with_props
 from ...spine.rig import Cast
@@ -73,6 +74,7 @@ def write_role(job: Job[RoleSettings]) -> None:
         "height": height,
         "unit": height / main.height,
         "scales": scales,
+        "crisp": is_crisp(Cast(settings.subject, found, aliases[MAIN_VIEW])),
         "props": list(settings.props),
         "regraded": [
             [label for label in characters if regrade.handle in handles[label]]

@@ -36,6 +36,7 @@ class Role:
         self.height: float = facts["height"]  # metres
         self.unit: float = facts["unit"]  # metres for one unit of the skeleton
         self.scales: dict[str, float] = facts["scales"]  # from each view's space to the skeleton's
+        self.crisp: bool = facts["crisp"]  # pixel art
         self.props: list[str] = facts["props"]
         self._characters: dict[str, Character] = {}
         self._clips: dict[tuple[str, str], Clip] = {}

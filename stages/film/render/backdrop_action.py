@@ -11,10 +11,8 @@ from ...plumbing.files import write_png
 from ...plumbing.step import Job
 from ...plumbing.video import VideoWriter
 from .backdrop import MOVING, STILL
-from .playback import played
+from .playback import CRF, played
 from .settings import BackdropSettings
-
-CRF = 10  # it is encoded once more in the film
 
 
 def write_backdrop(job: Job[BackdropSettings]) -> None:

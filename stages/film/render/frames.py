@@ -1,6 +1,6 @@
 """Draw a segment's frames: its shots, cut or dissolved together, then the card and the titles."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -57,6 +57,14 @@ class Mixer:
         return [*((painter, 1 - share) for painter in leaving), (coming, share)]
 
 
+def dissolved(layers: Sequence[tuple[Picture, float]]) -> Picture:
+    """Return the sum of some pictures, each by its share. One alone is returned itself."""
+    (pixels, weight), *others = layers
+    for other, share in others:
+        pixels, weight = np.asarray(cv2.addWeighted(pixels, weight, other, share, 0)), 1
+    return pixels
+
+
 class Painter:
     """`files` holds the cue and each excerpt's files, and may hold a card and a font."""
 
@@ -102,10 +110,7 @@ class Painter:
         if self._card is not None and scene < 1:
             page = self._card.at(time)
             layers.append((page if shots else page.copy(), 1 - scene))
-        (pixels, weight), *others = layers
-        for other, share in others:
-            pixels, weight = np.asarray(cv2.addWeighted(pixels, weight, other, share, 0)), 1
-        return pixels
+        return dissolved(layers)
 
     def _lay_titles(self, pixels: Picture, time: float) -> None:
         for lettering in self._titles:

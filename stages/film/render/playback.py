@@ -12,6 +12,8 @@ from ...plumbing.errors import InputError
 from ..score.tracks import EARLY
 from .settings import BackdropSettings
 
+CRF = 10  # of what is kept for each segment: it is encoded once more in the film
+
 
 def played(
     source: Path, info: SourceInfo, settings: BackdropSettings, fit: Callable[[Picture], Picture]

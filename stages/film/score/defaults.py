@@ -10,6 +10,7 @@ from .values import Size
 
 FOV = 35
 PICTURE_HEIGHTS = 2.6  # of the tallest actor
+HEADROOM = 1.6  # heights of the tallest actor, up to which the default camera sees
 SKY = Backdrop(colours=((112, 152, 196), (226, 226, 214), (226, 226, 214)))
 GROUND = Surface(kind="ground", colour=(150, 146, 112), accent=(112, 128, 84))
 FIELD_SIDE, FIELD_NEAR, FIELD_FAR = 9, 6, 12  # heights of the tallest actor, from the origin
@@ -49,7 +50,7 @@ def default_field(score: Score, heights: Mapping[str, float]) -> SetPiece:
     tallest = max(heights.values(), default=1)
     tops = [heights[name] + spot[1] for name, spot in _spots(score) if len(spot) == 3]
     # It grows by whole steps, so that a small change to a path does not draw it all again.
-    size = tallest * math.ceil(max([tallest, *tops]) / tallest)
+    size = tallest * math.ceil(max([tallest, *(top / HEADROOM for top in tops)]) / tallest)
     cameras = [score.camera, *(s.camera for s in score.shots), *(b.camera for b in score.beats)]
     followed = {name for camera in cameras if camera for name in camera.actors}
     spots = [spot for name, spot in _spots(score) if name in followed]

@@ -7,8 +7,6 @@ from .scene import Camera
 from .tracks import eased_share
 from .values import Ease, Place
 
-MIDDLE = 0.6  # of an actor's height: what a camera aims at
-
 Locate = Callable[[str, float], Place]  # an actor's ground contact at a time
 Numbers = tuple[float, ...]  # position, target and field of view
 
@@ -61,7 +59,7 @@ def reframed(
         aim, target = follow, camera.target
     elif named := camera.target or camera.follow:
         x, y, z = locate(named, time)
-        aim, target = named, (x, y + MIDDLE * heights[named], z)
+        aim, target = named, (x, y + heights[named] / 2, z)
         if camera.follow and not (camera.position or camera.target):
             # It moves over to the actor, and keeps its distance and its angle.
             x, y, z = (

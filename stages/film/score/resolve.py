@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from .defaults import default_camera
+from .defaults import HEADROOM, default_camera
 from .framing import CameraMove, CameraSetup, reframed
 from .model import Beat, Score
 from .parts import PartWriter, extend
@@ -103,7 +103,8 @@ class _CameraWriter:
         places = [(name, self.locate(name, shot.at)) for name in shot.cast]
         sent = ((beat.of, spot) for beat in beats if beat.of in shot.cast for spot in beat.spots)
         tops = [heights[name] + spot[1] for name, spot in (*places, *sent) if len(spot) == 3]
-        top = max(tops, default=max(heights.values(), default=1))
+        tallest = max((heights[name] for name in shot.cast or heights), default=1)
+        top = max([tallest, *(top / HEADROOM for top in tops)])
         follows = [camera.follow for camera in shot.cameras if camera.follow is not None]
         top = heights[follows[-1]] if follows and follows[-1] else top
         self._default = default_camera(score.camera.fov, score.size, top)

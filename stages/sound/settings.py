@@ -76,4 +76,5 @@ class SoundCue(Model):
 class Soundtrack(Model):
     cues: tuple[SoundCue, ...]
     duration: float
-    starts: dict[int, str]  # by cue: the file and line of its `start`, to open a message with
+    # By cue: the file and line of its `start`, to open a message with.
+    starts: dict[int, str] = Field(default_factory=dict)

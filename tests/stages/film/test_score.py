@@ -4,14 +4,12 @@ from pathlib import Path
 import pytest
 from foundrig.film.score.route import ActorRoute
 from foundrig.film.score.tracks import Walk, active, value_at
-from foundrig.pipeline.project import Footage, Project, Subject
-from foundrig.pipeline.settings import Pipeline
 from foundrig.plumbing.errors import InputError
-from foundrig.settings.document import read_document
 from foundrig.steps.film import steps
 from foundrig.steps.score_checks import read_score
 
-PIPELINE = "subjects: {dog: {source: dog.mp4}}\nfilm: {score: score.yaml}\n"
+from tests.stages.film.scores import planned
+
 SCORE = """\
 duration: 8
 set:
@@ -34,16 +32,7 @@ beats:
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("pipeline.yaml").write_text(PIPELINE, encoding="utf-8")
-    document = read_document(Path("pipeline.yaml"))
-    pipeline = document.parse(Pipeline)
-
-    def with_score(text, *requested):
-        Path("score.yaml").write_bytes(text.encode())
-        dog = Subject("dog", pipeline.subjects["dog"], Footage(9, 64, 64, 24), (0, 5), (0, 5))
-        return Project(pipeline, document, {"dog": dog}, requested)
-
-    return with_score
+    return planned
 
 
 def timeline_of(project):

@@ -93,6 +93,19 @@ def test_a_user_s_file_is_resampled_levelled_and_looped(tmp_path):
     assert last_second.std() == pytest.approx(0.1, rel=0.03)
 
 
+def test_a_file_plays_and_loops_from_its_start_point(tmp_path):
+    rate, pitches = 8000, np.repeat([200, 500, 1000], 8000)
+    with wave.open(str(tmp_path / "scale.wav"), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes((900 * np.sin(np.cumsum(pitches) * 2 * np.pi / rate)).astype("<i2"))
+    cue = {"kind": "file", "file": tmp_path / "scale.wav", "loop": True}
+    soundtrack(tmp_path, cue | {"start": 1})
+    seconds = samples(tmp_path / "sound.wav")[:, 0].reshape(SECONDS, -1)
+    assert np.abs(np.fft.rfft(seconds)).argmax(axis=1).tolist() == [500, 1000, 500, 1000]
+    with pytest.raises(InputError, match=r"lasts 3\.00 s, so it cannot start at 5 s"):
+        soundtrack(tmp_path, cue | {"start": 5})
+
+
 def test_a_file_that_is_not_sound_is_named(tmp_path):
     (tmp_path / "bark.wav").write_text("woof")
     with pytest.raises(InputError, match=r"bark\.wav cannot be read as sound"):

@@ -195,3 +195,25 @@ def summed(_: Any, block: Any) -> Any:
         return total
 
     return PIXEL(block), emit
+
+
+@intrinsic
+def unpacked(_: Any, word: Any) -> Any:
+    """Return the four bytes of a uint32 as a pixel, from 0 to 255."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        four = builder.bitcast(values[0], ir.VectorType(ir.IntType(8), CHANNELS))
+        return builder.uitofp(four, ir.VectorType(FLOAT, CHANNELS))
+
+    return PIXEL(types.uint32), emit
+
+
+@intrinsic
+def packed(_: Any, pixel: Any) -> Any:
+    """Return a pixel as a uint32. Its lanes must be from 0 to 255, and are rounded down."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        whole = builder.fptosi(values[0], ir.VectorType(INDEX, CHANNELS))
+        return builder.bitcast(builder.trunc(whole, ir.VectorType(ir.IntType(8), CHANNELS)), INDEX)
+
+    return types.uint32(PIXEL), emit

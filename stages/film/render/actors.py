@@ -3,19 +3,18 @@
 import cv2
 import numpy as np
 
-from rigc.raster import Layer
-
 from ...geometry.arrays import Floats, Picture
 from ..camera import UP, Pinhole
 from ..cue import Mark
 from ..scenery.lit import LitSet
 from .blend import lay_actor, lay_shadow
+from .cutout import Cutout
 from .setting import DrawnSet
 
 LIGHT_POINTS = 5  # a side
 RIM_WIDTH = 0.012  # of the actor's height
 RIM_STRENGTH = 1.1
-SHADOW_STEP = 3  # pixels
+PROBES_A_SIDE = 12
 # For the broad shadow and then the tight one, in girths: how far above the floor a part still
 # darkens it, the blur along the body and the reach across it. Then the darkness.
 SHADOWS = ((2.2, 0.35, 1.6, 0.85), (0.18, 0.07, 0.6, 1.0))
@@ -23,10 +22,11 @@ LOWEST_VIEW = 0.12  # the floor's foreshortening, at most: a level camera still 
 
 
 class DrawnActor:
-    """An actor's drawn layer, standing at its mark."""
+    """An actor's cut-out, standing at its mark."""
 
-    def __init__(self, mark: Mark, layer: Layer, camera: Pinhole) -> None:
-        self.mark, self.layer = mark, layer
+    def __init__(self, mark: Mark, cutout: Cutout, camera: Pinhole) -> None:
+        self.mark, self.cutout, self.area = mark, cutout, cutout.area
+        self.filled = np.zeros((0, 2), np.intp)  # rows and columns of some pixels that it fills
         self._spot, self._axis = np.array(mark.spot), np.array(mark.axis)
         to_pixels = camera.affine(self._spot, self._axis, UP)
         from_pixels = np.linalg.pinv(np.vstack([to_pixels, [0, 0, 1]]))
@@ -37,27 +37,26 @@ class DrawnActor:
         self._flattening = max(receding / max(self._metre, 1e-9), LOWEST_VIEW)
         self._facing = -camera.away
         self.distance = float(camera.depth(self._spot))
-        self.area = float(cv2.sumElems(layer.pixels)[3]) if layer.pixels.size else 0.0
 
     def lay_shadow(self, pixels: Picture, setting: DrawnSet) -> None:
-        alpha = self.layer.pixels[::SHADOW_STEP, ::SHADOW_STEP, 3]
-        girth = self.area / max(self.layer.pixels.shape[:2])  # how thick the body is, in pixels
+        alpha, step = self.cutout.outline, self.cutout.step
+        girth = self.area / max(self.cutout.shape)  # how thick the body is, in pixels
         per_x, per_y, rest = self._to_space[1] * self._metre / girth  # height above the floor
         if not self.mark.shadow or abs(per_y) < 1e-9:
             return
-        xs = self.layer.x + SHADOW_STEP * np.arange(alpha.shape[1], dtype=np.float32)
-        ys = self.layer.y + SHADOW_STEP * np.arange(alpha.shape[0], dtype=np.float32)
+        xs = self.cutout.x + step * np.arange(alpha.shape[1], dtype=np.float32)
+        ys = self.cutout.y + step * np.arange(alpha.shape[0], dtype=np.float32)
         heights = np.where(alpha > 0.5, per_x * xs + per_y * ys[:, None] + rest, np.inf)
         lowest = heights.min(axis=0).clip(0)
         packed = pixels.view(np.uint32)[..., 0]
         for within, blur, reach, strength in SHADOWS:
-            spread = blur * girth / SHADOW_STEP
+            spread = blur * girth / step
             margin = int(2.5 * spread) + 1
             near = np.pad(np.exp(-lowest / within), margin)[None]
             soft = cv2.GaussianBlur(near, (2 * margin + 1, 1), spread)[0]
-            columns = np.arange(SHADOW_STEP * len(soft))
-            darkness = np.interp(columns / SHADOW_STEP, np.arange(len(soft)), soft)
-            left = self.layer.x - SHADOW_STEP * margin
+            columns = np.arange(step * len(soft))
+            darkness = np.interp(columns / step, np.arange(len(soft)), soft)
+            left = self.cutout.x - step * margin
             ground = -(per_x * (columns + left) + rest) / per_y
             depths = self._depth[0] * (columns + left) + self._depth[1] * ground + self._depth[2]
             darkness *= strength * self.mark.shadow * self.mark.opacity
@@ -72,35 +71,40 @@ class DrawnActor:
             )
 
     def lay(self, pixels: Picture, setting: DrawnSet, scenery: LitSet) -> float:
-        """Return the area that is left in sight, in pixels."""
-        layer = self.layer
-        light = cv2.resize(self._light(scenery), (LIGHT_POINTS, len(layer.pixels)))
-        inside = np.zeros((0, 0), np.float32)
-        if self.mark.silhouette:
-            side = 2 * round(RIM_WIDTH * min(self._metre * self.mark.height, len(pixels)) / 2) + 3
-            inside = cv2.blur(cv2.extractChannel(layer.pixels, 3), (side, side))
-        if self.mark.opacity < 1:  # as a whole, or its far legs would show through its body
-            layer.pixels[:] *= self.mark.opacity
-        corner, rim = (layer.x, layer.y), RIM_STRENGTH * self.mark.silhouette
-        seen = lay_actor(
-            pixels,
-            setting.cover,
-            setting.veil,
-            layer.pixels,
-            corner,
-            self._depth,
-            light,
-            inside,
-            rim,
-        )
-        return seen / self.mark.opacity
+        """Return the area that is left in sight, in pixels, and set `filled`."""
+        cutout, mark = self.cutout, self.mark
+        light = cv2.resize(self._light(scenery), (LIGHT_POINTS, cutout.shape[0]))
+        side = 2 * round(RIM_WIDTH * min(self._metre * mark.height, len(pixels)) / 2) + 3
+        down, across = (length // PROBES_A_SIDE + 1 for length in cutout.shape)
+        seen, inside, filled = 0.0, np.zeros((0, 0), np.float32), []
+        for layer, rows in cutout.strips(side // 2):
+            if mark.silhouette:
+                inside = cv2.blur(cv2.extractChannel(layer.pixels, 3), (side, side))[rows]
+            strip, top = layer.pixels[rows], layer.y + rows.start
+            if mark.opacity < 1:  # as a whole, or its far legs would show through its body
+                strip *= mark.opacity
+            seen += lay_actor(
+                pixels.view(np.uint32)[..., 0],
+                setting.cover,
+                setting.veil,
+                strip,
+                (layer.x, top),
+                self._depth,
+                light[top - cutout.y :],
+                inside,
+                RIM_STRENGTH * mark.silhouette,
+            )
+            solid = np.argwhere(strip[::down, ::across, 3] > 0.9 * mark.opacity)
+            filled.append(solid * (down, across) + (top, layer.x))
+        self.filled = np.concatenate(filled)
+        return seen / mark.opacity
 
     def _light(self, scenery: LitSet) -> Floats:
-        rows, columns = self.layer.pixels.shape[:2]
+        rows, columns = self.cutout.shape
         shares = np.linspace(0.1, 0.9, LIGHT_POINTS)
-        xs, ys = np.meshgrid(self.layer.x + columns * shares, self.layer.y + rows * shares)
+        xs, ys = np.meshgrid(self.cutout.x + columns * shares, self.cutout.y + rows * shares)
         points = np.column_stack([xs.ravel(), ys.ravel(), np.ones(xs.size)]) @ self._to_space.T
         points[:, 1] = points[:, 1].clip(self._spot[1] + 0.1 * self.mark.height)
-        light = scenery.light_among(points, self._facing).reshape(LIGHT_POINTS, LIGHT_POINTS, 3)
+        light = scenery.light_among(points, self._facing).reshape(LIGHT_POINTS, LIGHT_POINTS, 4)
         # A body is thick, so no shadow's edge crosses it sharply.
         return cv2.GaussianBlur(light, (3, 3), 0) * np.float32(1 - self.mark.silhouette)

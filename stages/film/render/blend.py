@@ -4,15 +4,17 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from ...geometry.arrays import Floats, Picture
+from rigc.lanes import least, load_four, most, packed, unpacked
+
+from ...geometry.arrays import Floats
 from .faces import Packed, Singles
 
 
-@njit(cache=True, error_model="numpy")
+@njit(cache=True, error_model="numpy", _nrt=False)
 def lay_actor(
-    pixels: Picture,
+    pixels: Packed,
     cover: Singles,
-    veil: Singles,
+    veil: Packed,
     layer: Singles,
     corner: tuple[int, int],
     depth: Floats,
@@ -22,39 +24,40 @@ def lay_actor(
 ) -> float:
     """Blend a premultiplied layer in, lit and hidden by the set; return the area left in sight.
 
-    `depth` is linear in (x, y, 1). `light` is (rows, k, 3), at k places across the layer.
+    `depth` is linear in (x, y, 1). `light` is (rows, k, 4), at k places across the layer.
     `inside` is the layer's alpha, blurred: by what it lacks of 1, `rim` of the light behind
     wraps round the edge. The layer's alpha is left as the share of each pixel that it fills.
     """
-    one, full = np.float32(1), np.float32(255)
+    f = np.float32
     rows, columns, places = layer.shape[0], layer.shape[1], light.shape[1]
-    pace, wrap = np.float32((places - 1.001) / columns), np.float32(rim / 255)
+    pace, wrap, slope = f((places - 1.001) / columns), f(rim / 255), f(depth[0])
     seen = 0.0
     for row in range(rows):
-        y = np.uint64(row + corner[1])
-        for column in range(columns):
-            alpha = layer[row, column, 3]
+        y, left = row + corner[1], corner[0]
+        out, covers, veils = pixels[y, left:], cover[y, left:], veil[y, left:]
+        first_distance = f(depth[0] * left + depth[1] * y + depth[2])
+        for x in range(columns):
+            alpha = layer[row, x, 3]
             if alpha == 0:
                 continue
-            x = np.uint64(column + corner[0])
-            distance = depth[0] * (column + corner[0]) + depth[1] * y + depth[2]
-            share = one
-            if cover[y, x] * distance > 1:
-                share = np.float32(0)
-            elif veil[y, x, 0] * distance > 1:
-                share -= veil[y, x, 1]
+            distance, share = first_distance + slope * f(x), f(1)
+            if covers[x] * distance > 1:
+                layer[row, x, 3] = 0
+                continue
+            if veils[x] and np.uint32(veils[x]).view(np.float32) * distance > 1:
+                share -= f(veils[x] & 255) / f(255)
             alpha *= share
-            wrapped = alpha * wrap * (one - inside[row, column]) if rim else np.float32(0)
-            along = np.float32(column) * pace
-            left, right = np.uint64(int(along)), np.uint64(int(along) + 1)
-            along -= np.float32(int(along))
-            for c in range(3):
-                lit = light[row, left, c] + along * (light[row, right, c] - light[row, left, c])
-                under = np.float32(pixels[y, x, c])
-                own = layer[row, column, c] * lit * share * full
-                mixed = own + under * (one - alpha + wrapped * under) + np.float32(0.5)
-                pixels[y, x, c] = np.int32(min(mixed, full))
-            layer[row, column, 3] = alpha
+            wrapped = alpha * wrap * (f(1) - inside[row, x]) if rim else f(0)
+            place = int(f(x) * pace)
+            before, after = (
+                load_four(light, row * places + place),
+                load_four(light, row * places + place + 1),
+            )
+            lit = before + (after - before) * (f(x) * pace - f(place))
+            own, under = load_four(layer, row * columns + x) * lit, unpacked(out[x])
+            mixed = own * (share * f(255)) + under * (under * wrapped + (f(1) - alpha))
+            out[x] = packed(most(least(mixed + 0.5, 255), 0))
+            layer[row, x, 3] = alpha
             seen += alpha
     return seen
 
@@ -86,34 +89,41 @@ def lay_shadow(
 @njit(cache=True, error_model="numpy")
 def to_yuv(
     pixels: Packed,
-    shade: Singles,
+    spreads: tuple[Singles, Singles],
     vignette: float,
     exposure: float,
     grain: NDArray[np.int8],
     offset: tuple[int, int],
     planes: NDArray[np.uint8],
 ) -> None:
-    """Write limited-range BT.709 4:2:0, with the vignette, the fade and the grain."""
+    """Write limited-range BT.709 4:2:0, with the vignette, the fade and the grain.
+
+    The vignette darkens by the sum of a column's and a row's spread, to the power of 1.5.
+    """
     height, width = pixels.shape
     f = np.float32
     gain, loss = f(exposure), f(exposure * vignette)
     chroma = planes[height:].reshape(2, height // 2, width // 2)
-    for y in range(height):
-        row, shades, noise = pixels[y], shade[y], grain[y + offset[1], offset[0] :]
-        out = planes[y]
-        for x in range(width):
-            red, green, blue = _channels(row[x], 0)
-            luma = f(0.18259) * red + f(0.61423) * green + f(0.06201) * blue
-            luma = luma * (gain - loss * shades[x]) + f(noise[x]) * gain * f(0.125) + f(16.5)
-            out[x] = np.int32(min(max(luma, f(16)), f(235)))
+    across, down = spreads
+    gains = np.empty(width, f)
     for y in range(height // 2):
-        upper, lower, shades = pixels[2 * y], pixels[2 * y + 1], shade[2 * y]
+        for x in range(width):
+            spread = across[x] + down[2 * y]
+            gains[x] = gain - loss * spread * np.sqrt(spread)
+        for line in range(2 * y, 2 * y + 2):
+            row, noise, out = pixels[line], grain[line + offset[1], offset[0] :], planes[line]
+            for x in range(width):
+                red, green, blue = _channels(row[x], 0)
+                luma = f(0.18259) * red + f(0.61423) * green + f(0.06201) * blue
+                luma = luma * gains[x] + f(noise[x]) * (gain * f(0.125)) + f(16.5)
+                out[x] = min(max(np.int32(luma), np.int32(16)), np.int32(235))
+        upper, lower = pixels[2 * y], pixels[2 * y + 1]
         blues, reds = chroma[0, y], chroma[1, y]
         for x in range(width // 2):
             r0, g0, b0 = _channels(upper[2 * x], upper[2 * x + 1])
             r1, g1, b1 = _channels(lower[2 * x], lower[2 * x + 1])
             red, green, blue = r0 + r1, g0 + g1, b0 + b1
-            scale = (gain - loss * shades[2 * x]) * f(0.25)
+            scale = gains[2 * x] * f(0.25)
             u = f(0.43922) * blue - f(0.10064) * red - f(0.33858) * green
             v = f(0.43922) * red - f(0.39894) * green - f(0.04028) * blue
             blues[x], reds[x] = np.int32(u * scale + f(128.5)), np.int32(v * scale + f(128.5))

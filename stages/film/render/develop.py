@@ -20,16 +20,16 @@ class Developer:
         self._settings = settings
         width, height = settings.format.pixels
         x, y = (np.linspace(-1, 1, side, dtype=np.float32) for side in (width, height))
-        spread = (x * x + (y * y)[:, None]) / 2
-        self._shade = spread * np.sqrt(spread)
+        self._spreads = x * x / 2, y * y / 2
         self._planes = np.empty((height * 3 // 2, width), np.uint8)
         sheet = (width + GRAIN_TRAVEL, height + GRAIN_TRAVEL)
         self._grain = np.zeros(sheet[::-1], np.int8)
         if settings.look.grain and not settings.format.draft:
             coarse = [int(side / GRAIN_SIZE) for side in sheet[::-1]]
             noise = np.random.default_rng(0).standard_normal(coarse, np.float32)
-            noise = cv2.resize(noise * np.float32(GRAIN_DEPTH * settings.look.grain), sheet)
-            self._grain = noise.clip(-127, 127).astype(np.int8)
+            noise *= GRAIN_DEPTH * settings.look.grain
+            fine = cv2.resize(noise.round(out=noise).astype(np.int16), sheet)
+            self._grain = fine.clip(-127, 127, out=fine).astype(np.int8)
 
     def exposure(self, frame: int) -> float:
         look, fps, last = self._settings.look, self._settings.format.fps, self._settings.last_frame
@@ -39,12 +39,13 @@ class Developer:
 
     def gain(self, frame: int, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> Floats:
         """What the scene's brightness is multiplied by at these pixels."""
-        return self.exposure(frame) * (1 - self._settings.look.vignette * self._shade[ys, xs])
+        shade = (self._spreads[0][xs] + self._spreads[1][ys]) ** 1.5
+        return self.exposure(frame) * (1 - self._settings.look.vignette * shade)
 
     def develop(self, pixels: Picture, frame: int, scene: float) -> NDArray[np.uint8]:
         """Return 4:2:0 planes, valid until the next call. `scene` is 0 under the end card."""
         x, y = np.random.default_rng(frame).integers(GRAIN_TRAVEL, size=2).tolist()
         vignette, exposure = float(self._settings.look.vignette * scene), self.exposure(frame)
         packed = pixels.view(np.uint32)[..., 0]
-        to_yuv(packed, self._shade, vignette, float(exposure), self._grain, (x, y), self._planes)
+        to_yuv(packed, self._spreads, vignette, float(exposure), self._grain, (x, y), self._planes)
         return self._planes

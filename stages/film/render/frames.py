@@ -21,7 +21,6 @@ from .settings import RenderSettings
 from .shot import ShotPainter
 from .text import Lettering
 
-PROBES_A_SIDE = 12
 LUMA = np.array([0.18259, 0.61423, 0.06201, 0])
 
 
@@ -128,10 +127,7 @@ class Painter:
         planes: NDArray[np.uint8],
     ) -> list[list[int]]:
         """Pixels that the actor fills, by which it can be looked for in the encoded film."""
-        alpha = figure.layer.pixels[..., 3]
-        down, across = (side // PROBES_A_SIDE + 1 for side in alpha.shape)
-        rows, columns = np.nonzero(alpha[::down, ::across] > 0.9 * figure.mark.opacity)
-        xs, ys = figure.layer.x + columns * across, figure.layer.y + rows * down
+        ys, xs = figure.filled.T
         drawn = painter.pixels[None, ys, xs]
         if len(shots) > 1:  # a shot that is alone on screen has been coloured in place
             drawn = self._grader.colour(drawn)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rigc.raster import Textures, draw_layer
+from rigc.raster import Textures
 from rigc.runtime import load_draws
 
 from ...geometry.arrays import Picture
@@ -15,6 +15,7 @@ from ..cue import ATLAS, DRAWS, Moment, actor_folder, read_moments
 from ..scenery.lit import LitSet
 from .actors import DrawnActor
 from .backdrop import backdrops
+from .cutout import Cutter
 from .setting import DrawnSet
 from .settings import Excerpt, Format
 
@@ -49,6 +50,7 @@ class ShotPainter:
         size = (form.size[0] * form.scale, form.size[1] * form.scale)
         camera = Pinhole.aimed(moment.camera, size)
         self._restore_setting(moment, camera, *backdrop)
+        self.figures = {}  # frees the last frame's cut-outs first
         self.figures = self._figures(index, moment, camera)
         self.in_sight = self._lay_actors(self.figures)
 
@@ -65,13 +67,11 @@ class ShotPainter:
     def _figures(self, index: int, moment: Moment, camera: Pinhole) -> dict[str, DrawnActor]:
         form = self._format
         to_pixels = form.scale * np.array([[1.0, 0, 0], [0, -1, form.size[1]]])
-        figures = {}
-        for name, mark in moment.actors.items():
-            draws, textures = self._draws[name][index], self._textures[name]
-            figures[name] = DrawnActor(
-                mark, draw_layer(draws, textures, to_pixels, form.pixels), camera
-            )
-        return figures
+        cut = Cutter(to_pixels, form.pixels).cut
+        return {
+            name: DrawnActor(mark, cut(self._draws[name][index], self._textures[name]), camera)
+            for name, mark in moment.actors.items()
+        }
 
     def _lay_actors(self, figures: dict[str, DrawnActor]) -> dict[str, float]:
         drawn = [name for name, figure in figures.items() if figure.area]

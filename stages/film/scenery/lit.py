@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from ...geometry.arrays import Floats
 from .lights import GAMMA, Source, linear
 from .settings import ScenerySettings
-from .shapes import motion_of
+from .shapes import hole_bounds, motion_of
 from .stage import Stage
 
+TEXELS = "texels.bin"
 BODY_WRAP = 1.6
 # Light multiplies a colour in full up to the first number, and never by more than the second.
 SURFACE_RANGE = (1.0, 1.4)
@@ -24,11 +25,13 @@ class LitSet:
     def __init__(self, settings: ScenerySettings, folder: Path) -> None:
         self.settings = settings
         self._stage = Stage(settings)
-        self.texels, self.levels, self._points, self._normals, self._baked, self._reached = (
+        self.texels = np.asarray(np.memmap(folder / TEXELS, np.uint32, "c"))
+        self.levels, self.repeats, self._baked, self._reached = (
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c"))
-            for name in ("texels", "levels", "points", "normals", "amounts", "reached")
+            for name in ("levels", "repeats", "amounts", "reached")
         )
         self.pieces = [settings.pieces[face.piece] for face in self._stage.faces]
+        self.holes = [np.reshape(hole_bounds(piece), (-1, 2, 2)) for piece in self.pieces]
         self._at_rest = np.reshape(
             [(face.origin, face.across, face.down, face.normal) for face in self._stage.faces],
             (-1, 4, 3),
@@ -48,27 +51,27 @@ class LitSet:
         self._arranged = (states, levels)
 
     def light_on(self, index: int) -> NDArray[np.float32]:
-        """(rows, columns, 3) over one face."""
+        """(rows, columns, 4) over one face. The fourth is 1, for alpha."""
         glow = self.pieces[index].glow
         if isinstance(glow, str):
             power = self._powers[list(self.settings.lights).index(glow)]
-            return _exposed(np.tile(power, (2, 2, 1)))
+            return _exposed(np.tile(power[:, None], 4)).reshape(2, 2, 4)
         if glow:
-            return np.full((2, 2, 3), glow ** (1 / GAMMA), np.float32)
+            return np.full((2, 2, 4), [*[glow ** (1 / GAMMA)] * 3, 1], np.float32)
         if index not in self._amounts:
             self._amounts[index] = self._amounts_on(index)
         if index not in self._lights:
-            light = _exposed(self._amounts[index].T @ self._powers)
-            self._lights[index] = light.reshape(*self._stage.grids[index], 3)
+            light = _exposed(self._powers.T @ self._amounts[index])
+            self._lights[index] = light.reshape(*self._stage.grids[index], 4)
         return self._lights[index]
 
     def light_among(self, points: Floats, normal: Floats) -> NDArray[np.float32]:
-        """(k, 3) on a rounded body at these points."""
+        """(k, 4) on a rounded body at these points."""
         normals = np.tile(normal, (len(points), 1))
         amounts = [
             each.shine(points, normals, self._blocks, BODY_WRAP)[0] for each in self._sources
         ]
-        return _exposed(np.transpose(amounts) @ self._powers, BODY_RANGE)
+        return _exposed(self._powers.T @ amounts, BODY_RANGE)
 
     def _move(self, motions: dict[str, Floats]) -> None:
         self._motions = {
@@ -87,11 +90,10 @@ class LitSet:
     def _amounts_on(self, index: int) -> NDArray[np.float32]:
         """(lights, points). On a fixed face, only rays known to get through are traced again."""
         span = self._stage.span(index)
-        points, normals, amounts = (
-            self._points[span],
-            self._normals[span],
-            self._baked[:, span].copy(),
-        )
+        if not self._motions:
+            return self._baked[:, span]
+        points, amounts = self._stage.points_on(index), self._baked[:, span].copy()
+        normals = np.tile(self._at_rest[index, 3], (len(points), 1))
         if (motion := self._motions.get(index)) is not None:
             points, normals = points @ motion[:3, :3].T + motion[:3, 3], normals @ motion[:3, :3].T
         for source, light, reached in zip(self._sources, amounts, self._reached, strict=True):
@@ -105,10 +107,10 @@ class LitSet:
 def _exposed(
     light: NDArray[np.float32], limits: tuple[float, float] = SURFACE_RANGE
 ) -> NDArray[np.float32]:
-    """Gamma-encode light, rolling off the brightest as film does."""
+    """Gamma-encode light, rolling off the brightest as film does: (3, k) to (k, 4)."""
     knee, brightest = limits
     encoded = light ** np.float32(1 / GAMMA)
-    peak = np.maximum(np.maximum(encoded[..., :1], encoded[..., 1:2]), encoded[..., 2:])
-    excess = np.maximum(peak - knee, 0)
+    excess = np.maximum(encoded.max(axis=0) - knee, 0)
     # All channels alike, or orange light would turn yellow-green as its red ran out first.
-    return encoded * (1 - excess * excess / ((excess + (brightest - knee)) * (knee + excess)))
+    encoded *= 1 - excess * excess / ((excess + (brightest - knee)) * (knee + excess))
+    return np.stack([*encoded, np.ones_like(excess)], axis=1)

@@ -7,10 +7,11 @@ import numpy as np
 from ...geometry.arrays import Floats
 from .lights import inverted
 from .settings import ScenerySettings
-from .shapes import Face, blocks_of, faces_of
+from .shapes import blocks_of, faces_of
 
 POINTS_PER_METRE = 26
 MAX_POINTS_A_SIDE = 140
+MAX_POINTS, MAX_LIT_POINTS = 1_000_000, 6_000_000  # in the set; and counted once for each light
 LIFT = 0.004  # metres off its face, so that a point is not shadowed by its own piece
 
 
@@ -19,7 +20,7 @@ class Stage:
         self.settings = settings
         pieces = settings.pieces
         self.faces = [face for name, piece in pieces.items() for face in faces_of(name, piece)]
-        self.grids = [self._grid_shape(face) for face in self.faces]
+        self.grids = self._grid_shapes()
         self.starts = np.cumsum([0, *(rows * columns for rows, columns in self.grids)])
         self.blocks = {name: blocks_of(piece) for name, piece in pieces.items()}
         fixed = (name for name in pieces if name not in settings.moving)
@@ -32,11 +33,12 @@ class Stage:
         """(k, 3) each, with every piece at rest."""
         points, normals = np.empty((2, self.starts[-1], 3))
         for index, face in enumerate(self.faces):
-            points[self.span(index)] = self._points_on(face, index)
+            points[self.span(index)] = self.points_on(index)
             normals[self.span(index)] = face.normal
         return points, normals
 
-    def _points_on(self, face: Face, index: int) -> Floats:
+    def points_on(self, index: int) -> Floats:
+        face = self.faces[index]
         # Just inside the edges, where a point might otherwise be inside a neighbouring piece.
         down, across = (
             np.linspace(0, 1, count).clip(0.2 / count, 1 - 0.2 / count)
@@ -50,8 +52,12 @@ class Stage:
             motion @ block for name, motion in motions.items() for block in self.blocks[name]
         )
 
-    def _grid_shape(self, face: Face) -> tuple[int, int]:
-        if self.settings.pieces[face.piece].glow:
-            return 2, 2
-        width, height = (min(int(s * POINTS_PER_METRE) + 2, MAX_POINTS_A_SIDE) for s in face.size)
-        return height, width
+    def _grid_shapes(self) -> list[tuple[int, int]]:
+        """Rows and columns. In a large set they are further apart, so that its light fits."""
+        sizes = np.reshape([face.size for face in self.faces], (-1, 2))
+        sizes[[bool(self.settings.pieces[face.piece].glow) for face in self.faces]] = 0
+        between = np.minimum(sizes * POINTS_PER_METRE, MAX_POINTS_A_SIDE - 2)
+        most = min(MAX_POINTS, MAX_LIT_POINTS / len(self.settings.lights))
+        while (counts := between.astype(int) + 2).prod(axis=1).sum() > most:
+            between *= 0.95
+        return [(rows, columns) for columns, rows in counts.tolist()]

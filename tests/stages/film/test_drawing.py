@@ -2,19 +2,24 @@ import numpy as np
 import pytest
 from foundrig.film.camera import UP, Pinhole
 from foundrig.film.cue import Mark
+from foundrig.film.render import cutout, setting
 from foundrig.film.render.actors import DrawnActor
 from foundrig.film.render.blend import to_yuv
+from foundrig.film.render.cutout import Cutout
 from foundrig.film.render.setting import DrawnSet
 from foundrig.film.scenery.action import write_scenery
 from foundrig.film.scenery.lit import LitSet
 from foundrig.film.scenery.settings import ScenerySettings
 from foundrig.film.scenery.shapes import motion_of
+from foundrig.film.scenery.stage import Stage
 from foundrig.film.scenery.surfaces import PAINTERS, paint
+from foundrig.film.scenery.textures import plan_textures
 from foundrig.film.score.scene import SetPiece, Surface
 from foundrig.plumbing.step import Job
 from PIL import Image
 
-from rigc.raster import Layer
+from rigc.raster import Layer, Texture
+from rigc.runtime import Draw
 
 SIZE = (200, 120)
 # 4 m from z = 0, where a metre is 25 px and the point (0, 1, 0) is the picture's middle.
@@ -52,7 +57,7 @@ def stand(setting, scenery, z, **look):
     mark = Mark(view="", spot=[0, 0, z], axis=[1, 0, 0], place=[], bones={}, height=1, **mark)
     (top, left), (bottom, right) = pixel_of([-0.5, 1, z]), pixel_of([0.5, 0, z])
     layer = Layer(left, top, np.ones((bottom - top, right - left, 4), np.float32))
-    figure, pixels = DrawnActor(mark, layer, CAMERA), setting.pixels.copy()
+    figure, pixels = DrawnActor(mark, Cutout(layer), CAMERA), setting.pixels.copy()
     figure.lay_shadow(pixels, setting)
     return pixels, figure.lay(pixels, setting, scenery) / figure.area
 
@@ -158,7 +163,7 @@ def test_a_silhouette_is_dark_and_a_shadow_lies_at_the_feet(stage):
 def test_video_is_limited_range_bt709(rgb, yuv):
     pixels = np.tile(np.array([*rgb, 0], np.uint8), (4, 4, 1)).view(np.uint32)[..., 0]
     planes, grain = np.empty((6, 4), np.uint8), np.zeros((4, 4), np.int8)
-    to_yuv(pixels, np.zeros((4, 4), np.float32), 0.0, 1.0, grain, (0, 0), planes)
+    to_yuv(pixels, (np.zeros(4, np.float32),) * 2, 0.0, 1.0, grain, (0, 0), planes)
     assert planes[[0, 4, 5], 0].tolist() == list(yuv)
 
 
@@ -169,3 +174,69 @@ def test_every_surface_is_painted_the_same_each_time(kind, size, shape):
     assert first.shape == (*shape, 4)
     assert np.array_equal(first, again)
     assert size[0] < 1 or not np.array_equal(first, other)
+
+
+def test_a_tiled_image_repeats_and_is_stored_once(stage, tmp_path):
+    halves = np.zeros((64, 128), np.uint8)
+    halves[:32, :64] = halves[32:, 64:] = 255
+    Image.fromarray(halves).save(tmp_path / "tile.png")
+    walls = {
+        f"wall {z}": {
+            "plane": [[-40, 0, z], [40, 3, z]],
+            "glow": 1,
+            "surface": {"image": tmp_path / "tile.png", "tile": 2 + z},
+        }
+        for z in range(20)
+    }
+    plate, scenery = stage(walls)
+    assert len(scenery.texels) < 1.5 * halves.size
+    for across, down in np.ndindex(6, 5):
+        seen = plate.pixels[pixel_of([across - 2.5, 2.75 - down / 2, 0])][0]
+        assert seen == 255 * ((across + down) % 2)
+
+
+def test_holes_have_exact_edges_and_no_seam_where_they_meet(stage):
+    holes = [[[-1, 0, 0], [0.01, 1.5, 0]], [[0.01, 0, 0], [1.02, 1.5, 0]]]
+    plate, _ = stage({"wall": flat("#fff", plane=[[-2, 0, 0], [2, 2, 0]], holes=holes)})
+    assert plate.pixels[60, [74, 75, 100, 124, 125, 126], 0] == pytest.approx(
+        [255, 0, 0, 0, 128, 255], abs=1
+    )
+    assert not plate.pixels[50:, 76:124, 0].any() and not plate.cover[50:, 76:124].any()
+
+
+def test_the_largest_set_keeps_to_its_budgets():
+    box = {"box": [[0, 0, 0], [9, 8, 7]], "repeat": {"count": 2, "step": [9, 0, 0]}}
+    pieces = {f"box {n}": box for n in range(199)} | {
+        "small": {"plane": [[0, 0, 0], [0.1, 0.1, 0]]}
+    }
+    lights = {f"lamp {n}": {"kind": "lamp", "position": [n, 1, 0]} for n in range(16)}
+    settings = ScenerySettings(pieces=pieces, lights=lights, moving=(), detail=1024)
+    large = Stage(settings)
+    plans = plan_textures(large.faces, settings)
+    assert sum(plan.texels for plan in plans) == pytest.approx(24e6)
+    assert plans[-1].texels == pytest.approx(102.4**2)  # a small face loses nothing
+    assert 3e5 < large.starts[-1] <= 6e6 / 16
+
+
+def test_bands_and_strips_do_not_show(stage, monkeypatch):
+    texels = np.random.default_rng(0).integers(256, size=(9, 9, 4), dtype=np.uint8)
+    corners = np.array([[60.0, 20], [150, 5], [140, 110], [70, 100]])
+    uvs, triangles = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]), np.array([[0, 1, 2], [0, 2, 3]])
+    draws, textures = [Draw("", "", corners, uvs, triangles, "page")], {"page": Texture(texels)}
+    mark = Mark("", [0, 0, 1], [1, 0, 0], [], {}, height=4, silhouette=0.5, shadow=0)
+    pieces = {"floor": FLOOR, "post": flat("#f00", plane=[[0, 2, 0], [1, 2.2, 0], [0.2, 0, 0]])}
+
+    def drawn():
+        plate, scenery = stage(pieces)
+        figure = DrawnActor(mark, cutout.Cutter(np.eye(2, 3), SIZE).cut(draws, textures), CAMERA)
+        share = figure.lay(plate.pixels, plate, scenery) / figure.area
+        return plate.pixels[..., :3].astype(int), share, type(figure.cutout)
+
+    whole = drawn()
+    monkeypatch.setattr(setting, "BAND", 7 * SIZE[0])
+    monkeypatch.setattr(cutout, "HELD", 0)
+    monkeypatch.setattr(cutout, "STRIP", 1000)
+    parts = drawn()
+    assert (whole[2], parts[2]) == (Cutout, cutout.LargeCutout)
+    assert np.abs(whole[0] - parts[0]).max() <= 1
+    assert 0.5 < whole[1] == pytest.approx(parts[1], abs=0.02)

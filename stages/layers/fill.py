@@ -1,5 +1,7 @@
 """Colour for hidden pixels: a smooth fill, and texture copied in patches."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -29,10 +31,10 @@ def _push_pull(weighted: Field, weight: Field) -> Field:
     )
 
 
-def graft(colour: Field, known: Mask, donor: Field, shared: Mask) -> Field:
+def graft(colour: Field, known: Mask, donor: Field, shared: Mask, reach: float = math.inf) -> Field:
     """Return the donor's texture outside what is known, tinted to meet it without a seam.
 
-    The tint is learnt where both are known, which is `shared`.
+    The tint is learnt where both are known, which is `shared`. It fades over `reach` px.
     """
     if not shared.any():
         return np.where(known[..., None], colour, donor)
@@ -40,7 +42,8 @@ def graft(colour: Field, known: Mask, donor: Field, shared: Mask) -> Field:
     # As logarithms, an offset is a gain. The floor keeps the ratio of two blacks near 1.
     own, given = (np.log(each.clip(0) + _FLOOR) for each in (colour, donor))
     gain = blurred((own - given) * weight, 1.5) / blurred(shared, 1.5)[..., None].clip(1e-6)
-    return np.where(known[..., None], colour, np.exp(given + membrane(gain, shared)) - _FLOOR)
+    gain = membrane(gain, shared) * np.exp(-distance_to(shared) / reach)[..., None]
+    return np.where(known[..., None], colour, np.exp(given + gain) - _FLOOR)
 
 
 def patch_fill(colour: Field, known: Mask, hole: Mask, size: int) -> Field:

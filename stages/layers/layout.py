@@ -59,7 +59,7 @@ def lay_out(
             named[name] = beside_twin(easel, far, near, spare)
     limbs = list(named.values())
     trunk = trunk_shape(easel, barrel, limbs, bones, garment | regions.get(TRUNK_LAYER, none))
-    stack = split_subject(easel, trunk, limbs, regions)
+    stack = split_subject(easel, trunk, limbs, regions, garment)
     # Joints that leave no trunk at all say nothing of the picture.
     return stack if stack.wholes[stack.limbs.index(None)].any() else None
 

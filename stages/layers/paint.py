@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, Mask
+from ..geometry.easing import lerp
 from .easel import Easel
 from .fill import graft, patch_fill
 from .ink import find_ink
@@ -19,6 +20,9 @@ from .split import Stack
 
 _PATCH = 0.02  # of the easel's long side: a patch's radius
 FAR_SHADE = 0.72  # of a far limb's brightness against its twin's, where none of it is seen
+_SHADES = (0.55, 1.0)
+_TELLING = 0.3  # of a limb: with this much seen, its shade is known
+_SEAM = 1.5  # slender radii: how far the colour that is seen runs on into the twin's
 _SHOWS = 0.02  # a layer shows where nearer ones let this much through
 
 
@@ -46,7 +50,8 @@ def paint_layers(
         twin = stack.twin(index)
         if limb and twin in painted and (other := stack.limbs[twin]):
             donor = sample(painted[twin], _across(limb.ribbon, other.ribbon, box))
-            colour[box] = graft(colour[box], known[box], FAR_SHADE * donor, known[box])
+            donor *= _shade(colour[box], donor, known[box], whole.sum())
+            colour[box] = graft(colour[box], known[box], donor, known[box], _SEAM * limb.slender)
         elif known.any():
             size = max(round(_PATCH * max(easel.shape)), 3)
             colour[box] = patch_fill(colour[box], known[box], (whole & ~bare & ~known)[box], size)
@@ -56,6 +61,15 @@ def paint_layers(
         painted[index] = colour
         clear *= 1 - mattes[index]
     return [painted[index] for index in range(len(mattes))]
+
+
+def _shade(colour: Field, donor: Field, known: Mask, area: int) -> float:
+    """Return a far limb's brightness against its twin's, believed as far as the limb is seen."""
+    if not known.any():
+        return FAR_SHADE
+    ratios = (colour[known].mean(axis=1) + 1) / (donor[known].mean(axis=1) + 1)
+    seen = np.clip(np.median(ratios), *_SHADES)
+    return float(lerp(FAR_SHADE, seen, min(known.sum() / (_TELLING * area), 1)))
 
 
 def _across(ribbon: Ribbon, twin: Ribbon, box: Box) -> Floats:

@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 from ..geometry.arrays import Floats, Indices, Mask, Points
 from ..geometry.easing import smoothstep
 from .easel import Easel
-from .regions import Field, discs, sample
+from .regions import Field, discs, nearest, sample
 
 ROWS = 64
 ALONG = np.linspace(0, 1, ROWS)  # each row's share of the way from the top to the tip
@@ -51,6 +51,13 @@ class Ribbon:
         rows = np.linspace(start, 1, 4 * ROWS)
         centres = np.column_stack([np.interp(rows, ALONG, axis) for axis in self.centres.T])
         return discs(shape, centres, (1 + spare) * np.interp(rows, ALONG, self.radii))
+
+    def radius_field(self, shape: tuple[int, ...]) -> Field:
+        """Return the radius of the nearest row at each pixel."""
+        columns, rows = np.rint(self.centres).astype(int).clip(0, np.subtract(shape[1::-1], 1)).T
+        radii = np.zeros(shape[:2], np.float32)
+        radii[rows, columns] = self.radii
+        return radii[nearest(radii > 0)]
 
 
 def midline(joints: Points) -> tuple[Points, Points]:

@@ -11,7 +11,8 @@ from .easel import Easel
 from .ink import find_ink
 from .limbs import Limb
 from .regions import NOBODY, Labels, blurred, discs, grown, union
-from .tidy import give_away, round_trunk, shed_barbs, shed_stumps, tapered_to_seen, whole_shape
+from .roots import fair_roots
+from .tidy import give_away, shed_barbs, shed_stumps, whole_shape
 from .walker import walk_labels
 
 _BAND = 0.2  # of a limb's slender radius: how far the picture's edges may move a boundary
@@ -36,11 +37,12 @@ class Stack:
 
 
 def split_subject(
-    easel: Easel, trunk: Mask, limbs: Sequence[Limb], regions: Mapping[str, Mask]
+    easel: Easel, trunk: Mask, limbs: Sequence[Limb], regions: Mapping[str, Mask], certain: Mask
 ) -> Stack:
     """Return the stack in which each solid pixel shows the nearest layer that covers it.
 
     A layer named in `regions` shows there, and nowhere else that another layer can reach.
+    What is `certain` to be the trunk's, as a skirt is, keeps its corners.
     """
     order = tuple(sorted([None, *limbs], key=lambda limb: limb.depth if limb else 0))
     shapes = [limb.region if limb else trunk for limb in order]
@@ -52,8 +54,8 @@ def split_subject(
         if limb and limb.chain.role == "arm" and limb.depth > 0:
             seeds[_round_hand(easel, limb) & (seeds < index)] = NOBODY
     labels = _smoothed(walk_labels(easel, seeds, easel.solid & ~fixed), band)
+    free = {index: limb for index, limb in enumerate(order) if limb and index not in given}
     if TRUNK_LAYER not in regions:
-        free = {index: limb for index, limb in enumerate(order) if limb and index not in given}
         shed_stumps(labels, order.index(None), trunk, free)
     if ink := find_ink(easel):
         labels = ink.with_lines_in_front(labels, [_top(easel, limb) for limb in order])
@@ -68,17 +70,12 @@ def split_subject(
             shed_barbs(labels, index, limb, fixed)
         whole = whole_shape(labels, index, shapes[index], band)
         give_away(labels, (labels == index) & ~whole, fixed)
-    index = order.index(None)
-    trunk = whole_shape(labels, index, trunk, band)
-    if index not in given:
-        trunk = round_trunk(labels, index, trunk, fixed)
-    wholes = [
-        (whole_shape(labels, index, limb.region, band) if limb else trunk) | (labels == index)
-        for index, limb in enumerate(order)
-    ]
-    for index, limb in enumerate(order):
-        if limb and limb.chain.role == "leg" and limb.depth < 0 and index not in given:
-            wholes[index] = tapered_to_seen(limb, wholes[index], labels == index)
+    wholes = [whole_shape(labels, i, shape, band) | (labels == i) for i, shape in enumerate(shapes)]
+    legs = {i: limb for i, limb in free.items() if limb.chain.role == "leg"}
+    held = fixed | certain | grown(easel.barrier, 4 * band) | (ink.lines if ink else False)
+    wholes = fair_roots(easel, labels, wholes, order.index(None), legs, held)
+    for index, whole in enumerate(wholes):
+        labels[whole] = index
     stack = Stack(order, tuple(wholes), labels)
     for index, limb in enumerate(order):
         twin = stack.twin(index)

@@ -8,28 +8,21 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..geometry.arrays import Mask
-from ..geometry.distance import distance_to
 from .limbs import Limb
 from .regions import (
     NOBODY,
     Labels,
     blurred,
     closed,
-    discs,
     grown,
     islands,
     joined_to,
     main_island,
-    nearest,
     opened,
-    sample,
 )
-from .ribbon import length_of, tapered
 
 _BARB = 0.7  # of a limb's radius: its cut edge has no tighter corner
-_TRUNK_CORNER = 0.42  # the same, of the trunk's greatest radius
 _NOTCH = 20  # bands: the radius of the closing that fills a hidden notch
-_HIDDEN_TAPER = 0.25  # px of radius to a px of length
 
 
 def whole_shape(labels: Labels, index: int, shape: Mask, band: float) -> Mask:
@@ -71,30 +64,3 @@ def shed_stumps(labels: Labels, index: int, trunk: Mask, limbs: Mapping[int, Lim
         beside = {i: (grown(stump, limb.slender) & limb.region).sum() for i, limb in limbs.items()}
         if (most := max(beside.values(), default=0)) > 0:
             labels[stump] = min(i for i, area in beside.items() if area > most / 3)
-
-
-def round_trunk(labels: Labels, index: int, whole: Mask, fixed: Mask) -> Mask:
-    """Return the trunk less the corners where its new line meets the outline. Limbs take them."""
-    limbs = (labels != NOBODY) & ~whole & ~fixed
-    if not limbs.any():
-        return whole
-    radius = _TRUNK_CORNER * float(distance_to(~whole).max())
-    from_limbs, takers = distance_to(limbs), labels[nearest(limbs)]
-    for corner in islands(whole & ~opened(whole, radius)):
-        away = from_limbs[corner]
-        if away.min() < 2 and away.max() < 0.8 * radius and corner.sum() < radius**2 / 2:
-            whole = whole & ~corner
-            seen = corner & (labels == index)
-            labels[seen] = takers[seen]
-    return whole
-
-
-def tapered_to_seen(limb: Limb, whole: Mask, seen: Mask) -> Mask:
-    """Return a far leg whose hidden part narrows smoothly to where the leg comes into view.
-
-    Cut off square by the body's outline, that part would show two barbs when the leg swings.
-    """
-    centres = limb.ribbon.centres
-    radii = sample(distance_to(~whole), centres).astype(float).clip(0.8 * limb.slender)
-    core = discs(whole.shape, centres, tapered(radii, length_of(centres), _HIDDEN_TAPER))
-    return seen | (whole & closed(seen | core, 2 * limb.slender))

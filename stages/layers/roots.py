@@ -1,0 +1,93 @@
+"""Where legs leave the trunk and each other: what may change there, and the shapes made fair."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Mask
+from ..geometry.distance import distance_to
+from ..geometry.easing import lerp
+from .easel import Easel
+from .fairing import Draft, blunted, fair
+from .limbs import Limb
+from .regions import Field, Labels, blurred, closed, discs, grown, nearest, sample, union
+from .ribbon import length_of, tapered
+
+# In a leg's radius there.
+_SMOOTHING = 0.7
+_LOOSE, _LOOSE_AT_AN_EDGE = 1.0, 0.1  # how far a boundary may move
+# In the trunk's radius.
+_TRUNK_SMOOTHING = 0.25
+_TRUNK_CORNER = 0.25
+_LEG_CORNER = 0.8  # of its slender radius
+_HIDDEN_TAPER = 0.2  # px of radius to a px of length
+_PLAIN_CONTRAST = 2.0  # in the easel's tones
+
+
+def fair_roots(
+    easel: Easel,
+    labels: Labels,
+    wholes: Sequence[Mask],
+    trunk: int,
+    legs: Mapping[int, Limb],
+    fixed: Mask,
+) -> list[Mask]:
+    """Return the layers' whole shapes, back to front, with the trunk's and these legs' smoothed.
+
+    A `fixed` pixel goes on showing the layer that it does.
+    """
+    radii = {index: leg.ribbon.radius_field(easel.shape) for index, leg in legs.items()}
+    ours = np.isin(labels, [trunk, *legs])
+    loose = union(easel.shape, (_loose(easel, labels, i, ours, radii[i]) for i in legs))
+    loose &= ours & ~fixed
+
+    def draft(index: int, scale: Field, core: Mask, bounds: Mask) -> Draft:
+        seen = labels == index
+        room = seen | (bounds & (loose | (labels > index)))
+        return Draft(wholes[index] & room, (seen & ~loose) | (core & room), room, scale.clip(1.5))
+
+    radius = float(distance_to(~wholes[trunk]).max())
+    scale = np.full(easel.shape, _TRUNK_SMOOTHING * radius, np.float32)
+    drafts = {trunk: draft(trunk, scale, fixed & wholes[trunk], easel.solid)}
+    for index, leg in legs.items():
+        centres, fitted = leg.ribbon.centres, _fitted_radii(leg, wholes[index])
+        ends = np.r_[:6, -6:0]  # the flow would wear a round end down
+        core = discs(easel.shape, centres[ends], 0.9 * fitted[ends]) & wholes[index]
+        bounds = easel.solid if leg.depth > 0 else _slim(leg, fitted, labels == index)
+        drafts[index] = draft(index, _SMOOTHING * radii[index], core, bounds)
+
+    faired = list(wholes)
+    for index, shape in zip(drafts, fair(list(drafts.values()), ours), strict=True):
+        faired[index] = shape
+    corners = {i: _LEG_CORNER * leg.slender for i, leg in legs.items() if leg.depth < 0}
+    for index, corner in (corners | {trunk: _TRUNK_CORNER * radius}).items():
+        faired[index] = blunted(faired[index], union(easel.shape, faired[index:]), corner)
+    return faired
+
+
+def _loose(easel: Easel, labels: Labels, index: int, ours: Mask, radii: Field) -> Mask:
+    """Return the band along a leg's boundary with others, narrow where the picture has an edge."""
+    own, others = labels == index, ours & (labels != index)
+    boundary = own & grown(others, 1)
+    if not boundary.any():
+        return boundary
+    one, other = (
+        blurred(easel.tones * side[..., None], 2.5) / blurred(side, 2.5).clip(1e-4)[..., None]
+        for side in (own, others)
+    )
+    contrast = np.square(one - other).sum(axis=-1)[nearest(boundary)]
+    plain = contrast**2 / (contrast**2 + _PLAIN_CONTRAST**4)
+    return distance_to(boundary) < radii * lerp(_LOOSE, _LOOSE_AT_AN_EDGE, plain) + 1
+
+
+def _fitted_radii(leg: Limb, whole: Mask) -> Floats:
+    """Return the ribbon's radii, less where a notch in the outline cuts into it."""
+    inside = sample(distance_to(~whole), leg.ribbon.centres)
+    return np.minimum(1.1 * leg.ribbon.radii, inside).clip(0.8 * leg.slender)
+
+
+def _slim(leg: Limb, radii: Floats, seen: Mask) -> Mask:
+    """Return the most that a leg behind the trunk may be: it widens slowly from what is seen."""
+    centres = leg.ribbon.centres
+    core = discs(seen.shape, centres, tapered(radii, length_of(centres), _HIDDEN_TAPER))
+    return grown(closed(seen | core, 4 * leg.slender), 0.15 * leg.top)

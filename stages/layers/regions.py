@@ -87,6 +87,12 @@ def discs(shape: tuple[int, ...], centres: Points, radii: Floats) -> Mask:
     return sheet > 0
 
 
+def hull(shape: tuple[int, ...], points: Points) -> Mask:
+    """Return the convex hull."""
+    corners = cv2.convexHull(np.rint(points).astype(np.int32))
+    return cv2.fillConvexPoly(np.zeros(shape[:2], np.uint8), corners, 1) > 0
+
+
 def strokes(shape: tuple[int, ...], lines: list[Points]) -> Mask:
     """Return polylines drawn 4-connected, so that no region joins across them diagonally."""
     sheet = np.zeros(shape[:2], np.uint8)

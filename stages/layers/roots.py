@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ..geometry.arrays import Floats, Mask
 from ..geometry.distance import distance_to
@@ -18,8 +19,7 @@ _SMOOTHING = 0.7
 _LOOSE, _LOOSE_AT_AN_EDGE = 1.0, 0.1  # how far a boundary may move
 # In the trunk's radius.
 _TRUNK_SMOOTHING = 0.25
-_TRUNK_CORNER = 0.25
-_LEG_CORNER = 0.8  # of its slender radius
+_HIDDEN_CORNER = 0.15
 _HIDDEN_TAPER = 0.2  # px of radius to a px of length
 _PLAIN_CONTRAST = 2.0  # in the easel's tones
 
@@ -53,15 +53,14 @@ def fair_roots(
         centres, fitted = leg.ribbon.centres, _fitted_radii(leg, wholes[index])
         ends = np.r_[:6, -6:0]  # the flow would wear a round end down
         core = discs(easel.shape, centres[ends], 0.9 * fitted[ends]) & wholes[index]
-        bounds = easel.solid if leg.depth > 0 else _slim(leg, fitted, labels == index)
+        bounds = easel.solid if leg.depth > 0 else _slim(easel, leg, fitted, labels == index)
         drafts[index] = draft(index, _SMOOTHING * radii[index], core, bounds)
 
     faired = list(wholes)
     for index, shape in zip(drafts, fair(list(drafts.values()), ours), strict=True):
         faired[index] = shape
-    corners = {i: _LEG_CORNER * leg.slender for i, leg in legs.items() if leg.depth < 0}
-    for index, corner in (corners | {trunk: _TRUNK_CORNER * radius}).items():
-        faired[index] = blunted(faired[index], union(easel.shape, faired[index:]), corner)
+    hidden = union(easel.shape, faired[trunk:])
+    faired[trunk] = blunted(faired[trunk], hidden, _HIDDEN_CORNER * radius)
     return faired
 
 
@@ -86,8 +85,14 @@ def _fitted_radii(leg: Limb, whole: Mask) -> Floats:
     return np.minimum(1.1 * leg.ribbon.radii, inside).clip(0.8 * leg.slender)
 
 
-def _slim(leg: Limb, radii: Floats, seen: Mask) -> Mask:
+def _slim(easel: Easel, leg: Limb, radii: Floats, seen: Mask) -> Mask:
     """Return the most that a leg behind the trunk may be: it widens slowly from what is seen."""
     centres = leg.ribbon.centres
     core = discs(seen.shape, centres, tapered(radii, length_of(centres), _HIDDEN_TAPER))
-    return grown(closed(seen | core, 4 * leg.slender), 0.15 * leg.top)
+    near = grown(closed(seen | core, 4 * leg.slender), 2)
+    # It does not reach round a gap, such as that between two legs.
+    points = np.argwhere(near)[:, ::-1]
+    middles = centres[KDTree(centres).query(points)[1]]
+    rays = lerp(points[:, None], middles[:, None], np.linspace(0, 1, 12)[:, None])
+    near[near] = sample(easel.inside, rays.swapaxes(0, 1)).min(axis=0) > 0
+    return near

@@ -10,7 +10,7 @@ from ..model.plan import TRUNK_LAYER
 from .easel import Easel
 from .ink import find_ink
 from .limbs import Limb
-from .regions import NOBODY, Labels, blurred, discs, grown, union
+from .regions import NOBODY, Labels, blurred, discs, grown, strokes, union
 from .roots import fair_roots
 from .tidy import give_away, shed_barbs, shed_stumps, whole_shape
 from .walker import walk_labels
@@ -53,6 +53,8 @@ def split_subject(
     for index, limb in enumerate(order):
         if limb and limb.chain.role == "arm" and limb.depth > 0:
             seeds[_round_hand(easel, limb) & (seeds < index)] = NOBODY
+        if limb and limb.chain.role == "tail" and limb.depth > 0:
+            seeds[_beside_tail(easel, limb, shapes[:index]) & (seeds == index)] = NOBODY
     labels = _smoothed(walk_labels(easel, seeds, easel.solid & ~fixed), band)
     free = {index: limb for index, limb in enumerate(order) if limb and index not in given}
     if TRUNK_LAYER not in regions:
@@ -113,6 +115,12 @@ def _round_hand(easel: Easel, arm: Limb) -> Mask:
     return discs(
         easel.shape, centres[-1:] + 1.5 * arm.slender * ahead, np.array([2.9 * arm.slender])
     )
+
+
+def _beside_tail(easel: Easel, tail: Limb, behind: Sequence[Mask]) -> Mask:
+    """A tail's width cannot be measured against the body, so there the picture's edges decide."""
+    bones = grown(strokes(easel.shape, [tail.joints]), 0.3 * tail.slender)
+    return union(easel.shape, behind) & ~bones
 
 
 def _top(easel: Easel, limb: Limb | None) -> Mask:

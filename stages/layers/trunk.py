@@ -14,6 +14,7 @@ from .regions import (
     closed,
     discs,
     grown,
+    hull,
     islands,
     joined_to,
     opened,
@@ -21,6 +22,7 @@ from .regions import (
     strokes,
     union,
 )
+from .ribbon import ALONG, length_of
 from .walker import walk_between
 
 # In radii of the trunk.
@@ -29,6 +31,9 @@ _BRIDGE = 1.5  # the radius of the closing that carries the outline across limbs
 _ROUNDING = 0.45  # the radius of the opening that removes stumps
 _SEARCH = 0.4  # how far from its first guess the belly line is sought across a far limb
 _SMOOTHING = 0.14
+
+_CROTCH = 0.6  # of a leg's length: the body reaches no further down
+_NARROWEST = 0.3  # slender radii: less between two legs is a fillet
 
 
 def trunk_shape(
@@ -44,10 +49,12 @@ def trunk_shape(
     sockets = np.minimum(0.9 * sample(barrel.room, tops), [limb.top for limb in limbs])
     sockets *= [limb.chain.role != "tail" for limb in limbs]
     core = (barrel.region | discs(easel.shape, tops, sockets) | certain) & solid
+    certain = certain | _down_to_crotches(easel, barrel, limbs, core, covered)
+    core |= certain & solid
     anchor = core | bones
 
     rest = joined_to((solid & ~covered) | core, anchor)
-    rest &= ~_round_unpaired(easel, barrel, limbs, rest & ~anchor & ~covered, anchor)
+    rest &= ~_round_shapeless(easel, barrel, limbs, rest & ~anchor & ~covered, anchor)
     # A tail that goes behind the trunk starts at its outline, and hides none of it.
     crossing = (limb.region for limb in limbs if limb.chain.role != "tail" or limb.depth > 0)
     crossed = grown(union(easel.shape, crossing), 1) & solid
@@ -65,12 +72,35 @@ def trunk_shape(
     return joined_to(np.where(near, smooth & solid, whole) | certain, anchor)
 
 
-def _round_unpaired(
+def _down_to_crotches(
+    easel: Easel, barrel: Barrel, limbs: Sequence[Limb], core: Mask, covered: Mask
+) -> Mask:
+    """Return what shows between two legs that stand apart, such as a chest, joined to the core."""
+    found = np.zeros(easel.shape, bool)
+    legs = {limb.name: limb for limb in limbs if limb.chain.role == "leg"}
+    for near in legs.values():
+        far = legs.get(near.chain.plan.twin or "")
+        if far is None or not far.depth < 0 < near.depth:
+            continue
+        thighs = np.vstack([leg.ribbon.centres[ALONG < _CROTCH] for leg in (near, far)])
+        between = hull(easel.shape, thighs) & easel.solid & ~covered & ~core
+        between = opened(between, _NARROWEST * near.slender)
+        between = joined_to(between, grown(core, _SEARCH * barrel.radius))
+        if between.any():
+            flesh = between | (core & grown(between, barrel.radius))
+            found |= hull(easel.shape, np.argwhere(flesh)[:, ::-1]) & easel.solid
+    return found
+
+
+def _round_shapeless(
     easel: Easel, barrel: Barrel, limbs: Sequence[Limb], spare: Mask, anchor: Mask
 ) -> Mask:
-    """Return what is spare round a tail or a head, whose shapes no ribbon fits, and is theirs."""
-    loose = [limb for limb in limbs if not limb.chain.plan.twin]
+    """Return what is spare round a tail, a head or a wing, which no ribbon fits."""
+    loose = [limb for limb in limbs if limb.chain.role not in ("leg", "arm")]
     theirs = union(easel.shape, (limb.ribbon.region(easel.shape, 0.15) for limb in loose))
+    # A wing's bones run along its leading edge, and all the feathers behind them are its own.
+    blades = union(easel.shape, (limb.region for limb in loose if limb.chain.plan.twin))
+    theirs |= joined_to(spare & ~grown(anchor, _SEARCH * barrel.radius), grown(blades, 2))
     theirs &= ~anchor
     disputed = joined_to(spare, grown(theirs, 2)) & grown(theirs, 1.5 * barrel.radius)
     others = (anchor | spare) & ~disputed

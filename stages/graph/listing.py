@@ -42,7 +42,7 @@ DESCRIPTIONS = {
     "review": "Play each subject's clips, and ring what a viewer would notice",
     "plate": "Take the subject and its shadow out of a frame: plate:dog:f010",
     "scenery": "Make the film's surfaces",
-    "shot": "Make the surfaces and decode the backdrop that a shot has for its own",
+    "shot": "Make the surfaces and decode the videos that a shot has for its own",
     "card": "Draw the film's end card",
     "perform": "Turn the score into skeletons",
     "cue": "List what each segment of the film draws",

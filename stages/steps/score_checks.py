@@ -123,6 +123,7 @@ def _files(score: Score) -> Mistakes:
         files[*here, "backdrop", "source"] = each.backdrop.source if each.backdrop else None
         for name, piece in (each.set or {}).items():
             files[*here, "set", name, "surface", "image"] = piece.surface.image
+            files[*here, "set", name, "surface", "video"] = piece.surface.video
     for where, path in files.items():
         if path and not path.exists():
             yield where, f"there is no {path.as_posix()}. Paths start from the project's folder"

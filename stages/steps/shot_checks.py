@@ -12,6 +12,7 @@ from ..film.score.tracks import EARLY, active
 from ..settings.document import Location, suggest
 
 MAX_SOLIDS = 500  # pieces, with their repeats
+MAX_VIDEOS = 8
 
 Mistakes = Iterator[tuple[Location, str]]
 
@@ -73,6 +74,8 @@ def staging(score: Score, shots: Sequence[StagedShot]) -> Mistakes:
         solids = sum(piece.repeat.count if piece.repeat else 1 for piece in shot.set.values())
         if solids > MAX_SOLIDS:
             yield here, f"{solids} pieces, with repeats, is past the limit of {MAX_SOLIDS}"
+        if (videos := sum(bool(piece.surface.video) for piece in shot.set.values())) > MAX_VIDEOS:
+            yield here, f"{videos} pieces show a video, and the limit is {MAX_VIDEOS}. Use `repeat`"
     pieces = dict.fromkeys(name for shot in shots for name in shot.set)
     lights = dict.fromkeys(name for shot in shots for name in shot.lights)
     unhinged = {name for shot in shots for name, piece in shot.set.items() if not piece.hinge}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..film.layout import excerpt_key, segment_path, shot_folder
+from ..film.layout import SCREEN, excerpt_key, segment_path, shot_folder
 from ..film.render.settings import BackdropSettings, Excerpt, Format
 from ..film.scenery.settings import ScenerySettings
 from ..film.score.resolve import frame_at
@@ -36,6 +36,7 @@ class ShotPlan:
             for number in range(frames[0] // length, frames[-1] // length + 1)
             if (span := segments[number])
         }
+        self._videos = {n: p.surface.video for n, p in shot.set.items() if p.surface.video}
         self._own = shot.name if shot.at else None
         # Shots that take their set and lights from one place share its scenery.
         keys = ("set", "lights", *["backdrop"] * (shot.field or not shot.set))
@@ -51,7 +52,7 @@ class ShotPlan:
     @property
     def pictures(self) -> list[Path]:
         """The user's pictures and videos that the shot shows."""
-        return [*self._images(), *filter(None, [self.shot.backdrop.source])]
+        return [*self._images(), *self._videos.values(), *filter(None, [self.shot.backdrop.source])]
 
     def steps(self) -> Iterator[Step]:
         """Shots that share scenery yield the same step for it."""
@@ -71,12 +72,22 @@ class ShotPlan:
                 outputs={"segments": [self._backdrop_path(number) for number in self.spans]},
                 settings=self._playback(origin, ("backdrop",), self.shot.backdrop.start),
             )
+        for piece, video in self._videos.items():
+            start, key = self.shot.set[piece].surface.start, ("set", piece, "surface")
+            yield Step(
+                name=_task(f"video:{piece}", self.shot.name),
+                action="film.render.screens:write_screen",
+                inputs={"source": video},
+                outputs={"segments": [self._video_path(piece, number) for number in self.spans]},
+                settings=self._playback(self.shot.origins["set"], key, start),
+            )
 
     def excerpt(self, number: int) -> tuple[dict[str, Path], Excerpt]:
         """Return the files and the settings with which a segment draws this shot."""
         shot, frames = self.shot, self.spans[number]
         files = {"scenery": self._scenery_path()}
         files |= {"backdrop": self._backdrop_path(number)} if shot.backdrop.source else {}
+        files |= {SCREEN + piece: self._video_path(piece, number) for piece in self._videos}
         dissolving = frames[0] < frame_at(shot.at + shot.dissolve, self._format.fps)
         return files, Excerpt(
             shot=shot.name,
@@ -101,7 +112,7 @@ class ShotPlan:
         return files, excerpt.model_copy(update={"scenery": self._without_field(), "backdrop": ()})
 
     def _without_field(self) -> ScenerySettings:
-        bare = {"pieces": {}, "moving": ()} if self.shot.field else {}
+        bare: dict[str, object] = {"pieces": {}, "moving": ()} if self.shot.field else {}
         return self._scenery.model_copy(update=bare)
 
     def _lights_path(self) -> Path:
@@ -115,6 +126,9 @@ class ShotPlan:
 
     def _backdrop_path(self, number: int) -> Path:
         return shot_folder(self._own) / "backdrop" / f"{number:03d}"
+
+    def _video_path(self, piece: str, number: int) -> Path:
+        return shot_folder(self.shot.name) / "videos" / piece / f"{number:03d}"
 
     def _playback(self, origin: Origin, key: tuple[str, ...], start: float) -> BackdropSettings:
         """A video starts with the shot that names it, and runs on through those that share it."""

@@ -61,7 +61,7 @@ class DrawnSet:
                 edges,
                 _hole_edges(scenery.holes[index], to_face),
                 box,
-                (scenery.texels, scenery.levels[index], scenery.repeats[index]),
+                scenery.texture_of(index),
                 scenery.light_on(index),
                 highest > UNDERFOOT if hides is None else hides,
             )

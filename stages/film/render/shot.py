@@ -12,16 +12,18 @@ from rigc.runtime import load_draws
 from ...geometry.arrays import Picture
 from ..camera import Pinhole
 from ..cue import ATLAS, DRAWS, Moment, actor_folder, read_moments
+from ..layout import SCREEN
 from ..scenery.lit import LitSet
 from .actors import DrawnActor
 from .backdrop import backdrops
 from .cutout import Cutter
+from .screens import screen_pictures
 from .setting import DrawnSet
 from .settings import Excerpt, Format
 
 
 class ShotPainter:
-    """`files` holds the excerpt's cue and scenery, and may hold its backdrop."""
+    """`files` holds the excerpt's cue and scenery, and may hold its backdrop and its videos."""
 
     def __init__(
         self, excerpt: Excerpt, form: Format, bloom: float, files: Mapping[str, Path]
@@ -34,7 +36,12 @@ class ShotPainter:
         self._textures = {name: Textures(folder / ATLAS) for name, folder in folders.items()}
         self._scenery = LitSet(excerpt.scenery, files["scenery"])
         self._backdrops = backdrops(excerpt.backdrop, form, files.get("backdrop"))
-        self._passed = 0  # frames of the backdrop
+        self._screens = {
+            key.removeprefix(SCREEN): screen_pictures(folder)
+            for key, folder in files.items()
+            if key.startswith(SCREEN)
+        }
+        self._passed = 0  # frames of the backdrop and of the videos
         self._setting_shows: Sequence[object] = ()
         self.setting = DrawnSet(form.pixels)
         self.pixels = np.empty_like(self.setting.pixels)
@@ -46,6 +53,8 @@ class ShotPainter:
         index = frame - self.excerpt.first
         moment, form = self._moments[index], self._format
         backdrop = next(islice(self._backdrops, index - self._passed, None))
+        for piece, pictures in self._screens.items():
+            self._scenery.show(piece, next(islice(pictures, index - self._passed, None)))
         self._passed = index + 1
         size = (form.size[0] * form.scale, form.size[1] * form.scale)
         camera = Pinhole.aimed(moment.camera, size)
@@ -58,7 +67,7 @@ class ShotPainter:
         self, moment: Moment, camera: Pinhole, number: int, behind: Picture
     ) -> None:
         shows = (moment.camera, moment.pieces, moment.lights, number)
-        if shows != self._setting_shows:
+        if self._screens or shows != self._setting_shows:
             self._setting_shows = shows
             self._scenery.arrange(moment.pieces, moment.lights)
             self.setting.draw(behind, self._scenery, camera, self._bloom)

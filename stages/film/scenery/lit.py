@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, Picture
 from .lights import GAMMA, Source, linear
 from .settings import ScenerySettings
 from .shapes import hole_bounds, motion_of
 from .stage import Stage
+from .textures import halvings
 
 TEXELS = "texels.bin"
 BODY_WRAP = 1.6
@@ -38,6 +39,7 @@ class LitSet:
         )
         self._sources = [Source(light) for light in settings.lights.values()]
         self._colours = np.array([linear(light.colour) for light in settings.lights.values()])
+        self._shown: dict[str, tuple[NDArray[np.uint32], NDArray[np.int64]]] = {}
         self._arranged: tuple[object, object] = (None, None)
 
     def arrange(self, states: Mapping[str, list[float]], levels: Mapping[str, float]) -> None:
@@ -49,6 +51,19 @@ class LitSet:
             self._powers = powers.astype(np.float32)
             self._lights: dict[int, NDArray[np.float32]] = {}
         self._arranged = (states, levels)
+
+    def show(self, piece: str, picture: Picture) -> None:
+        """Stretch straight RGBA over a piece from now on, in place of its surface."""
+        scales = list(halvings(picture))
+        offsets = np.cumsum([0, *(scale.size // 4 for scale in scales[:-1])])
+        sizes = np.array([scale.shape[1::-1] for scale in scales]) - 1
+        texels = np.concatenate([scale.view(np.uint32).ravel() for scale in scales])
+        self._shown[piece] = texels, np.column_stack([offsets, sizes])
+
+    def texture_of(self, index: int) -> tuple[NDArray[np.uint32], NDArray[np.int64], Floats]:
+        """Return a face's texels, its scales among them, and how often it repeats."""
+        painted = self.texels, self.levels[index]
+        return *self._shown.get(self._stage.faces[index].piece, painted), self.repeats[index]
 
     def light_on(self, index: int) -> NDArray[np.float32]:
         """(rows, columns, 4) over one face. The fourth is 1, for alpha."""

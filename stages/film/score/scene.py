@@ -52,6 +52,17 @@ class Surface(Model):
     wear: Share = 0.5
     image: UserPath | None = None
     tile: Length | None = None  # the width that one copy of the image covers
+    video: UserPath | None = None
+    start: Start = 0
+
+    @model_validator(mode="after")
+    def _one_picture(self) -> Self:
+        if self.video and (self.image or self.tile):
+            other = "image" if self.image else "tile"
+            raise ValueError(f"a `video` is stretched over the whole plane. Remove `{other}`")
+        if self.start and not self.video:
+            raise ValueError("`start` picks a moment of a `video`, and this has none. Remove it")
+        return self
 
 
 class Hinge(Model):
@@ -81,6 +92,8 @@ class SetPiece(Model):
             raise ValueError("a piece needs either `plane` or `box`, with its corners")
         if self.box and any(low == high for low, high in zip(*self.box, strict=True)):
             raise ValueError("this box is flat. Give corners that differ in x, y and z")
+        if self.box and self.surface.video:
+            raise ValueError("only a plane can show a video. Put one just in front of the box")
         if self.box and self.holes:
             raise ValueError("only a plane can have holes. Build the opening from several boxes")
         if self.plane:
@@ -120,6 +133,12 @@ class Backdrop(Model):
     @classmethod
     def _bare_path(cls, value: Any) -> Any:
         return {"source": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _starts_in_something(self) -> Self:
+        if self.start and not self.source:
+            raise ValueError("`start` picks a moment of a video. Name one, as `source`")
+        return self
 
 
 class Look(Model):

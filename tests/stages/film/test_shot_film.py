@@ -163,6 +163,26 @@ def test_a_changed_shot_renders_only_its_segments(project):
     assert complaint in project.doit("film", check=False).output
 
 
+def test_a_video_on_a_plane_runs_on_through_a_cut_and_may_be_see_through(project):
+    clear = [Image.new("RGBA", (16, 16), (255, 0, 0, alpha)) for alpha in (64, 255)]
+    clear[0].save(
+        project.root / "archive/red.png", save_all=True, append_images=clear[1:], duration=500
+    )
+    configure(project)
+    write(
+        project,
+        "size: 96x54\nfps: 4\nduration: 2.5\ncamera: {position: [0, 1, -4], target: [0, 1, 0]}\n"
+        "backdrop: {colours: ['#00f']}\nshots: [{name: near, at: 0.75, camera: {fov: 25}}]\nset:\n"
+        "  a: {plane: [[-1, 0, 0], [0, 2, 0]], glow: 1,\n"
+        "      surface: {video: archive/count.mp4, start: 1}}\n"
+        "  b: {plane: [[0, 0, 0], [1, 2, 0]], glow: 1, surface: {video: archive/red.png}}\n",
+    )
+    project.doit("film")
+    film = film_of(project)
+    assert film[:, 27, 30, 1] == pytest.approx(np.resize([120, 150, 180, 210], 10), abs=4)
+    assert film[:, 27, 66, 2] == pytest.approx(np.resize([191, 191, 0, 0], 10), abs=6)
+
+
 def test_black_and_white_has_no_colour_and_loses_no_actor(project):
     configure(project)
     write(

@@ -158,6 +158,8 @@ def test_a_changed_shot_changes_only_its_own_segments(old, new, segments):
         ("dissolve: 1", "dissolve: 5", 12, 'past the start of "pan"'),
         ("glow: lamp", "glow: sun", 13, 'no light, in the shot "room", called "sun"'),
         ("glow: lamp", "surface: {image: no.png}", 13, "there is no no.png"),
+        ("glow: lamp", "surface: {video: score.yaml}", 13, "only a plane can show a video"),
+        ("glow: lamp", "surface: {start: 2}", 13, "Remove it"),
         ("view: other", "view: back", 15, 'no view "back"'),
         ("position: [-5, 0], ", "", 15, '"position" is missing'),
         ("name: pan", "name: Room", 16, "an earlier shot is called"),

@@ -1,13 +1,17 @@
 """The build for a program that stays open: warm workers, and no lock between runs."""
 
+import pickle
+import tempfile
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
-from ..plumbing.step import Listener, Step
+from ..plumbing.errors import InputError
+from ..plumbing.step import Job, Listener, Step, ignore
 from .build import Build
 from .execute import Order, Outcome
 from .inputs import check_overlap, missing_input
@@ -16,6 +20,7 @@ from .selection import named_by
 from .standing import note_standing
 from .workers import Executor, LocalWorkers
 
+Answer = TypeVar("Answer")
 Watcher = Callable[[int, int, str], None]  # steps done, steps in all, and the one in hand
 
 
@@ -102,6 +107,33 @@ class Resident:
         finished = [future.result() for future in futures.values()]
         result.stopped = stop.is_set() and not all(finished)
         return result
+
+
+class Sideline:
+    """A worker for calls that are no part of the build: they take no lock and leave no receipt."""
+
+    def __init__(self) -> None:
+        self._workers = LocalWorkers(1, Path.cwd(), keep_all=True)
+
+    def call(self, function: Callable[..., Answer], *arguments: object) -> Answer:
+        """Return what a module's function does there. Raises InputError if it fails."""
+        call: Any = partial(function, *arguments)
+        outputs = {"answer": Path("answer")}
+        step = Step("call", "graph.resident:write_answer", {}, outputs, call, exclusive=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            staging = Path(scratch, "staging")
+            if failure := self._workers.run(Order(step, staging, staging), ignore).failure:
+                raise InputError(failure)
+            answer: Answer = pickle.loads((staging / "answer").read_bytes())
+        return answer
+
+    def kill(self) -> None:
+        """End the call in hand, and free what the worker holds. The next call starts another."""
+        self._workers.close()
+
+
+def write_answer(job: Job[Callable[[], object]]) -> None:
+    job.output("answer").write_bytes(pickle.dumps(job.settings()))
 
 
 class _LentBuild(Build):

@@ -18,19 +18,27 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from ..bodies import BUILT_IN
+from ..decode.stills import read_still
 from ..export.settings import TARGETS
-from ..pipeline.settings import SubjectSettings
+from ..graph.resident import Sideline
+from ..model.moves import MAX_CLIP_SECONDS
+from ..pipeline.settings import VERSION, SubjectSettings
 from ..plumbing.errors import InputError, Refusal
 from ..plumbing.paths import BUILD, View
 from ..settings.document import MAX_BYTES
 from ..settings.model import MAX_FRAMES, Model, Point
 from ..spine.preview.reel import PLAYER
 from ..starter.project import DODO
+from ..track.extra import has_extra
 from . import pictures, uploads
 from .builder import Builder
-from .describe import describe_subject, downloads, pose_channels
+from .describe import describe_subject, downloads, played_view, pose_channels
+from .footage import frame_picture
+from .keying import set_key
+from .masking import Masker
 from .painting import BrushStroke, paint
-from .posing import clip_reel, pulled_reel
+from .posing import clip_reel, keyed_reel, pulled_reel
+from .rebodying import change_body
 from .store import Conflict, ProjectStore
 
 WEB = Path(__file__).parent / "web"
@@ -53,6 +61,9 @@ class Ask(Model):
     target: Point = (0, 0)
     bone: str = ""
     width: float = Field(100, gt=0, le=100_000)
+    clip: str = ""
+    time: float = Field(0, ge=0, le=MAX_CLIP_SECONDS)
+    values: tuple[tuple[str, str, float], ...] = ()  # of a key: channel, limb or "", and value
 
     @property
     def view(self) -> View:
@@ -65,13 +76,15 @@ class Studio:
         self._version = 0
         self.closing = False
         self.store = ProjectStore()
-        self.builder = Builder(self._changed)
+        self.builder = Builder(self._changed, self._played)
+        self._masker, self._looker = Masker(), Sideline()
+        self._looking = False
         self._constants = {
             "project": Path.cwd().name,
             "bodies": list(BUILT_IN),
             "channels": pose_channels(),
             "targets": TARGETS,
-            "has_sam": uploads.has_sam(),
+            "has_sam": has_extra(),
             "upload_limit": uploads.MAX_UPLOAD_BYTES,
         }
 
@@ -91,13 +104,27 @@ class Studio:
     def _changed(self) -> None:
         self._version = next(self._versions)
 
+    def _played(self, view: View) -> View:
+        settings = self.store.subjects.get(view.subject)
+        return played_view(view, settings) if settings else view
+
+    def stop(self) -> None:
+        """End the build, and the look at a dropped file."""
+        self._looking = False
+        self._looker.kill()
+        self.builder.stop()
+
+    def _follow(self, *, retrack: bool = False) -> None:
+        view = self.builder.view
+        kept = view and view.subject in self.store.subjects
+        self.builder.follow(view if kept else None, retrack=retrack)
+
     async def _state(self, request: Request) -> Response:
         """Answers when something has changed since the version that the page knows."""
         ask, end = _query(request), time.monotonic() + POLL_SECONDS
         for tick in itertools.count():
             if tick % TICKS_A_LOOK == 0 and self.store.refresh():
-                self._changed()
-                self.builder.follow()
+                self._follow()
             if ask.known != str(self._version) or self.closing or time.monotonic() > end:
                 break
             await asyncio.sleep(TICK_SECONDS)
@@ -105,11 +132,10 @@ class Studio:
 
     def _snapshot(self, ask: Ask) -> dict[str, Any]:
         version, status, store = self._version, self.builder.status, self.store
-        revision, subjects = store.revision, store.pipeline.subjects if store.pipeline else {}
+        revision, subjects = store.revision, store.subjects
         view = ask.view
         if subjects and view.subject not in subjects:
-            name, first = next(iter(subjects.items()))
-            view = View(name, first.export.view or min(first.frames or (0,)))
+            view = _first_view(*next(iter(subjects.items())))
         return self._constants | {
             "version": version,
             "revision": revision,
@@ -117,7 +143,7 @@ class Studio:
             "undo": store.undos[-1].label if store.undos else None,
             "redo": store.redos[-1].label if store.redos else None,
             "build": asdict(status),
-            "subjects": {name: min(each.frames or (0,)) for name, each in subjects.items()},
+            "subjects": {name: _first_view(name, each).frame for name, each in subjects.items()},
             "subject": describe_subject(view, subjects[view.subject]) if subjects else None,
         }
 
@@ -131,28 +157,51 @@ class Studio:
         return JSONResponse(await run_in_threadpool(self._do, request.path_params["verb"], ask))
 
     def _do(self, verb: str, ask: Ask) -> dict[str, Any]:
+        before = self.store.subjects.get(ask.subject)
         match verb:
             case "clip":
                 return clip_reel(ask.view, self._settings(ask), ask.name, ask.known)
             case "pull":
                 return pulled_reel(ask.view, self._settings(ask), ask.name, complex(*ask.target))
+            case "drag":
+                moment = ask.clip, ask.time
+                return keyed_reel(ask.view, self._settings(ask), *moment, ask.name, ask.target)
+            case "key":
+                values = {(channel, limb): value for channel, limb, value in ask.values}
+                return set_key(self._settings(ask), ask.clip, ask.time, values)
+            case "segment":
+                self._masker.segment(ask.view, self._settings(ask))
+                return {}
+            case "body":
+                sees = self.store.may_fetch_models
+                return {"body": self._masker.body(ask.view, self._settings(ask)) if sees else None}
             case "stop":
-                self.builder.stop()
-            case "focus" | "export":
-                self._settings(ask)
-                self.builder.follow(ask.view, export=verb == "export")
+                self.stop()
+            case "rebody" if ask.name in BUILT_IN:
+                changes = change_body(ask.subject, self._settings(ask), ask.name)
+                self.store.edit(ask.revision, f"make it a {ask.name}", changes)
+            case "remove":
+                changes = [(["subjects", ask.subject], None)]
+                if len(self.store.subjects) == 1:  # a file needs one key
+                    changes.insert(0, (["version"], VERSION))
+                self.store.edit(ask.revision, f"remove {ask.subject}", changes)
+            case "focus" if before:
+                self.builder.turn_to(ask.view)
+            case "export" if before:
+                self.builder.follow(ask.view, export=True)
             case "edit" if all(place for place, _ in ask.changes):
                 self.store.edit(ask.revision, ask.label, ask.changes)
             case "paint" if ask.stroke:
-                changes = paint(ask.view, self._settings(ask), ask.stroke)
+                changes = paint(ask.view, self._settings(ask), ask.stroke, self._masker)
                 self.store.edit(ask.revision, ask.label, changes)
             case "undo" | "redo":
                 self.store.travel(ask.revision, back=verb == "undo")
             case _:
+                self._settings(ask)
                 raise InputError(f'The studio cannot "{verb}" that')
-        if verb in ("edit", "paint", "undo", "redo"):
-            self.builder.follow()
-            self._changed()
+        if verb in ("edit", "paint", "rebody", "remove", "undo", "redo"):
+            after = self.store.subjects.get(ask.subject)
+            self._follow(retrack=(before and before.mask.sam) != (after and after.mask.sam))
         return self._snapshot(ask)
 
     def _settings(self, ask: Ask) -> SubjectSettings:
@@ -164,16 +213,20 @@ class Studio:
         try:
             match request.path_params["kind"]:
                 case "frame":
-                    pixels = pictures.frame_picture(ask.view, settings)
+                    pixels = frame_picture(ask.view, settings)
                 case "layers":
                     pixels = pictures.layer_overlay(ask.view, ask.name)
                 case "heat":
                     pixels = pictures.heat_overlay(ask.view, ask.name)
+                case "prop" if ask.name in settings.props:
+                    pixels = read_still(settings.props[ask.name].image)
                 case _:
-                    pixels = pictures.mask_overlay(ask.view)
+                    mask = self._masker.mask(ask.view, settings)
+                    pixels = pictures.NOTHING if mask is None else pictures.mask_overlay(mask)
         except (FileNotFoundError, Refusal, IndexError):  # not built yet, or being rebuilt
             pixels = pictures.NOTHING
-        return Response(pictures.png_bytes(pixels), media_type="image/png")
+        content, kind = pictures.encoded(pixels)
+        return Response(content, media_type=kind)
 
     def _download(self, request: Request) -> Response:
         ask = _query(request)
@@ -208,20 +261,36 @@ class Studio:
         return JSONResponse(self._snapshot(Ask(subject=view.subject, frame=view.frame)))
 
     def _add_subject(self, path: Path, ask: Ask) -> View:
-        pipeline = self.store.pipeline
-        taken = {name.casefold() for name in (pipeline.subjects if pipeline else ())}
-        name = uploads.free_name(path.name, taken)
-        entry = uploads.subject_entry(path, see=not pipeline or pipeline.joint_model == "auto")
+        entry = self._look_at(path)
+        name = uploads.free_name(path.name, {name.casefold() for name in self.store.subjects})
         self.store.edit(None, f"add {name}", [(["subjects", name], entry)])
         if not Path("dodo.py").exists():
             Path("dodo.py").write_text(DODO, encoding="utf-8")
-        return View(name, 0)
+        return _first_view(name, self.store.subject(name))
+
+    def _look_at(self, path: Path) -> dict[str, Any]:
+        """The models run in a worker of their own, so that they can be stopped and then freed."""
+        if not self.store.may_fetch_models:
+            return uploads.subject_entry(path, False)
+        self._looking = True
+        try:
+            return self._looker.call(uploads.subject_entry, path, True)
+        except InputError:
+            if self._looking:
+                raise
+            raise InputError(f"Stopped, so {path.name} was not added") from None
+        finally:
+            self._looker.kill()
 
     def _add_prop(self, path: Path, ask: Ask) -> View:
         name = uploads.free_name(path.name, {n.casefold() for n in self._settings(ask).props})
         entry = uploads.prop_entry(path, ask.bone, ask.width)
         self.store.edit(None, f"add {name}", [(["subjects", ask.subject, "props", name], entry)])
         return ask.view
+
+
+def _first_view(name: str, settings: SubjectSettings) -> View:
+    return View(name, settings.export.view or min(settings.frames or (0,)))
 
 
 def _query(request: Request) -> Ask:

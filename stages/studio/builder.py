@@ -1,6 +1,7 @@
 """Keeps the build following the edits: first the frame on show, then its subject's review."""
 
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -26,27 +27,45 @@ class BuildStatus:
 
 
 class Builder:
-    """The frame's worker is never interrupted by an edit, so it stays warm. The others are."""
+    """The frame's worker outlasts an edit, so it stays warm. The others are interrupted."""
 
-    def __init__(self, changed: Callable[[], None]) -> None:
+    def __init__(self, changed: Callable[[], None], played: Callable[[View], View]) -> None:
+        """`played` gives the view whose clip the page plays while it shows another."""
         self.status = BuildStatus()
-        self._changed = changed
+        self._changed, self._played = changed, played
         self._front, self._back = Resident(1), Resident(core_count())
-        self._view: View | None = None
+        self.view: View | None = None
+        self._not_before = 0.0
         self._export = self._stopped = self._behind = False
         self._wake = threading.Event()
         self._lock = threading.Lock()
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def follow(self, view: View | None = None, *, export: bool = False) -> None:
-        """Start again, for this view or the last one."""
+    def follow(self, view: View | None, *, export: bool = False, retrack: bool = False) -> None:
+        """Start again, for this view or for none.
+
+        With `retrack`, SAM's prompts have changed: a track in hand is given up, and the next waits
+        for a pause in the clicks.
+        """
         with self._lock:
-            self._view, self._export, self._stopped = view or self._view, export, False
+            self.view, self._export, self._stopped = view, export, False
             self._wake.set()
-            if self._view:
-                self._tell(phase="frame", done=0, total=0, step="", exported=False)
+            if retrack:
+                self._not_before = time.monotonic() + QUIET_SECONDS
+                if self.status.step.startswith("track:"):
+                    self._front.kill()
+            self._tell(phase="frame" if view else "idle", exported=False)
             if self._behind:
                 self._back.kill()
+
+    def turn_to(self, view: View) -> None:
+        """Follow another view. A build of its whole subject that is under way goes on."""
+        with self._lock:
+            under_way = self._behind and not self._wake.is_set()
+            if under_way and self.view and self.view.subject == view.subject:
+                self.view = view
+                return
+        self.follow(view)
 
     def stop(self) -> None:
         with self._lock:
@@ -63,9 +82,14 @@ class Builder:
                 continue
             with self._lock:
                 self._wake.clear()
-                view, export, stopped = self._view, self._export, self._stopped
+                view, export, stopped = self.view, self._export, self._stopped
             if stopped or not view:
-                self._tell(phase="stopped" if stopped else "idle")
+                self._tell(
+                    phase="stopped" if stopped else "idle",
+                    failures=self.status.failures if view else (),
+                )
+                continue
+            if self._wake.wait(max(self._not_before - time.monotonic(), 0)):
                 continue
             result = self._build(view, export)
             locked = any("project is locked by" in failure for failure in result.failures)
@@ -74,8 +98,8 @@ class Builder:
                     self._tell(phase="idle", exported=export and not result.failures)
 
     def _build(self, view: View, export: bool) -> RunResult:
-        # A frame that is not rigged has no such step, and one that only a fit names has a mask.
-        words = [view.task("mask"), view.task("puppet")]
+        # A word that names no step is passed over.
+        words = [f"track:{view.subject}", view.task("mask"), self._played(view).task("puppet")]
         result = self._run(self._front, "frame", view.subject, words)
         if result.failures or self._wake.wait(0 if export else QUIET_SECONDS):
             return result
@@ -89,8 +113,8 @@ class Builder:
     def _run(self, resident: Resident, phase: str, subject: str, words: list[str]) -> RunResult:
         def watch(done: int, total: int, step: str) -> None:
             with self._lock:
-                if not self._wake.is_set():
-                    self._tell(phase=phase, done=done, total=total, step=step)
+                now = self.status.phase if self._wake.is_set() else phase
+                self._tell(phase=now, done=done, total=total, step=step)
 
         try:
             result = resident.run(subject, words, self._wake, watch)

@@ -26,11 +26,13 @@ def describe_subject(view: View, settings: SubjectSettings) -> Json:
         plan = _describe_plan(read_plan(settings.body))
     except InputError:  # the build reports it
         plan = {"chains": [], "clips": {}}
+    played = played_view(view, settings)
     on_show = (view.picture_path, view.mask_path, view.weights_path, view.puppet_path)
     return {
         "name": view.subject,
         "frame": view.frame,
         "label": view.label,
+        "played": played.frame,
         "settings": settings.model_dump(mode="json", by_alias=True, exclude_unset=True),
         "footage": footage or None,
         "plan": plan,
@@ -41,8 +43,20 @@ def describe_subject(view: View, settings: SubjectSettings) -> Json:
         "emitted": _built(skeleton_folder(view.subject) / INDEX) or None,
         "downloads": downloads(view.subject),
         "stamp": stamp(*on_show),
+        "track_stamp": stamp(BUILD / view.subject / "track.json"),
+        "puppet_stamp": stamp(played.puppet_path),
         "emitted_stamp": stamp(skeleton_folder(view.subject) / "skeleton.json"),
     }
+
+
+def played_view(view: View, settings: SubjectSettings) -> View:
+    """Return the view if it is rigged, or else the main view as far as that is known."""
+    if not settings.frames:
+        return view
+    rigged = {*settings.frames, *(f for fit in settings.fit.values() for f in fit.frames_to_rig())}
+    emitted = _built(skeleton_folder(view.subject) / INDEX).get("view")
+    frames = (view.frame, settings.export.view, emitted and int(emitted[1:]), min(rigged))
+    return View(view.subject, next(frame for frame in frames if frame in rigged))
 
 
 def pose_channels() -> Json:

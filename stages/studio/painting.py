@@ -13,7 +13,9 @@ from ..pipeline.settings import SubjectSettings
 from ..plumbing.files import read_png
 from ..plumbing.paths import View
 from ..settings.model import Model, Point
-from .pictures import frame_picture, png_bytes, seen_regions
+from .footage import frame_picture
+from .masking import Masker
+from .pictures import png_bytes, seen_regions
 from .store import ARCHIVE, write_durably
 from .yaml_edit import Change
 
@@ -27,7 +29,9 @@ class BrushStroke(Model):
     layer: str | None = None  # or else the mask
 
 
-def paint(view: View, settings: SubjectSettings, stroke: BrushStroke) -> list[Change]:
+def paint(
+    view: View, settings: SubjectSettings, stroke: BrushStroke, masker: Masker
+) -> list[Change]:
     """Write the painted pictures, and return the changes that name them in pipeline.yaml."""
     shape = frame_picture(view, settings).shape[:2]
     brushed, subject = _brushed(stroke, shape), ["subjects", view.subject]
@@ -35,8 +39,8 @@ def paint(view: View, settings: SubjectSettings, stroke: BrushStroke) -> list[Ch
         # Its own last picture, since the build may not have caught up with the stroke before.
         mask = _ours(settings.mask.replace.get(view.frame))
         if mask is None:
-            built = view.mask_path.exists()
-            mask = read_png(view.mask_path, "L") if built else np.zeros(shape, np.uint8)
+            shown = masker.mask(view, settings)
+            mask = np.zeros(shape, np.uint8) if shown is None else shown.copy()
         mask[brushed] = 0 if stroke.erase else 255
         return [([*subject, "mask", "replace", view.label], _keep(view, mask))]
     given = settings.overrides.get(view.frame, Override()).layers

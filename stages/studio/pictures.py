@@ -1,31 +1,28 @@
-"""The frame, and what is drawn over it: its mask, its layers and a bone's heat map."""
+"""What is drawn over the frame: its mask, its layers and a bone's heat map."""
 
 import io
 from collections.abc import Iterator
-from functools import lru_cache
-from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from ..decode.source import read_pictures
 from ..geometry.arrays import Mask, Picture
 from ..layers.stored import read_layers
+from ..mask.stored import SOLID, Coverage
 from ..mesh.stored import read_sheets
 from ..model.anatomy import Anatomy
-from ..pipeline.settings import SubjectSettings
-from ..plumbing.errors import InputError
 from ..plumbing.files import read_arrays, read_json, read_png
 from ..plumbing.paths import View
-from .describe import stamp
 
 NOTHING = np.zeros((1, 1, 4), np.uint8)
 _VEIL = (14, 16, 22, 175)
 _OUTLINE = (110, 200, 255, 255)
+_CLEAR = (0, 0, 0, 0)
 _CHOSEN = (255, 190, 70)
 _OTHERS = [(90, 170, 255), (120, 220, 150), (230, 120, 220), (110, 225, 225), (250, 120, 120)]
 _SUBPIXEL_BITS = 4
+_SMALL = 3 * 400**2  # bytes
 
 
 def png_bytes(pixels: Picture) -> bytes:
@@ -34,23 +31,26 @@ def png_bytes(pixels: Picture) -> bytes:
     return buffer.getvalue()
 
 
-def frame_picture(view: View, settings: SubjectSettings) -> Picture:
-    """Return any frame of the source, whether or not the build decodes it."""
-    return _decoded(settings.source, view.frame, bool(settings.layered), stamp(settings.source))
+def encoded(pixels: Picture) -> tuple[bytes, str]:
+    """Return a file to show, and its type. A large opaque picture is quicker as a JPEG."""
+    if pixels.shape[2] == 4 or pixels.size < _SMALL:
+        return png_bytes(pixels), "image/png"
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, "JPEG", quality=95, subsampling=0)
+    return buffer.getvalue(), "image/jpeg"
 
 
-def mask_overlay(view: View) -> Picture:
+def mask_overlay(mask: Coverage) -> Picture:
     """Return a veil over all but the subject, with the mask's outline."""
-    inside = (read_png(view.mask_path, "L") >= 128).astype(np.uint8)
-    overlay = np.zeros((*inside.shape, 4), np.uint8)
-    overlay[inside == 0] = _VEIL
-    overlay[cv2.dilate(inside, np.ones((3, 3), np.uint8)) > inside] = _OUTLINE
-    return overlay
+    inside = (mask >= SOLID).astype(np.uint8)
+    return np.array([_VEIL, _OUTLINE, _CLEAR], np.uint8)[
+        cv2.dilate(inside, np.ones((3, 3), np.uint8)) + inside
+    ]
 
 
 def layer_overlay(view: View, chosen: str) -> Picture:
     """Return each layer's visible pixels in a colour, the chosen layer's in amber."""
-    overlay = mask_overlay(view)
+    overlay = mask_overlay(read_png(view.mask_path, "L"))
     for index, (name, seen) in enumerate(seen_regions(view, overlay.shape[:2])):
         overlay[seen] = (*_CHOSEN, 150) if name == chosen else (*_OTHERS[index % len(_OTHERS)], 70)
     return overlay
@@ -66,7 +66,7 @@ def seen_regions(view: View, shape: tuple[int, ...]) -> Iterator[tuple[str, Mask
 
 def heat_overlay(view: View, bone: str) -> Picture:
     """Return a bone's weight on the solve mesh. Where layers overlap, the greater weight shows."""
-    overlay = mask_overlay(view)
+    overlay = mask_overlay(read_png(view.mask_path, "L"))
     names = Anatomy.from_json(read_json(view.handles_path)).skeleton.names
     if bone not in names:
         return overlay
@@ -81,11 +81,3 @@ def heat_overlay(view: View, bone: str) -> Picture:
     inside = overlay[..., 3] == 0
     overlay[inside] = np.dstack([colours, 150 + heat // 3])[inside]
     return overlay
-
-
-@lru_cache(maxsize=8)
-def _decoded(source: Path, frame: int, layered: bool, stamp: str) -> Picture:
-    try:
-        return next(read_pictures(source, [frame], layered=layered))[1]
-    except (StopIteration, IndexError):
-        raise InputError(f"{source.as_posix()} has no frame {frame}") from None

@@ -1,6 +1,8 @@
 """The clip on show, posed in this process from one frame's puppet, ahead of the build."""
 
 import cmath
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -19,27 +21,29 @@ from ..model.kinematics import (
     skin_matrices,
 )
 from ..model.motion import Motion
+from ..model.moves import PoseKey
 from ..model.skeleton import BoneChain
 from ..pipeline.settings import SubjectSettings
 from ..plumbing.errors import InputError
 from ..plumbing.paths import View
+from ..poses.keyed import Clip
 from ..poses.library import builtin_clips, user_clip
 from ..poses.mocap.clip import bvh_motion
 from ..poses.play import play
 from ..puppet.stored import read_character
-from ..settings.model import Model
+from ..settings.model import Point
 from ..spine.paths import skeleton_folder
 from ..spine.preview.reel import data_uri, emitted_reels, flat
 from ..spine.props import with_props
 from ..spine.rig import Cast
 from ..spine.settings import Prop
 from .describe import stamp
+from .keying import DRAGGED, dragged, grips, set_key
 from .pictures import png_bytes
 
 Json = dict[str, Any]
 _PULL_ROUNDS = 24
 _PULL_SHARE = 0.3  # of the turn that would aim the tip, so that the bend is spread along a chain
-_PULLED = ("leg", "arm", "head", "tail", "wing")
 
 
 def clip_reel(view: View, settings: SubjectSettings, clip: str, known: str) -> Json:
@@ -55,11 +59,11 @@ def clip_reel(view: View, settings: SubjectSettings, clip: str, known: str) -> J
     if own and own.bvh:
         motion = bvh_motion(character, own.bvh, own)
     elif own:
-        motion = play(character, user_clip(character, clip, own, settings))
+        motion = _played(character, user_clip(character, clip, own, settings), own.keys)
     elif not clip:
         motion = _held(rest(character.skeleton))
     elif built_in := builtin_clips(character, settings).get(clip):
-        motion = play(character, built_in)
+        motion = _played(character, built_in, ())
     else:
         raise InputError(f"This view cannot play {clip}. Choose another clip.")
     return {"kit": None if kit["stamp"] == known else kit, "reel": _reel(character, motion)}
@@ -68,12 +72,34 @@ def clip_reel(view: View, settings: SubjectSettings, clip: str, known: str) -> J
 def pulled_reel(view: View, settings: SubjectSettings, name: str, target: complex) -> Json:
     """Return the setup pose with one chain's tip drawn towards `target`, in view space."""
     character, _ = _dressed(view, settings)
-    chain = next((each for each in character.skeleton.chains if each.name == name), None)
-    if chain is None:
-        raise InputError(f"This view has no {name} to pull.")
+    chain = _chain(character, name)
     bend = _bent_leg if chain.role == "leg" and len(chain.bones) > 2 else _bent_chain
     posture = articulate(character.skeleton, bend(character, chain, target))
     return {"kit": None, "reel": _reel(character, _held(posture))}
+
+
+def keyed_reel(
+    view: View, settings: SubjectSettings, clip: str, time: float, name: str, target: Point
+) -> Json:
+    """Return the clip's keys with one chain dragged to `target` at a moment, and that pose."""
+    character, _ = _dressed(view, settings)
+    values, posture = dragged(
+        character, settings, clip, time, _chain(character, name), np.array(target)
+    )
+    return set_key(settings, clip, time, values) | {"reel": _reel(character, _held(posture))}
+
+
+def _chain(character: Character, name: str) -> BoneChain:
+    chain = character.skeleton.chain(name)
+    if chain is None or chain.role not in DRAGGED:
+        raise InputError(f"This view has no {name} to pull.")
+    return chain
+
+
+def _played(character: Character, clip: Clip, keys: Sequence[PoseKey]) -> Motion:
+    """The page needs no sample at each footfall, which is two thirds of a gait's cost."""
+    plain_gait = clip.footsteps and not keys
+    return play(character, replace(clip, footsteps=(), corners=()) if plain_gait else clip)
 
 
 def _bent_leg(character: Character, leg: BoneChain, target: complex) -> Floats:
@@ -105,9 +131,8 @@ def _held(posture: Posture) -> Motion:
 def _reel(character: Character, motion: Motion) -> Json:
     skeleton, starts = character.skeleton, character.first_vertices
     places = skin(character.vertices, character.weights, skin_matrices(skeleton, motion.postures))
-    tails = posed_tails(skeleton, motion.postures)
+    tips = grips(character, motion.postures)
     tints = np.ones((len(places), 4)) if motion.tints is None else motion.tints
-    pulled = [chain for chain in skeleton.chains if chain.role in _PULLED]
     frames = [
         {
             "time": float(time),
@@ -116,9 +141,9 @@ def _reel(character: Character, motion: Motion) -> Json:
                 {"mesh": i, "xy": flat(xy[starts[i] : starts[i + 1]]), "colour": tint.tolist()}
                 for i in range(len(character.pieces))
             ],
-            "tips": {chain.name: flat(ends[chain.bones[-1]]) for chain in pulled},
+            "tips": {name: flat(points[index]) for name, points in tips.items()},
         }
-        for time, xy, ends, tint in zip(motion.times, places, tails, tints, strict=True)
+        for index, (time, xy, tint) in enumerate(zip(motion.times, places, tints, strict=True))
     ]
     return {
         "duration": motion.duration,
@@ -130,18 +155,17 @@ def _reel(character: Character, motion: Motion) -> Json:
 def _dressed(view: View, settings: SubjectSettings) -> tuple[Character, Json]:
     if not view.puppet_path.exists():
         raise InputError("This frame plays once it is rigged.")
-    props = settings.model_dump_json(include={"props"})
+    props = tuple(settings.props.items())
     files = stamp(view.puppet_path, *(prop.image for prop in settings.props.values()))
     return _read(view, props, files)
 
 
 @lru_cache(maxsize=4)
-def _read(view: View, props: str, files: str) -> tuple[Character, Json]:
+def _read(view: View, props: tuple[tuple[str, Prop], ...], files: str) -> tuple[Character, Json]:
     character = read_character(view.puppet_path)
-    worn = _Props.model_validate_json(props).props
-    if worn:
+    if props:
         cast = Cast(view.subject, {view.label: character}, view.label)
-        worn = {name: prop for name, prop in worn.items() if prop.bone in character.skeleton.names}
+        worn = {name: prop for name, prop in props if prop.bone in character.skeleton.names}
         character = with_props(cast, worn).characters[view.label]
     meshes = [
         {"image": index, "uvs": flat(piece.uvs, 5), "triangles": piece.triangles.ravel().tolist()}
@@ -150,7 +174,3 @@ def _read(view: View, props: str, files: str) -> tuple[Character, Json]:
     images = [data_uri(png_bytes(piece.image)) for piece in character.pieces]
     kit = {"stamp": f"{files}{hash((view, props)):x}", "meshes": meshes, "images": images}
     return character, kit | {"premultiplied": False}
-
-
-class _Props(Model):
-    props: dict[str, Prop]

@@ -34,7 +34,7 @@ def serve(folder: Path, port: int = 0, *, browser: bool = True) -> None:
     class Server(uvicorn.Server):
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
             studio.closing = True
-            studio.builder.stop()
+            studio.stop()
             super().handle_exit(sig, frame)
 
     app = Guard(studio.app(), port, token)

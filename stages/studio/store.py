@@ -45,10 +45,21 @@ class ProjectStore:
     def revision(self) -> str:
         return hashlib.sha256(self._source).hexdigest()[:16]
 
+    @property
+    def subjects(self) -> dict[str, SubjectSettings]:
+        return self.pipeline.subjects if self.pipeline else {}
+
+    @property
+    def may_fetch_models(self) -> bool:
+        """Whether the project leaves the choice of joint model to Foundrig."""
+        if self.pipeline or self.error or not self._source:
+            return not self.pipeline or self.pipeline.joint_model == "auto"
+        return bool(read_tree(self._source).plain().get("joint_model", "auto") == "auto")
+
     def subject(self, name: str) -> SubjectSettings:
-        if not self.pipeline or name not in self.pipeline.subjects:
+        if name not in self.subjects:
             raise InputError(f'pipeline.yaml has no subject "{name}". Choose another')
-        return self.pipeline.subjects[name]
+        return self.subjects[name]
 
     def refresh(self) -> bool:
         """Take in an edit made elsewhere, and return whether there was one.
@@ -104,7 +115,7 @@ class ProjectStore:
 
     def _adopt(self, source: bytes) -> None:
         try:
-            self.pipeline, self.error = read_pipeline()[1] if source else None, None
+            self.pipeline, self.error = None if _is_blank(source) else read_pipeline()[1], None
         except InputError as error:
             self.error = str(error)
         self._source = source
@@ -134,10 +145,21 @@ def _on_disk() -> bytes:
 def _check(source: bytes) -> None:
     if len(source) > MAX_BYTES:
         raise InputError(f"{PIPELINE} would be past the limit of {MAX_BYTES:,} bytes")
+    if _is_blank(source):
+        return
     try:
         Document(PIPELINE, read_tree(source)).parse(Pipeline)
     except YamlError as error:
         raise InputError(f"{PIPELINE}, line {error.line}: {error}") from None
+
+
+def _is_blank(source: bytes) -> bool:
+    """Whether the file only lacks a subject, as it does once the last is removed."""
+    try:
+        stated = read_tree(source).plain() if source else {}
+    except YamlError:
+        return False
+    return isinstance(stated, dict) and stated.keys() <= Pipeline.model_fields.keys() - {"subjects"}
 
 
 def _conflict() -> Conflict:

@@ -1,27 +1,23 @@
 """Files dropped on the page: kept in archive/, and made a subject or a prop."""
 
-import importlib.util
 import itertools
-import math
 import re
 from collections.abc import Container
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..bodies import DEFAULT
 from ..decode.source import describe, read_pictures
 from ..decode.stills import read_still
-from ..geometry.arrays import Picture
-from ..handles.find import MIN_AREA
-from ..landmarks.detect import detect
-from ..landmarks.source import fetch_backbone
-from ..mask.choose import MaskChoice, choose_mask, cut
-from ..plumbing.errors import InputError, Refusal
+from ..mask.choose import choose_mask
+from ..plumbing.errors import InputError
 from ..plumbing.paths import RESERVED_NAMES
+from ..starter.choices import GAIT, Choices, frames_text
+from ..starter.look import look, spread_views
+from ..track.extra import has_extra
 from .store import ARCHIVE
 
 MAX_UPLOAD_BYTES = 1_000_000_000
-STARTING_VIEWS = 12
 _LONGEST_STEM = 50
 
 
@@ -49,34 +45,33 @@ def archive_path(filename: str) -> Path:
     return ARCHIVE / f"{free_name(filename, stems)}{suffix}"
 
 
-def subject_entry(source: Path, *, see: bool) -> dict[str, Any]:
-    """Return a new subject's settings. Raises InputError for a file that is no footage."""
+def subject_entry(source: Path, see: bool) -> dict[str, Any]:
+    """Return a new subject's settings. Raises InputError for a file that is no footage.
+
+    If it may `see` with the models, they are what `foundrig make` would choose.
+    """
     footage = describe(source)
-    _, picture = next(read_pictures(source, [0]))
-    choice = choose_mask(picture)
-    body = _seen_body(picture, choice) if see and choice else DEFAULT
-    entry: dict[str, Any] = {"source": source.as_posix(), "body": body}
-    if (stride := math.ceil(footage.count / STARTING_VIEWS)) > 1:
-        entry["frames"] = f"0-{footage.count - 1}:{stride}"
-    if mask := choice.mask if choice else {"sam" if has_sam() else "colour": {}}:
-        entry["mask"] = mask
-    return entry
-
-
-def _seen_body(picture: Picture, choice: MaskChoice) -> str:
-    try:
-        mask = cut(picture, choice) >= 128
-    except Refusal:
-        return DEFAULT
-    big_enough = mask.sum() >= MIN_AREA
-    return detect(picture[..., :3], mask, fetch_backbone()).body if big_enough else DEFAULT
+    if see:
+        chosen = look(source, footage)
+    else:
+        plain = choose_mask(next(read_pictures(source, [0]))[1])
+        chosen = Choices(plain.mask if plain else None, rigged=spread_views(footage))
+    mask = chosen.mask
+    if mask is None:
+        boxes = {"prompts": [asdict(chosen.subjects[0])]} if chosen.subjects else {}
+        mask = {"sam": boxes} if has_extra() else {"colour": {}}
+    entry = {
+        "source": source.as_posix(),
+        "body": chosen.body,
+        "hoofed": chosen.hoofed,
+        "frames": chosen.rigged and frames_text(chosen.rigged),
+        "mask": dict(mask) or None,
+        "fit": chosen.gait and {GAIT: {"frames": frames_text(chosen.gait), "loop": True}},
+    }
+    return {key: value for key, value in entry.items() if value is not None}
 
 
 def prop_entry(image: Path, bone: str, width: float) -> dict[str, Any]:
     """Return a new prop's settings, scaled to be `width` frame pixels long."""
     scale = width / max(read_still(image).shape[:2])
     return {"image": image.as_posix(), "bone": bone, "scale": float(f"{max(scale, 0.01):.2g}")}
-
-
-def has_sam() -> bool:
-    return importlib.util.find_spec("transformers") is not None

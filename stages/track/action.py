@@ -5,7 +5,7 @@ import importlib.metadata
 import itertools
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -48,8 +48,9 @@ def write_track(job: Job[TrackSettings]) -> None:
         )
     paths = dict(zip(settings.frames, job.output_list("masks"), strict=True))
     total = len(set().union(*plan_walks(settings.sam.prompts, settings.frames)))
-    watch, load = Watch(), partial(_load, settings.sam)
-    for frame, mask in track(job.input("source"), settings, load, _identity(job), job.cache, watch):
+    watch, identity = Watch(), _identity(job)
+    load = partial(_load, settings.sam.model_copy(update={"prompts": ()}), identity)
+    for frame, mask in track(job.input("source"), settings, load, identity, job.cache, watch):
         job.report(f"frame {len(watch.areas)} of {total}")
         if frame in paths:
             write_mask(paths[frame], mask * np.uint8(255))
@@ -63,7 +64,9 @@ def write_track(job: Job[TrackSettings]) -> None:
             job.warn(advice.format(_frames(found)))
 
 
-def _load(settings: SamSettings) -> Segmenter:
+@lru_cache(maxsize=1)
+def _load(settings: SamSettings, identity: bytes) -> Segmenter:
+    """A worker that stays keeps the model until its identity changes."""
     # Importing torch takes seconds, and a track that is all in the store does not need it.
     from .loading import load_network
 

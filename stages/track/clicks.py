@@ -22,6 +22,10 @@ class Clicks:
     points: Points  # (k, 2) in px of the frame
     labels: tuple[int, ...]
 
+    @property
+    def boxed(self) -> bool:
+        return BOX_START in self.labels
+
     def unmet(self, mask: Mask) -> list[int]:
         """Return the indices of the points that are on the wrong side of the mask."""
         return [
@@ -51,6 +55,11 @@ class Clicks:
     def _pixel(self, mask: Mask, index: int) -> tuple[int, int]:
         x, y = self.points[index]
         return min(round(y), mask.shape[0] - 1), min(round(x), mask.shape[1] - 1)
+
+
+def told(prompts: Sequence[Prompt]) -> str:
+    """Return one frame's prompts as text that differs when they do."""
+    return "".join(prompt.model_dump_json(exclude={"frame"}) for prompt in prompts)
 
 
 def merge_prompts(prompts: Sequence[Prompt]) -> Clicks | None:

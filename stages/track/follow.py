@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..geometry.arrays import Mask, Picture
-from .clicks import BOX_START, INCLUDE, Clicks
+from .clicks import INCLUDE, Clicks
 from .glimpse import NATIVE_SIDE, Effort, Glimpse, Memory, Recall, Segmenter
-from .window import Framing, Window, bounds, enclosing
+from .window import Box, Framing, Window, bounds, enclosing
 
 RECENT_POINTERS = 15  # as many as SAM was trained with
 MAX_LOOKS = 3
@@ -69,24 +69,15 @@ class Follower:
 
     def _find_prompted(self, segmenter: Segmenter, picture: Picture, clicks: Clicks) -> Glance:
         """Work at SAM's native size whatever the effort: later frames copy this mask's faults."""
-        shape, wide = self.framing.shape, self.framing.whole
-        box = None
+        tracked = box = None
         if self.prompted:
-            mask, _, _, glimpse = self._track(segmenter, picture)
-            box = bounds(mask)
-        if box or BOX_START in clicks.labels:
-            extent = np.vstack([clicks.points, np.reshape(box or (), (-1, 2))])
-            wide = self.framing.around(enclosing(extent), PROMPT_MARGIN)
+            tracked, _, _, glimpse = self._track(segmenter, picture)
+            box = bounds(tracked)
+        wide = prompted_window(self.framing, box, clicks)
         features = segmenter.look(wide.crop(picture, NATIVE_SIDE))
-        # Exclusions alone cannot say where a lost subject is.
-        if not box and any(clicks.labels):
-            glimpse = segmenter.propose(features, wide.place(clicks.points), clicks.labels)[0]
-            mask = wide.uncrop(glimpse.logits, shape)
-        # SAM's memory, or a box, outweighs a click. So the part under it is found by itself.
-        for index in clicks.unmet(mask):
-            if index in clicks.unmet(mask):
-                parts = segmenter.propose(features, wide.place(clicks.points[[index]]), [INCLUDE])
-                mask = clicks.edit(mask, index, [wide.uncrop(p.logits, shape) for p in parts])
+        start = tracked if box else None
+        mask, proposed = prompted_mask(segmenter, features, wide, self.framing.shape, clicks, start)
+        glimpse = proposed or glimpse
         box = bounds(mask)
         window = self.framing.around(box) if box else wide
         if (window, self.side) != (wide, NATIVE_SIDE):
@@ -94,3 +85,42 @@ class Follower:
         levels = window.crop(mask * np.uint8(255), self.side)
         glimpse = replace(glimpse, logits=levels - np.float32(127.5))
         return Glance(mask, window, segmenter.remember(features, glimpse, prompted=True))
+
+
+def prompted_window(framing: Framing, tracked: Box | None, clicks: Clicks | None) -> Window:
+    """Return the window in which a frame's prompts are read, round its box or its tracked mask.
+
+    Only a point outside it changes it, so that one embedding serves click after click.
+    """
+    points = clicks.points if clicks else np.empty((0, 2))
+    corners = np.vstack(
+        [points[: 2 * bool(clicks and clicks.boxed)], np.reshape(tracked or (), (-1, 2))]
+    )
+    if not len(corners):
+        return framing.whole
+    window = framing.around(enclosing(corners), PROMPT_MARGIN)
+    if (np.abs(window.place(points) - 0.5) < 0.5).all():
+        return window
+    return framing.around(enclosing(np.vstack([points, corners])), PROMPT_MARGIN)
+
+
+def prompted_mask(
+    segmenter: Segmenter,
+    features: Any,
+    window: Window,
+    shape: tuple[int, int],
+    clicks: Clicks,
+    tracked: Mask | None,
+) -> tuple[Mask, Glimpse | None]:
+    """Return the tracked mask corrected by the clicks, or with none, a new one and its glimpse."""
+    mask, glimpse = np.zeros(shape, bool) if tracked is None else tracked, None
+    # Exclusions alone cannot say where a lost subject is.
+    if tracked is None and any(clicks.labels):
+        glimpse = segmenter.propose(features, window.place(clicks.points), clicks.labels)[0]
+        mask = window.uncrop(glimpse.logits, shape)
+    # SAM's memory, or a box, outweighs a click. So the part under it is found by itself.
+    for index in clicks.unmet(mask):
+        if index in clicks.unmet(mask):
+            parts = segmenter.propose(features, window.place(clicks.points[[index]]), [INCLUDE])
+            mask = clicks.edit(mask, index, [window.uncrop(part.logits, shape) for part in parts])
+    return mask, glimpse

@@ -5,7 +5,7 @@ Transformers' own video session keeps every frame and is tied to one window of 1
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -51,6 +51,11 @@ class Network:
         if model.config.memory_attention_num_attention_heads == 1:
             for layer in model.memory_attention.layers:
                 layer.cross_attn_image = PooledAttention(layer.cross_attn_image)
+
+    def between_blocks(self, call: Callable[[], None]) -> None:
+        """Have a look at the native size call this as it goes, which may pause or end it."""
+        for block in self.model.vision_encoder.backbone.blocks:
+            block.register_forward_pre_hook(lambda *_: call())
 
     @torch.inference_mode()
     def look(self, view: Picture) -> Features:

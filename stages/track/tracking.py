@@ -11,10 +11,11 @@ import numpy as np
 from ..decode.source import read_pictures
 from ..geometry.arrays import Mask, Picture
 from ..plumbing.files import read_png, write_png
-from .clicks import merge_prompts
+from .clicks import merge_prompts, told
 from .flags import Watch
 from .follow import Follower
 from .glimpse import EFFORTS, Segmenter
+from .latest import LatestMasks
 from .repeats import repeats
 from .settings import TrackSettings
 from .store import Store, chain_key
@@ -38,14 +39,14 @@ def track(
     """
     shape, sam = (settings.height, settings.width), settings.sam
     store, load, effort = Store(folder), cache(load), EFFORTS[sam.quality]
+    latest = LatestMasks(folder)
     for walk in plan_walks(sam.prompts, settings.frames):
         follower, key = Follower(shape, effort), identity
         segmented: Picture | None = None
         with closing(_pictures(source, walk, folder / "backwards")) as pictures:
             for frame, picture in pictures:
                 prompts = [prompt for prompt in sam.prompts if prompt.frame == frame]
-                told = "".join(prompt.model_dump_json(exclude={"frame"}) for prompt in prompts)
-                key = chain_key(key, f"{shape}{told}".encode(), picture.tobytes())
+                key = chain_key(key, f"{shape}{told(prompts)}".encode(), picture.tobytes())
                 clicks = merge_prompts(prompts)
                 # Against the last frame segmented, so that slow motion adds up to a change.
                 if clicks or segmented is None or not repeats(picture, segmented, follower.window):
@@ -58,8 +59,10 @@ def track(
                 watch.note(frame, picture, mask, first=frame == walk.start)
                 if clicks and clicks.unmet(mask):
                     watch.unmet.add(frame)
+                latest.save(frame, mask, told(prompts))
                 yield frame, mask
     store.prune()
+    latest.keep_only(watch.areas)
 
 
 def _pictures(source: Path, walk: range, spool: Path) -> Generator[tuple[int, Picture], None, None]:

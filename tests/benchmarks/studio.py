@@ -4,6 +4,7 @@ import os
 import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -13,13 +14,16 @@ from tests.projects import Project
 from tests.studios import RunningStudio
 from tests.synthetic import DOG
 
-ROUNDS = 3
+ROUNDS = 5
+PARTS = ([497, 222], [145, 280], [172, 384])  # the dog's tail, head and foreleg
+RESTING = 0.05  # of a core
 
 
 def run(data):
     yield f"load average {psutil.getloadavg()[0]:.1f} on {os.cpu_count()} cores"
     with tempfile.TemporaryDirectory() as scratch:
         yield from _drags(Path(scratch, "drag"), data)
+        yield from _clicks(Path(scratch, "click"), data)
         yield _opening(Path(scratch, "long"))
 
 
@@ -54,9 +58,51 @@ def _drags(folder, data):
             _rigged(studio)
             studio.ask("clip", subject="lion", name="walk")
 
-        times = [_timed(studio, lambda step=step: drag(step)) for step in range(1, ROUNDS + 2)]
-        wall, cpu = map(statistics.median, zip(*times[1:], strict=True))
-        yield f"from letting go of a joint to its walk: {wall:.2f} s ({cpu:.2f} CPU s); aim 1.5 s"
+        times = [_timed(studio, partial(drag, step)) for step in range(1, ROUNDS + 2)]
+        yield f"from letting go of a joint to its walk: {_median(times[1:])}; aim 1.5 s"
+
+
+def _clicks(folder, data):
+    """Each takes a part away, and is timed from its edit to the picture of its mask."""
+    source = data.resolve() / "footage/dog-side-walk/video.mp4"
+    prompts = [{"frame": 0, "box": [123, 189, 521, 420]}]
+    dog = {"source": str(source), "frames": "0,3", "mask": {"sam": {"prompts": prompts}}}
+    Project(folder, {"subjects": {"dog": dog}})
+    place = ["subjects", "dog", "mask", "sam", "prompts"]
+    with RunningStudio(folder) as studio:
+
+        def shown(frame):
+            return studio.send(f"/api/picture/mask?subject=dog&frame={frame}")[1]
+
+        def click(frame, point):
+            before = shown(frame)
+            prompts.append({"frame": frame, "exclude": [point]})
+            revision = studio.state()["revision"]
+
+            def work():
+                studio.ask("edit", subject="dog", revision=revision, changes=[[place, prompts]])
+                studio.ask("segment", subject="dog", frame=frame)
+                assert shown(frame) != before
+
+            spent = _timed(studio, work)
+            studio.ask("stop")  # the track that follows would be counted in the next click
+            return spent
+
+        studio.ask("focus", subject="dog")
+        _rigged(studio)
+        studio.ask("stop")
+        studio.ask("segment", subject="dog", frame=3)
+        while _timed(studio, partial(time.sleep, 1))[1] > RESTING:
+            pass
+        times = [click(3, point) for point in PARTS]
+        yield f"a SAM click on an open frame: {_median(times)}; aim 1 s"
+        studio.ask("segment", subject="dog", frame=2)
+        yield f"a SAM click in the moment that its frame opens: {_median([click(2, PARTS[0])])}"
+
+
+def _median(times):
+    wall, cpu = map(statistics.median, zip(*times, strict=True))
+    return f"{wall:.2f} s ({cpu:.2f} CPU s)"
 
 
 def _opening(folder):

@@ -22,6 +22,7 @@ export class Player {
   /** @type {Kit | null} */ kit = null;
   /** @type {Reel | null} */ reel = null;
   /** @type {WebGLTexture[]} */ #textures = [];
+  /** @type {Frame | null} */ #held = null;
   #box = [0, 0, 1, 1];
   #camera = { x: 0, y: 0, scale: 1 };
   #travelled = 0;
@@ -55,7 +56,7 @@ export class Player {
     return this.reel?.duration ?? 0;
   }
 
-  /** With no kit, the last one is used.
+  /** With no kit, the last one is used. Unless it is to `reframe`, the view only widens.
    * @param {Kit | null} kit @param {Reel | null} reel */
   async show(kit, reel, reframe = true) {
     const gl = this.#gl;
@@ -66,8 +67,13 @@ export class Player {
       this.kit = kit;
     }
     this.reel = reel;
-    if (reel && reframe) this.#box = bounds(reel);
-    this.#stale = true;
+    if (reel) this.#box = bounds(reel, reframe ? undefined : this.#box);
+    this.hold(null);
+  }
+
+  /** Shows a pose in the clip's place, or with none, the clip again. @param {Frame | null} frame */
+  hold(frame) {
+    [this.#held, this.#stale] = [frame, true];
   }
 
   /** @param {number} time @param {boolean} playing */
@@ -101,7 +107,7 @@ export class Player {
     const x = width / 2 - (scale * (left + right)) / 2;
     const y = height / 2 + (scale * (top + bottom)) / 2;
     this.#camera = { x, y, scale };
-    const frame = frameAt(reel, this.time);
+    const frame = this.#held ?? frameAt(reel, this.time);
     this.#drawGround(pen, width, height);
     this.#drawMeshes(frame, width, height);
     const shown = frame.floor ? Math.min(Math.max(y / height, 0.01), 1) : 1;
@@ -160,17 +166,23 @@ function frameAt({ frames }, time) {
   if (next < 1) return frames.at(next) ?? frames[0];
   const [a, b] = [frames[next - 1], frames[next]];
   const share = (time - a.time) / (b.time - a.time);
+  const mixed = (/** @type {number[]} */ from, /** @type {number[]} */ to) =>
+    from.map((value, index) => value + share * (to[index] - value));
+  const tips = Object.entries(a.tips ?? {}).map(([name, at]) => [
+    name,
+    mixed(at, b.tips?.[name] ?? at),
+  ]);
   const draws = a.draws.map((draw, index) => {
     const other = b.draws[index];
     if (other?.mesh !== draw.mesh) return draw;
-    return { ...draw, xy: draw.xy.map((value, i) => value + share * (other.xy[i] - value)) };
+    return { ...draw, xy: mixed(draw.xy, other.xy) };
   });
-  return { ...a, draws };
+  return { ...a, draws, tips: Object.fromEntries(tips) };
 }
 
 /** @param {Reel} reel */
-function bounds(reel) {
-  const box = [Infinity, 0, -Infinity, 1];
+function bounds(reel, least = [Infinity, 0, -Infinity, 1]) {
+  const box = [...least];
   for (const { xy } of reel.frames.flatMap((frame) => frame.draws)) {
     xy.forEach((value, index) => {
       const axis = index % 2;

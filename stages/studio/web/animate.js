@@ -17,8 +17,8 @@ import {
   toggle,
   wrapped,
 } from "./dom.js";
-import { chosenClip, clips, player } from "./playback.js";
-import { choose, edit, setter, state, subject, ui } from "./session.js";
+import { chosenClip, clips, isKeyable, player, saveKey } from "./playback.js";
+import { ask, choose, edit, setter, state, subject, ui, without } from "./session.js";
 
 /** Channels, by the role that a body needs for them. @type {Record<string, Record<string, string[]>>} */
 const GROUPS = {
@@ -35,6 +35,7 @@ const GROUPS = {
   },
 };
 const LEAST_GAP = 0.02;
+const SAME_KEY = 0.03;
 let limb = "all";
 
 const own = () => subject().settings.clips?.[chosenClip()] ?? {};
@@ -44,15 +45,15 @@ const chosenKey = () => Math.min(ui.key, keys().length - 1);
 /** @param {number} time */
 const rounded = (time) => Math.round(time * 100) / 100;
 
-/** @param {string} label @param {() => any[]} changed */
-function saveKeys(label, changed) {
-  const sorted = () => changed().sort((a, b) => a.at - b.at);
+/** @param {string} label @param {() => any[] | null} changed */
+function setKeys(label, changed) {
+  const sorted = () => changed()?.sort((a, b) => a.at - b.at) ?? null;
   return edit(label, [["clips", chosenClip(), "keys"], sorted]);
 }
 
 /** @param {string} label @param {(key: any) => object} change */
 function changeKey(label, change, index = chosenKey()) {
-  return saveKeys(label, () =>
+  return setKeys(label, () =>
     keys().map((key, at) => (at === index ? { ...key, ...change(key) } : key)),
   );
 }
@@ -66,32 +67,27 @@ function pick(index) {
 /** @param {number} index @param {number} time */
 async function moveKey(index, time) {
   const at = rounded(Math.max(time, 0));
-  await changeKey("move a key", () => ({ at }), index);
-  pick(
-    Math.max(
-      keys().findIndex((key) => key.at === at),
-      0,
-    ),
-  );
+  const moved = await changeKey("move a key", () => ({ at }), index);
+  pick(moved ? keys().findIndex((key) => key.at === at) : index);
 }
 
-async function addKey() {
-  const here = rounded(Math.min(player.time, player.duration));
-  const taken = keys().some((key) => Math.abs(key.at - here) < LEAST_GAP);
-  const at = taken ? rounded(keys()[keys().length - 1].at + 0.5) : here;
-  await saveKeys("add a key", () => [...keys(), { at }]);
-  pick(
-    Math.max(
-      keys().findIndex((key) => key.at === at),
-      0,
-    ),
-  );
+/** @param {string} label @param {number} time @param {(string | number)[][]} values */
+function setKey(label, time, values = []) {
+  const clip = chosenClip();
+  return saveKey(label, () => ask("key", { clip, time, values }));
+}
+
+/** Where there is one already, the new key goes after the last. */
+function addKey() {
+  const here = Math.min(player.time, player.duration);
+  const taken = keys().some((key) => Math.abs(key.at - here) <= SAME_KEY);
+  return setKey("add a key", taken ? keys()[keys().length - 1].at + 0.5 : here);
 }
 
 async function addClip() {
   const clip = freeName("my_clip", clips());
   await edit("add a clip", [["clips", clip], { keys: [{ at: 0 }, { at: 1 }] }]);
-  player.seek(1, false);
+  player.seek(0.5, false);
   choose({ clip, key: 1 });
 }
 
@@ -113,12 +109,8 @@ function channelSlider(channel) {
     channel,
     values.filter((value) => value != null).at(-1) ?? 0,
     [least, most],
-    (value) => {
-      player.seek(keys()[chosenKey()].at, false);
-      changeKey(`pose ${channel}`, (key) => ({
-        [channel]: by_limb ? { ...key[channel], [limb]: value } : value,
-      }));
-    },
+    (value) =>
+      setKey(`pose ${channel}`, keys()[chosenKey()].at, [[channel, by_limb ? limb : "", value]]),
   );
 }
 
@@ -140,9 +132,7 @@ function keyControls() {
     choice("Ease", ["smooth", "linear", "in", "out"], key.ease ?? "smooth", (ease) =>
       changeKey("ease a key", () => ({ ease })),
     ),
-    button("Delete key", () =>
-      saveKeys("delete a key", () => keys().filter((_, at) => at !== index)),
-    ),
+    button("Delete key", () => setKeys("delete a key", () => without(keys(), index))),
     ...Object.entries(GROUPS).flatMap(([title, roles]) => [
       heading(title),
       title === "Limbs" &&
@@ -189,7 +179,16 @@ export function drawKeys() {
     });
     return node;
   });
-  refill(byId("keys"), ui.mode === "Animate" ? diamonds : []);
+  refill(byId("keys"), ui.mode === "Animate" ? [...ruler(), ...diamonds] : []);
+}
+
+function ruler() {
+  const step = [0.1, 0.25, 0.5, 1, 5, 20].find((each) => player.duration / each <= 8) ?? 60;
+  return Array.from({ length: Math.ceil(player.duration / step + 1e-6) }, (_, index) => {
+    const label = html("span", { "aria-hidden": true }, String(rounded(index * step)));
+    label.style.left = `${(100 * index * step) / player.duration}%`;
+    return label;
+  });
 }
 
 /** @type {import("./stage.js").Mode} */
@@ -197,24 +196,20 @@ export const animate = {
   panel() {
     const { plan, settings } = subject();
     const clip = chosenClip();
-    const [builtIn, fixed] = [
-      clip in plan.clips,
-      settings.fit?.[clip] || own().motion || own().bvh,
-    ];
-    const keyOver = async () => {
-      if (builtIn && !keys().length && !own().from)
-        await edit("key over a clip", [["clips", clip, "from"], clip]);
-      await addKey();
-    };
+    const [builtIn, fixed] = [clip in plan.clips, !isKeyable()];
     return [
       heading(spoken(clip)),
       wrapped(
         button("New clip", addClip),
-        !fixed && button("Add key", keyOver),
+        !fixed && button("Add key", addKey),
         settings.clips?.[clip] &&
           button(builtIn ? "Reset" : "Delete", () => setter("clips", clip)(null)),
       ),
-      fixed && hint("This clip follows footage or a file."),
+      hint(
+        fixed
+          ? "This clip follows footage or a file."
+          : "Pause, and drag a foot, the head, the tail or the body. That sets a key at this moment.",
+      ),
       !builtIn && settings.clips?.[clip] && html("div", {}, entry("Name", clip, rename, "text")),
       !builtIn && !fixed && toggle("Loop", Boolean(own().loop), setter("clips", clip, "loop")),
       ...(fixed ? [] : tuning()),
@@ -224,7 +219,6 @@ export const animate = {
             heading("Size"),
             entry("Height, metres", settings.height, setter("height"), "number", "usual"),
           ]),
-      hint("Pause, then pull a foot or the head to test the bend."),
     ];
   },
 };

@@ -99,7 +99,7 @@ export function entry(label, value, act, type = "number", placeholder = "") {
 /** @param {string} label @param {number} value @param {number[]} range @param {(value: number) => unknown} act */
 export function slider(label, value, [min, max], act) {
   const step = max - min > 20 ? 1 : 0.01;
-  const shown = html("output", {}, String(value));
+  const shown = html("output", {}, String(Number(value.toFixed(step < 1 ? 2 : 0))));
   const control = html("input", {
     type: "range",
     min,

@@ -2,6 +2,7 @@
 
 import {
   button,
+  byId,
   caption,
   choice,
   heading,
@@ -12,20 +13,23 @@ import {
   row,
   spoken,
   svg,
+  wrapped,
 } from "./dom.js";
 import { rigFrame, riggedFrames } from "./masks.js";
-import { choose, edit, inFrame, override, setter, state, subject, ui } from "./session.js";
+import { act, choose, edit, inFrame, override, setter, state, subject, ui } from "./session.js";
 import { handle } from "./stage.js";
 
 /** @typedef {import("./session.js").Chain} Chain @typedef {import("./session.js").Change} Change */
 
 const DOUBTFUL = 0.5;
+const MOST_LISTED = 6;
 
 /** Returns where each joint is. One just moved is shown there until the rig catches up.
  * @returns {Record<string, number[]>} */
 function places() {
   const { rig } = subject();
-  const waiting = !rig || state.build.phase === "frame";
+  const { phase, failures } = state.build;
+  const waiting = !rig || ["frame", "stopped"].includes(phase) || failures.length;
   return { ...rig?.joints, ...(waiting ? override().joints : {}) };
 }
 
@@ -35,6 +39,24 @@ const chainOf = (joint) => subject().plan.chains.find((chain) => chain.joints.in
 const tipOf = (chain) => chain.joints[chain.joints.length - 1];
 /** @param {string} joint */
 const sideOf = (joint) => `side-${chainOf(joint)?.side ?? "middle"}`;
+
+/** @param {string} joint */
+const isDoubtful = (joint) =>
+  !override().joints?.[joint] && (subject().rig?.confidence[joint] ?? 1) < DOUBTFUL;
+
+/** A button that leads to a joint's handle. @param {string} joint */
+const finder = (joint) =>
+  button(
+    spoken(joint),
+    () =>
+      byId("marks")
+        .querySelector(`[data-key="${CSS.escape(spoken(joint))}"]`)
+        ?.focus(),
+    {
+      class: "chip check",
+      "aria-label": `Find ${spoken(joint)}`,
+    },
+  );
 
 /** @param {(bone: string) => Record<string, any>} more @param {string} kind */
 export function boneLines(kind = "", more = () => ({})) {
@@ -153,11 +175,10 @@ export const joints = {
     return { tip: `Click the ${spoken(joint)}`, click };
   },
   marks() {
-    const lines = boneLines();
+    const [lines, others] = [boneLines(), Object.values(places())];
     const dots = Object.entries(places()).map(([joint, point]) => {
       const given = override().joints?.[joint];
-      const doubtful = !given && (subject().rig?.confidence[joint] ?? 1) < DOUBTFUL;
-      const kind = `${sideOf(joint)} ${given ? "given" : ""} ${doubtful ? "doubtful" : ""}`;
+      const kind = `${sideOf(joint)} ${given ? "given" : ""} ${isDoubtful(joint) ? "doubtful" : ""}`;
       const stretch = (/** @type {number[]} */ [x, y]) => {
         for (const line of lines) {
           for (const end of [1, 2].filter((each) => line.getAttribute(`data-${each}`) === joint)) {
@@ -166,7 +187,7 @@ export const joints = {
           }
         }
       };
-      return handle(spoken(joint), point, kind, (to) => place(joint, to), stretch);
+      return handle(spoken(joint), point, kind, (to) => place(joint, to), stretch, others);
     });
     return [...lines, ...dots];
   },
@@ -180,14 +201,23 @@ export const joints = {
       ];
     }
     const all = [...new Set(plan.chains.flatMap((chain) => chain.joints))];
+    const doubts = Object.keys(places())
+      .filter(isDoubtful)
+      .sort((a, b) => rig.confidence[a] - rig.confidence[b])
+      .slice(0, MOST_LISTED);
     const facing = override().facing ?? settings.facing ?? "auto";
     return [
       refusal && heading("Not rigged"),
       refusal && html("p", { class: "broken" }, refusal.split("\n")[0]),
       heading("Body"),
-      choice("Body", state.bodies, settings.body ?? "quadruped", changeBody),
+      choice("Body", state.bodies, settings.body ?? "quadruped", (name) => act("rebody", { name })),
       choice("Facing", ["auto", "left", "right", "front"], facing, setter(...inFrame("facing"))),
       rig && facing === "auto" && hint(`Seen as facing ${rig.facing}.`),
+      ...(rig?.warnings ?? [])
+        .filter((text) => text.includes("set body:"))
+        .map((text) => html("p", { class: "check" }, text.split(" If ")[0])),
+      doubts.length > 0 && heading("Most doubtful"),
+      doubts.length > 0 && wrapped(...doubts.map(finder)),
       heading("Limbs"),
       ...plan.chains.filter((chain) => chain.limb).map(limbRow),
       heading("Your joints"),
@@ -201,15 +231,3 @@ export const joints = {
     ];
   },
 };
-
-/** Corrections that name the old body's parts would stop the build. @param {string} body */
-function changeBody(body) {
-  const frames = Object.keys(subject().settings.overrides ?? {});
-  /** @type {Change[]} */
-  const dropped = frames.flatMap((frame) =>
-    ["joints", "absent", "layers", "hold"].map(
-      (key) => /** @type {Change} */ ([["overrides", frame, key], null]),
-    ),
-  );
-  edit(`make it a ${body}`, [["body"], body], ...dropped);
-}

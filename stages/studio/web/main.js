@@ -5,12 +5,13 @@ import { button, byId, chooseFile, html, menu, refill } from "./dom.js";
 import { exports } from "./exports.js";
 import { joints } from "./joints.js";
 import { layers } from "./layers.js";
-import { masks, riggedFrames } from "./masks.js";
+import { masks } from "./masks.js";
 import { drawPlayback, togglePlay } from "./playback.js";
 import { addProp, props } from "./props.js";
 import { reviewPanel } from "./review.js";
-import { act, changes, choose, show, state, subject, ui, upload, watch } from "./session.js";
-import { drawStage, fit } from "./stage.js";
+import { act, ask, changes, choose, show, state, subject, ui, upload, watch } from "./session.js";
+import { drawStage } from "./stage.js";
+import { frameStrip, stepRigged } from "./strip.js";
 import { weights } from "./weights.js";
 
 /** @type {Record<string, import("./stage.js").Mode>} */
@@ -23,6 +24,20 @@ const MODES = {
   Props: props,
   Export: exports,
 };
+/** @type {Record<string, string>} */
+const DOING = {
+  decode: "reading frames",
+  track: "tracking",
+  mask: "masking",
+  joints: "finding joints",
+  layers: "cutting layers",
+  mesh: "meshing",
+  weights: "weighting",
+  fit: "capturing motion",
+  spine: "animating",
+  review: "reviewing",
+  export: "exporting",
+};
 /** A control is not redrawn under the pointer that holds it. @type {Element | null} */
 let held = null;
 
@@ -31,13 +46,19 @@ const addSubject = (file) => upload("subject", file);
 /** @param {string} mode */
 const enter = (mode) => choose({ mode, tool: "", placing: "", ring: null });
 
+/** @param {string} step such as "track:dog frame 3 of 9" */
+function spokenStep(step) {
+  const [, stage = "", detail = ""] = step.match(/^(\w+)\S* ?(.*)/) ?? [];
+  return `${DOING[stage] ?? "building"} ${detail}`.trim();
+}
+
 function status() {
   const { phase, step, done, total, failures } = state.build;
-  const busy = !["idle", "stopped"].includes(phase);
+  const busy = Boolean(ui.adding) || !["idle", "stopped"].includes(phase);
   const rest = phase === "stopped" ? "stopped" : failures.length ? "not built" : "up to date";
-  const doing = busy ? step.replace(/:\S*/, "") || "building" : rest;
+  const doing = busy ? spokenStep(step) : rest;
   const text = ui.adding
-    ? `Adding ${ui.adding}…`
+    ? `Looking at ${ui.adding}…`
     : ui.saving
       ? "Saving…"
       : subject()
@@ -49,11 +70,11 @@ function status() {
     html("span", {}, ui.offline ? "Not connected" : text),
     busy &&
       html("progress", {
-        value: total && step ? done : null,
+        value: total && step && !ui.adding ? done : null,
         max: total || 1,
         "aria-label": "Build",
       }),
-    busy && button("Stop", () => act("stop")),
+    busy && button("Stop", () => ask("stop").catch(() => {})),
     phase === "stopped" && subject() && button("Resume", () => act("focus")),
   );
 }
@@ -74,6 +95,11 @@ function bar() {
     subject() &&
       button("Add…", () => chooseFile(addSubject), {
         title: "Add a subject from a picture or a video",
+      }),
+    subject() &&
+      button("Remove", () => act("remove"), {
+        "aria-label": "Remove subject",
+        title: "Take this subject out of the project. Its file stays, and Undo brings it back",
       }),
     subject() && html("nav", { "aria-label": "Mode" }, ...modes),
     button("Undo", () => act("undo"), {
@@ -96,47 +122,6 @@ function notices() {
   return [
     ...[...new Set(standing.filter(Boolean))].slice(0, 2).map((text) => html("div", {}, text)),
     ui.message && html("div", {}, html("span", { class: "grow" }, ui.message), dismiss),
-  ];
-}
-
-/** @param {number} way */
-function stepRigged(way) {
-  const further = riggedFrames().filter((frame) => (frame - ui.frame) * way > 0);
-  if (further.length) show(ui.subject, further[way > 0 ? 0 : further.length - 1]);
-}
-
-function frameStrip() {
-  const count = subject().footage?.count ?? 1;
-  const fitting = button("Fit", () => fit(), {
-    title: "The wheel zooms, and the right button pans",
-  });
-  if (count === 1)
-    return [html("span", { class: "grow hint" }, subject().settings.source), fitting];
-  const shown = html("output", {}, `${ui.frame} / ${count - 1}`);
-  const scrub = html("input", {
-    type: "range",
-    max: count - 1,
-    value: ui.frame,
-    "aria-label": "Frame",
-    "data-key": "Frame",
-  });
-  scrub.addEventListener("input", () => {
-    shown.replaceChildren(`${scrub.value} / ${count - 1}`);
-    show(ui.subject, scrub.valueAsNumber, false);
-  });
-  scrub.addEventListener("change", () => show(ui.subject, scrub.valueAsNumber));
-  return [
-    button("◀", () => stepRigged(-1), {
-      "aria-label": "Previous rigged frame",
-      title: "Previous rigged frame ([)",
-    }),
-    button("▶", () => stepRigged(1), {
-      "aria-label": "Next rigged frame",
-      title: "Next rigged frame (])",
-    }),
-    scrub,
-    shown,
-    fitting,
   ];
 }
 
@@ -199,11 +184,17 @@ for (const end of ["pointerup", "pointercancel", "change"]) {
     setTimeout(draw);
   });
 }
-addEventListener("dragover", (event) => event.preventDefault());
+const dropsProp = () => ui.mode === "Props" && subject()?.rig;
+addEventListener("dragover", (event) => {
+  event.preventDefault();
+  if (event.dataTransfer?.types.includes("Files"))
+    document.body.dataset.drop = `Drop to add a ${dropsProp() ? "prop" : "subject"}`;
+});
+addEventListener("dragleave", (event) => event.relatedTarget || delete document.body.dataset.drop);
 addEventListener("drop", (event) => {
   event.preventDefault();
-  for (const file of event.dataTransfer?.files ?? [])
-    (ui.mode === "Props" && subject()?.rig ? addProp : addSubject)(file);
+  delete document.body.dataset.drop;
+  for (const file of event.dataTransfer?.files ?? []) (dropsProp() ? addProp : addSubject)(file);
 });
 byId("choose").addEventListener("click", () => chooseFile(addSubject));
 changes.addEventListener("change", draw);

@@ -14,7 +14,7 @@ import {
   toggle,
   wrapped,
 } from "./dom.js";
-import { choose, edit, setter, state, subject, without } from "./session.js";
+import { act, ask, choose, edit, setter, state, subject, ui, without } from "./session.js";
 import { box, rectangle } from "./stage.js";
 
 /** @type {Record<string, string>} */
@@ -28,10 +28,13 @@ const KINDS = {
 const PROMPTS = ["mask", "sam", "prompts"];
 /** The frame at which a range to capture starts. @type {number | null} */
 let start = null;
+let segmented = "";
+/** A subject whose body is to be told from its first mask. */
+let bodyless = "";
 
 const mask = () => subject().settings.mask ?? {};
 /** @returns {any[]} */
-const prompts = () => mask().sam?.prompts ?? [];
+export const prompts = () => mask().sam?.prompts ?? [];
 const tools = () => [...(mask().sam ? ["Select"] : []), "Paint", "Erase"];
 /** @param {any} prompt */
 const isHere = (prompt) => (prompt.frame ?? 0) === subject().frame;
@@ -46,7 +49,27 @@ function prompt(change) {
     all[found < 0 ? all.length : found] = { ...old, ...change(old) };
     return all;
   };
+  if (!prompts().length && !subject().settings.body) bodyless = ui.subject;
   return edit("prompt SAM", [PROMPTS, changed]);
+}
+
+/** Has SAM open the frame on show and answer its prompts, whenever either has changed. */
+async function segment() {
+  const { name, frame, track_stamp } = subject();
+  const now = JSON.stringify([name, frame, prompts().filter(isHere), track_stamp]);
+  if (ui.segmenting || now === segmented) return;
+  [segmented, ui.segmenting] = [now, true];
+  const first = name === bodyless && prompts().length;
+  try {
+    await ask("segment", { subject: name, frame });
+    choose({ segmenting: false, answers: ui.answers + 1 });
+    if (!first) return;
+    bodyless = "";
+    const { body } = await ask("body", { subject: name, frame });
+    if (body && ui.subject === name && !subject().settings.body) act("rebody", { name: body });
+  } catch (error) {
+    choose({ segmenting: false, message: /** @type {Error} */ (error).message });
+  }
 }
 
 /** @type {import("./stage.js").Tool} */
@@ -94,24 +117,41 @@ function spelt(frames) {
   return runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(", ");
 }
 
-export const rigFrame = () =>
-  edit("rig this frame", [["frames"], spelt([...riggedFrames(), subject().frame])]);
+/** @returns {import("./session.js").Change} */
+const rigging = () => [["frames"], spelt([...riggedFrames(), subject().frame])];
+export const rigFrame = () => edit("rig this frame", rigging());
+
+/** Whether the track has any reason to pass through the frame on show. */
+function isOnTheWay() {
+  const { frame, settings } = subject();
+  const needed = [
+    ...riggedFrames(),
+    ...Object.values(settings.fit ?? {}).flatMap((fit) => fit.frames ?? []),
+    ...prompts().flatMap((each) => (each.box ? [each.frame ?? 0] : [])),
+  ];
+  return needed.some((each) => each <= frame) && needed.some((each) => each >= frame);
+}
 
 function frameControls() {
-  const { frame, settings } = subject();
+  const { frame, settings, emitted } = subject();
+  const main = settings.export?.view ?? (emitted && Number(emitted.view.slice(1)));
   const others = riggedFrames().filter((each) => each !== frame);
+  const view = settings.export?.view === frame ? null : (settings.export?.view ?? null);
+  const leaveOut = () =>
+    others.length
+      ? edit("leave this frame out", [["frames"], spelt(others)], [["export", "view"], view])
+      : choose({ message: "A subject needs one rigged frame. Rig another first." });
   return [
     heading(`Frame ${frame}`),
-    toggle("Rig it", riggedFrames().includes(frame), (on) =>
-      on ? rigFrame() : edit("leave this frame out", [["frames"], spelt(others)]),
-    ),
+    toggle("Rig it", riggedFrames().includes(frame), (on) => (on ? rigFrame() : leaveOut())),
     toggle("Main view", settings.export?.view === frame, (on) =>
       edit(
         "choose the main view",
         [["export", "view"], on ? frame : null],
-        [["frames"], spelt([...others, frame])],
+        ...(riggedFrames().includes(frame) ? [] : [rigging()]),
       ),
     ),
+    main !== null && hint(`The exported clips are posed from frame ${main}.`),
   ];
 }
 
@@ -149,7 +189,15 @@ function captureControls() {
 export const masks = {
   tool() {
     const name = chosenTool(tools());
-    if (name === "Select") return select;
+    if (name === "Select") {
+      if (!ui.scrubbing) segment();
+      const { frame, settings } = subject();
+      if (settings.mask.replace?.[frame])
+        return { tip: "Remove this frame's paint to use SAM on it" };
+      return ui.segmenting && !ui.answers
+        ? { ...select, tip: "Starting SAM… You can draw already" }
+        : select;
+    }
     return brush(
       name === "Erase" ? "Brush away what is not the subject" : "Brush in what is missing",
       name === "Erase",
@@ -181,6 +229,9 @@ export const masks = {
           caption("This frame's box and clicks"),
           remover("the prompt", () => setter(...PROMPTS)(without(prompts(), here))),
         ),
+      mask().sam &&
+        !isOnTheWay() &&
+        hint("The track comes this far once you rig or capture this frame."),
       painted &&
         row(
           caption("This frame is painted"),

@@ -1,20 +1,13 @@
 // The clip beside the picture: it is posed again whenever the rig or its settings change.
 
 import { Player } from "../../spine/preview/player.js";
-import { arrow, byId, follow, html, refill, spoken } from "./dom.js";
-import { riggedFrames } from "./masks.js";
-import { ask, choose, subject, ui } from "./session.js";
-
-const PULL_STEP = 6; // CSS pixels an arrow key
+import { byId, refill } from "./dom.js";
+import { drawGrips } from "./pulls.js";
+import { ask, choose, editWith, subject, ui } from "./session.js";
 
 export const player = new Player(byId("canvas"), drawn);
-let shown = "";
+let [shown, framed] = ["", ""];
 let posing = false;
-/** The reel that a pull has put aside. @type {typeof player.reel} */
-let aside = null;
-/** @type {{name: string, target: number[]} | null} */
-let wanted = null;
-let pulling = false;
 
 export function clips() {
   const { plan, settings } = subject();
@@ -23,84 +16,49 @@ export function clips() {
 
 export const chosenClip = () => (clips().includes(ui.clip) ? ui.clip : (clips()[0] ?? ""));
 
-/** The frame on show, or the main view while one that is not rigged is. */
-function playedFrame() {
-  const { frame, emitted } = subject();
-  if (riggedFrames().includes(frame)) return frame;
-  return emitted ? Number(emitted.view.slice(1)) : riggedFrames()[0];
+export function togglePlay() {
+  player.hold(null);
+  player.seek(player.time, !player.playing);
 }
-
-export const togglePlay = () => player.seek(player.time, !player.playing);
 
 function drawn() {
   byId("time").value = player.time / (player.duration || 1);
   byId("clock").textContent = `${player.time.toFixed(2)} s`;
   const verb = player.playing ? "Pause" : "Play";
   if (byId("play").textContent !== verb) byId("play").textContent = verb;
-  const pulls = byId("pulls");
-  const names = Object.keys(player.tips);
-  if (pulls.dataset.names !== names.join()) refill(pulls, names.map(pullButton));
-  pulls.dataset.names = names.join();
-  pulls.hidden = player.playing;
-  for (const [index, [x, y]] of Object.values(player.tips).entries()) {
-    Object.assign(pulls.children[index].style, { left: `${x}px`, top: `${y}px` });
-  }
+  drawGrips();
 }
 
-/** @param {string} name */
-function pullButton(name) {
-  const corner = () => byId("canvas").getBoundingClientRect();
-  const move = (/** @type {PointerEvent} */ event) =>
-    pull(name, [event.clientX - corner().x, event.clientY - corner().y]);
-  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
-    const step = arrow(event);
-    if (step)
-      pull(
-        name,
-        player.tips[name].map((at, axis) => at + PULL_STEP * step[axis]),
-      );
-  };
-  const title = `Pull ${spoken(name)}`;
-  const onpointerdown = () => follow(move, release);
-  return html("button", {
-    type: "button",
-    title,
-    "aria-label": title,
-    "data-key": name,
-    onpointerdown,
-    onkeydown,
-    onblur: release,
+/** Whether the clip is made of poses, rather than taken from footage or a file. */
+export function isKeyable() {
+  const { settings } = subject();
+  const own = settings.clips?.[chosenClip()];
+  return Boolean(chosenClip()) && !(settings.fit?.[chosenClip()] || own?.motion || own?.bvh);
+}
+
+/** Saves the keys that the server worked out, and goes to the one that was set.
+ * @param {string} label @param {() => any} worked */
+export function saveKey(label, worked) {
+  const clip = chosenClip();
+  return editWith(label, async () => {
+    const { keys, base, index } = await worked();
+    ui.key = index;
+    player.seek(keys[index].at, false);
+    return [
+      [["clips", clip, "from"], base],
+      [["clips", clip, "keys"], keys],
+    ];
   });
-}
-
-/** @param {string} name @param {number[]} pixel */
-async function pull(name, pixel) {
-  aside ??= player.reel;
-  wanted = { name, target: player.toWorld(pixel) };
-  if (pulling) return;
-  pulling = true;
-  for (let sent = null; wanted && wanted !== sent; ) {
-    sent = wanted;
-    const answer = await ask("pull", { ...sent, frame: playedFrame() }).catch(() => null);
-    if (answer && wanted) player.show(null, answer.reel, false);
-  }
-  pulling = false;
-}
-
-function release() {
-  if (aside) player.show(null, aside, false);
-  [aside, wanted] = [null, null];
 }
 
 /** One request at a time, and then another if anything changed meanwhile. */
 async function pose() {
   if (posing || !subject()) return;
-  const frame = playedFrame();
-  const { name, stamp, emitted_stamp, settings } = subject();
+  const { name, played: frame, puppet_stamp, emitted_stamp, settings } = subject();
   const clip = chosenClip();
   const own = settings.clips?.[clip];
   const emitted = settings.fit?.[clip] || own?.motion;
-  const rig = emitted || frame !== subject().frame ? emitted_stamp : stamp.split("-").at(-1);
+  const rig = emitted ? emitted_stamp : puppet_stamp;
   const now = JSON.stringify([
     name,
     frame,
@@ -120,7 +78,9 @@ async function pose() {
       name: clip,
       known: player.kit?.stamp ?? "",
     });
-    await player.show(kit, reel);
+    const scene = JSON.stringify([name, frame, clip, rig]);
+    await player.show(kit, reel, scene !== framed);
+    framed = scene;
     byId("unplayable").textContent = "";
     byId("canvas").dataset.shown = now;
   } catch (error) {
@@ -129,7 +89,7 @@ async function pose() {
       ? "This frame plays once it is rigged."
       : /** @type {Error} */ (error).message;
   }
-  [posing, aside] = [false, null];
+  posing = false;
   choose();
 }
 
@@ -141,7 +101,7 @@ export function drawPlayback() {
       clips().map((name) => new Option(name, name)),
     );
   byId("clip").dataset.names = names;
-  byId("clip").value = chosenClip();
+  if (byId("clip").value !== chosenClip()) byId("clip").value = chosenClip();
   pose();
 }
 
@@ -150,6 +110,7 @@ byId("clip").addEventListener("change", () => {
   choose({ clip: byId("clip").value, key: 0 });
 });
 byId("play").addEventListener("click", togglePlay);
+byId("canvas").addEventListener("click", () => player.seek(player.time, false));
 byId("time").addEventListener("input", () =>
   player.seek(byId("time").value * player.duration, false),
 );

@@ -1,7 +1,7 @@
 // Props mode: pictures that ride a bone.
 
-import { button, choice, chooseFile, entry, heading, hint, spoken } from "./dom.js";
-import { edit, setter, subject, upload } from "./session.js";
+import { button, choice, chooseFile, entry, heading, hint, spoken, svg } from "./dom.js";
+import { address, edit, setter, subject, upload } from "./session.js";
 import { box, handle } from "./stage.js";
 import { bones, chosenBone, pickableBones } from "./weights.js";
 
@@ -20,6 +20,17 @@ export function addProp(file) {
 function endOf(bone) {
   const { rig } = subject();
   return rig?.joints[rig.handles.find((each) => each.name === bone)?.joints.at(-1) ?? ""];
+}
+
+/** Kept, so that a redraw does not load them again. @type {Map<string, Element>} */
+const pictures = new Map();
+
+/** Returns a prop's picture, with its pivot at the origin. @param {string} name @param {any} prop */
+function pictureOf(name, { image, pivot }) {
+  const href = address("picture/prop", { name, frame: 0, known: [image, pivot] });
+  const place = pivot ? { class: "prop", x: -pivot[0], y: -pivot[1] } : { class: "prop centred" };
+  if (!pictures.has(href)) pictures.set(href, svg("image", { href, ...place }));
+  return pictures.get(href);
 }
 
 /** A prop's place is a pixel of the main view, so placing one makes this frame that view.
@@ -42,7 +53,12 @@ export const props = {
     ...pickableBones(),
     ...all().flatMap(([name, prop]) => {
       const at = prop.at ?? endOf(prop.bone);
-      return at ? [handle(name, at, "doubtful", (to) => place(name, to))] : [];
+      if (!at) return [];
+      const shown = svg("g", {}, pictureOf(name, prop));
+      const put = (/** @type {number[]} */ to) =>
+        shown.setAttribute("transform", `translate(${to}) scale(${prop.scale ?? 1})`);
+      put(at);
+      return [shown, handle(name, at, "doubtful", (to) => place(name, to), put)];
     }),
   ],
   panel: () => [

@@ -6,11 +6,12 @@
  * @typedef {{name: string, kind: string, joints: string[]}} Handle
  * @typedef {{joints: Record<string, number[]>, confidence: Record<string, number>, handles: Handle[],
  *   roles: Record<string, string>, facing: string, warnings: string[]}} Rig
- * @typedef {{name: string, frame: number, label: string, settings: any, rig: Rig | null,
+ * @typedef {{name: string, frame: number, played: number, label: string, settings: any, rig: Rig | null,
  *   footage: {count: number, width: number, height: number} | null, refusal: string | null,
  *   plan: {chains: Chain[], clips: Record<string, {gait: boolean}>},
  *   layers: {name: string, depth: number}[], review: {verdict: string, problems: any[]} | null,
- *   emitted: {view: string} | null, downloads: string[], stamp: string, emitted_stamp: string}} Subject
+ *   emitted: {view: string} | null, downloads: string[], stamp: string,
+ *   track_stamp: string, puppet_stamp: string, emitted_stamp: string}} Subject
  */
 
 const token = location.hash.slice(1) || sessionStorage.getItem("token") || "";
@@ -36,6 +37,10 @@ export const ui = {
   offline: "",
   adding: "",
   saving: 0,
+  /** Whether SAM is at work on the frame on show, and how often it has answered. */
+  segmenting: false,
+  answers: 0,
+  scrubbing: false,
 };
 
 /** The server's last word. @type {any} */
@@ -90,19 +95,27 @@ function adopt(fresh) {
   const known = ui.subject in fresh.subjects;
   if (shown && known && (shown.name !== ui.subject || shown.frame !== ui.frame)) return;
   state = fresh;
+  if (!shown) ui.subject = "";
   if (shown && !known) show(shown.name, shown.frame);
 }
 
-let queue = Promise.resolve();
+let queue = Promise.resolve(true);
 
 /** Requests that change something go one at a time, each made from the answer to the one before.
+ * Resolves to whether it was done.
  * @param {() => Promise<any>} send */
 function inTurn(send) {
   choose({ saving: ui.saving + 1, message: "" });
   queue = queue
     .then(send)
     .then(adopt)
-    .catch((error) => choose({ message: error.message }))
+    .then(
+      () => true,
+      (error) => {
+        choose({ message: error.message });
+        return false;
+      },
+    )
     .finally(() => choose({ saving: ui.saving - 1 }));
   return queue;
 }
@@ -116,12 +129,16 @@ export function act(verb, values = {}) {
 /** A value may be a function, to be worked out once the edits before it are saved.
  * @param {string} label @param {Change[]} list */
 export function edit(label, ...list) {
+  return editWith(label, async () =>
+    list.map(([place, value]) => [place, typeof value === "function" ? value() : value]),
+  );
+}
+
+/** @param {string} label @param {() => Promise<Change[]>} worked once earlier edits are saved */
+export function editWith(label, worked) {
   const name = ui.subject;
-  return inTurn(() => {
-    const changes = list.map(([place, value]) => [
-      ["subjects", name, ...place],
-      typeof value === "function" ? value() : value,
-    ]);
+  return inTurn(async () => {
+    const changes = (await worked()).map(([place, value]) => [["subjects", name, ...place], value]);
     return ask("edit", { revision: state.revision, label, changes });
   });
 }
@@ -143,8 +160,8 @@ export function upload(kind, file, values = {}) {
       message: `${file.name} is past the limit of 1 GB for a dropped file. Trim it.`,
     });
   }
-  choose({ adding: file.name });
   return inTurn(async () => {
+    choose({ adding: file.name });
     const url = address(`upload/${kind}`, { name: file.name, ...values });
     const fresh = await request(url, { method: "POST", body: file }).finally(() =>
       choose({ adding: "" }),
@@ -164,7 +181,7 @@ let polling = new AbortController();
 /** Shows a frame. Unless it is only being scrubbed past, the build turns to it too.
  * @param {string} name @param {number} frame */
 export function show(name, frame, settled = true) {
-  Object.assign(ui, { subject: name, frame, placing: "", ring: null });
+  Object.assign(ui, { subject: name, frame, scrubbing: !settled, placing: "", ring: null });
   polling.abort();
   if (settled) act("focus");
 }

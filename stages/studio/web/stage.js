@@ -1,7 +1,8 @@
 // The frame, with pan and zoom, and the gestures that tools are made of. Points are frame pixels.
 
 import { arrow, byId, follow, refill, svg } from "./dom.js";
-import { address, choose, subject, ui } from "./session.js";
+import { showPictures } from "./pictures.js";
+import { address, choose, state, subject, ui } from "./session.js";
 
 /**
  * @typedef {object} Tool
@@ -113,7 +114,7 @@ async function finish(points, event) {
 }
 
 stage.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => {
-  if (/** @type {Element} */ (event.target).closest(".joint, .pick")) return;
+  if (!event.button && /** @type {Element} */ (event.target).closest(".joint, .pick")) return;
   const start = pointOf(event);
   if (event.button || !(tool.click || tool.drag)) {
     const pan = (/** @type {PointerEvent} */ moved) => {
@@ -163,10 +164,26 @@ stage.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
 });
 new ResizeObserver(() => (view.moved ? applyView() : fit())).observe(stage);
 
+/** Returns the corner in which a point's label is furthest from the other points.
+ * @param {string} name @param {number[]} point @param {number[][]} others */
+function clearSide(name, point, others) {
+  const half = [3.5 * name.length, 7]; // of the label, in CSS pixels
+  const room = (/** @type {number[]} */ way) => {
+    const gap = (/** @type {number[]} */ other, /** @type {number} */ axis) =>
+      Math.abs((other[axis] - point[axis]) / view.unit - way[axis] * (10 + half[axis])) -
+      half[axis];
+    const rest = others.filter((other) => other.join() !== point.join());
+    return Math.min(...rest.map((other) => Math.max(gap(other, 0), gap(other, 1))), 20);
+  };
+  const ways = { "": [1, -1], west: [-1, -1], south: [1, 1], "south west": [-1, 1] };
+  return Object.entries(ways).sort(([, a], [, b]) => room(b) - room(a))[0][0];
+}
+
 /** A point that follows the pointer or the arrow keys at once, and is saved when let go.
  * @param {string} name @param {number[]} start @param {string} kind
- * @param {(point: number[]) => unknown} save @param {(point: number[]) => void} moved */
-export function handle(name, start, kind, save, moved = () => {}) {
+ * @param {(point: number[]) => unknown} save @param {(point: number[]) => void} moved
+ * @param {number[][]} others points that its label keeps clear of */
+export function handle(name, start, kind, save, moved = () => {}, others = []) {
   const [cx, cy] = start;
   const dot = svg("circle", {
     class: `joint ${kind}`,
@@ -179,7 +196,7 @@ export function handle(name, start, kind, save, moved = () => {}) {
   });
   const label = svg(
     "text",
-    { class: kind.includes("doubtful") ? "name shown" : "name", x: cx, y: cy },
+    { class: `name ${clearSide(name, start, others)}`, x: cx, y: cy },
     name,
   );
   let point = start;
@@ -195,9 +212,14 @@ export function handle(name, start, kind, save, moved = () => {}) {
     dragging = false;
     return point === start ? choose() : save(point);
   };
-  dot.addEventListener("pointerdown", () => {
+  dot.addEventListener("pointerdown", (/** @type {PointerEvent} */ pressed) => {
+    if (pressed.button) return;
+    const grabbed = pointOf(pressed);
     dragging = true;
-    follow((event) => move(pointOf(event)), letGo);
+    follow(
+      (event) => move(pointOf(event).map((at, axis) => at + start[axis] - grabbed[axis])),
+      letGo,
+    );
   });
   dot.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
     const step = arrow(event);
@@ -216,33 +238,30 @@ export const polygon = (points) => svg("polygon", { class: "shape", points: poin
 /** @param {number[][]} points */
 export function rectangle(points) {
   const [left, top, right, bottom] = box([points[0], points[points.length - 1]]);
-  return polygon([
-    [left, top],
-    [right, top],
-    [right, bottom],
-    [left, bottom],
-  ]);
-}
-
-/** @param {string} id @param {string} href */
-function picture(id, href) {
-  const { width, height } = subject().footage ?? { width: 0, height: 0 };
-  // A pixel's middle is at its whole coordinates.
-  for (const [name, value] of Object.entries({ x: -0.5, y: -0.5, width, height, href })) {
-    if (byId(id).getAttribute(name) !== String(value)) byId(id).setAttribute(name, value);
-  }
+  return svg("rect", {
+    class: "shape",
+    x: left,
+    y: top,
+    width: right - left,
+    height: bottom - top,
+  });
 }
 
 /** @param {Mode} mode */
 export function drawStage(mode) {
-  const { name, frame, footage, rig, stamp, settings } = subject();
+  const { name, frame, footage, rig, stamp, track_stamp, settings } = subject();
   tool = mode.tool?.() ?? {};
-  byId("tip").textContent = tool.tip ?? "";
+  byId("tip").textContent = footage ? (tool.tip ?? "") : "Reading the source…";
   const [kind, chosen] = mode.overlay?.() ?? ["mask", ""];
-  picture("photo", address("picture/frame", { subject: name, frame, known: settings.source }));
-  picture(
-    "overlay",
-    address(`picture/${kind}`, { subject: name, frame, name: chosen, known: stamp }),
+  for (const image of [byId("photo"), byId("overlay")]) {
+    image.setAttribute("width", footage?.width ?? 0);
+    image.setAttribute("height", footage?.height ?? 0);
+  }
+  const tracking = state.build.step.startsWith("track:") ? state.build.step : track_stamp;
+  const known = [stamp, ...(settings.mask?.sam ? [tracking, ui.answers] : []), state.revision];
+  showPictures(
+    address("picture/frame", { subject: name, frame, known: settings.source }),
+    address(`picture/${kind}`, { subject: name, frame, name: chosen, known }),
   );
   const of = JSON.stringify([name, Boolean(footage), ui.mode === "Mask" || [frame, Boolean(rig)]]);
   if (of !== view.of && (!view.moved || JSON.parse(view.of)[0] !== name)) fit();

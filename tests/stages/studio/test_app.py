@@ -7,8 +7,10 @@ import zipfile
 import numpy as np
 import pytest
 import yaml
+from foundrig.graph.state import lock_project
 from PIL import Image
 
+from tests.media import iou
 from tests.projects import Project
 from tests.studios import RunningStudio
 from tests.synthetic import DOG
@@ -24,6 +26,10 @@ subjects:
 """
 
 
+def cutout(frame):
+    return np.dstack([MOVIE.picture(frame)[..., :3], (MOVIE.mask(frame) > 0) * np.uint8(255)])
+
+
 def png(pixels):
     buffer = io.BytesIO()
     Image.fromarray(pixels).save(buffer, "PNG")
@@ -33,8 +39,7 @@ def png(pixels):
 @pytest.fixture(scope="module")
 def studio(tmp_path_factory):
     root = Project(tmp_path_factory.mktemp("studio")).root
-    cutout = np.dstack([MOVIE.picture(0)[..., :3], (MOVIE.mask(0) > 0) * np.uint8(255)])
-    (root / "archive/dog.png").write_bytes(png(cutout))
+    (root / "archive/dog.png").write_bytes(png(cutout(0)))
     (root / "pipeline.yaml").write_text(PIPELINE, encoding="utf-8")
     with RunningStudio(root) as running:
         yield running
@@ -85,6 +90,25 @@ def drag(page, *points):
     for point in points[1:]:
         page.mouse.move(*on_screen(page, point))
     page.mouse.up()
+
+
+def drop(page, path):
+    """As a file manager does, through the browser's own drag events."""
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    browser = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": kind, "x": 500, "y": 300, "data": data})
+
+
+def slide(page, label, by):
+    """Drag a control by some CSS pixels, and return where it was let go."""
+    box = page.get_by_label(label, exact=True).bounding_box()
+    start = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*(start + by))
+    page.mouse.up()
+    return start + by
 
 
 def joint(studio, name):
@@ -167,6 +191,17 @@ def test_a_clip_is_keyed_and_a_prop_placed(studio, page):
     press(page, "New clip")
     page.get_by_label("neck", exact=True).fill("40")
     assert saved(studio, page)["clips"]["my_clip"]["keys"] == [{"at": 0}, {"at": 1, "neck": 40}]
+    page.get_by_label("Time", exact=True).fill("0.5")
+    page.wait_for_selector("#canvas[data-shown*=neck]")
+    page.wait_for_selector("#clock:text('0.50 s')")
+    end = slide(page, "Pull front near", (10, -30))
+    page.wait_for_selector("#canvas[data-shown*=lift]")
+    box = page.get_by_label("Pull front near").bounding_box()
+    assert np.add((box["x"], box["y"]), box["width"] / 2) == pytest.approx(end, abs=4)
+    slide(page, "Key 2", (-60, 0))
+    _, added, last = saved(studio, page)["clips"]["my_clip"]["keys"]
+    assert 0.2 < added["at"] < 0.45 and added["neck"] == 20 and added["lift"]["front_near"] > 0
+    assert last["lift"] == {"front_near": 0}
     press(page, "Props")
     with page.expect_file_chooser() as chooser:
         press(page, "Add to back…")
@@ -175,6 +210,7 @@ def test_a_clip_is_keyed_and_a_prop_placed(studio, page):
     page.get_by_role("button", name="b-hat", exact=True).press("ArrowUp")
     at = joint(studio, "back_2") - (0, 1)
     assert saved(studio, page)["props"]["b-hat"]["at"] == pytest.approx(at, abs=1)
+    page.wait_for_selector("#canvas[data-shown*=b-hat]")
 
 
 def test_a_text_editors_mistake_shows_and_its_edit_is_taken_in(studio, page):
@@ -186,6 +222,9 @@ def test_a_text_editors_mistake_shows_and_its_edit_is_taken_in(studio, page):
     press(page, "Animate")
     page.select_option("#clip", "walk")
     page.wait_for_selector("[data-key='Height, metres'][value='0.4']")
+    page.get_by_label("Stride").press("ArrowLeft")
+    assert saved(studio, page)["clips"]["walk"] == {"stride": 0.99}
+    press(page, "Pause")
 
 
 def test_an_export_is_what_doit_would_build_and_the_lock_is_let_go(studio, page):
@@ -214,17 +253,69 @@ def test_a_problem_of_the_review_leads_to_its_place(studio, page):
     assert page.locator("#panel [aria-pressed=true]").first.text_content() == "hind near"
 
 
-def test_a_dropped_picture_that_is_refused_is_rigged_by_clicks(studio, page):
+def test_a_dropped_picture_waits_for_the_lock_is_refused_and_is_rigged_by_clicks(
+    studio, page, tmp_path, monkeypatch
+):
     slab = np.zeros((120, 200, 4), np.uint8)
     slab[30:90, 20:180] = (150, 110, 80, 255)
-    with page.expect_file_chooser() as chooser:
-        press(page, "Add…")
-    chooser.value.set_files({"name": "slab.png", "mimeType": "image/png", "buffer": png(slab)})
+    (tmp_path / "slab.png").write_bytes(png(slab))
+    monkeypatch.chdir(studio.root)
+    lock = lock_project()
+    drop(page, tmp_path / "slab.png")
+    page.wait_for_selector("#notice :text('locked by')")
+    lock.release()
     page.wait_for_selector("#panel :text('Not rigged')")
-    places = {"hip": (50, 55), "shoulder": (130, 55), "nose": (172, 45)}
-    for name, point in places.items():
+    page.wait_for_selector("#tip:text('Click the hip')")
+    drag(page, (50, 55))
+    for name, point in {"shoulder": (130, 55), "nose": (172, 45)}.items():
+        saved(studio, page, "slab")
         page.select_option("[aria-label='Place a joint']", name)
         drag(page, point)
-        saved(studio, page, "slab")
     page.wait_for_selector("#canvas[data-shown*=slab]")
+    rigged(page)
     assert studio.state(subject="slab")["subject"]["rig"]["joints"]["nose"] == [172, 45]
+    page.select_option("[aria-label=Body]", "fish")
+    assert saved(studio, page, "slab") == {"source": "archive/slab.png", "body": "fish"}
+
+
+def test_footage_is_scrubbed_with_its_masks_and_a_range_is_captured(studio, page, tmp_path):
+    frames = [Image.fromarray(cutout(frame)) for frame in range(14)]
+    frames[0].save(tmp_path / "walk.png", save_all=True, append_images=frames[1:])
+    drop(page, tmp_path / "walk.png")
+    scrub = page.get_by_label("Frame", exact=True)
+    scrub.fill("3")
+    press(page, "Mask")
+    press(page, "Start here")
+    scrub.fill("9")
+    press(page, "End here")
+    page.get_by_label("Main view").check()
+    walk = saved(studio, page, "walk")
+    studio.ask("stop")
+    assert walk["fit"] == {"captured": {"frames": "3-9"}} and walk["export"] == {"view": 9}
+    assert walk["frames"] == "0, 2, 4, 6, 8-10, 12"
+    scrub.fill("13")
+    shown = page.wait_for_selector("#overlay[data-shown*='frame=13&']").get_attribute("data-shown")
+    veil = np.array(Image.open(io.BytesIO(studio.send(shown)[1])))[..., 3]
+    assert iou(veil == 0, MOVIE.mask(13) > 0) > 0.95
+
+
+def test_it_fits_a_laptop_at_double_zoom(page):
+    page.set_viewport_size({"width": 683, "height": 384})
+    for part in ("#panel", "#stage", "#screen", "#review", "#status"):
+        box = page.locator(part).bounding_box()
+        assert box["x"] + box["width"] <= 683 and box["y"] + box["height"] <= 384, part
+    assert page.locator("#stage").bounding_box()["height"] > 200
+
+
+def test_subjects_are_removed_down_to_none_and_brought_back(studio, page):
+    path = studio.root / "pipeline.yaml"
+    before = path.read_bytes()
+    for _ in range(3):
+        press(page, "Remove subject")
+        page.wait_for_selector("#status:not([data-phase=saving])", state="attached")
+    page.wait_for_selector("#welcome")
+    assert path.read_text("utf-8") == "joint_model: outline  # quick\nversion: 1\n"
+    for _ in range(3):
+        page.keyboard.press("Control+z")
+    saved(studio, page)
+    assert path.read_bytes() == before

@@ -1,5 +1,6 @@
 """Walks, windows, the store and flags, with a segmenter that goes by colour in SAM's place."""
 
+import threading
 import tracemalloc
 
 import cv2
@@ -10,6 +11,8 @@ from foundrig.track import store
 from foundrig.track.clicks import merge_prompts
 from foundrig.track.flags import Flag, Watch
 from foundrig.track.glimpse import Glimpse, Memory
+from foundrig.track.latest import LatestMasks
+from foundrig.track.quick import QuickSegmenter
 from foundrig.track.settings import TrackSettings
 from foundrig.track.tracking import track
 from foundrig.track.walks import plan_walks
@@ -135,6 +138,35 @@ def test_a_click_edits_the_likeliest_part_that_undoes_no_other_click():
     assert iou(edited, animal() & ~hind_leg) > 0.99
 
 
+def test_the_latest_masks_are_those_of_every_frame_passed_through(walking):
+    latest = LatestMasks(walking / "cache")
+    frames_redone(walking, [{"box": BOX}], [6])
+    assert iou(latest.load(4)[0], at(12)) > 0.95 and latest.load(7) is None
+    assert latest.load(0)[1] and not latest.load(4)[1]
+    frames_redone(walking, [{"box": BOX}], [2])
+    assert latest.load(4) is None
+
+
+def test_quick_clicks_wait_for_no_embedding_and_then_share_one(walking):
+    sides, allowed = [], threading.Event()
+
+    class Slow(ByColour):
+        def look(self, view):
+            if len(view) == 1024:
+                allowed.wait(60)
+            sides.append(len(view))
+            return view
+
+    quick, picture = QuickSegmenter(Slow()), paint(at(0))
+    assert iou(quick.answer(picture, merge_prompts([Prompt(box=BOX)]), None), at(0)) > 0.9
+    allowed.set()
+    quick._native.result()
+    prompt = {"box": BOX, "exclude": [[150, 60]]}  # outside the box
+    mask = quick.answer(picture, merge_prompts([Prompt(**prompt)]), None)
+    assert sides == [512, 1024]
+    assert np.array_equal(mask, dict(follow(walking, ByColour(), [prompt], [0]))[0])
+
+
 def test_a_click_that_cannot_be_met_is_flagged(walking):
     watch = Watch()
     frames_redone(walking, [{"box": BOX}, {"frame": 4, "include": [300, 20]}], watch=watch)
@@ -152,7 +184,7 @@ def test_the_store_keeps_a_bounded_number_of_unused_frames(walking, monkeypatch)
     monkeypatch.setattr(store, "SPARE", 2)
     frames_redone(walking, [{"box": BOX}])
     frames_redone(walking, [{"box": BOX}], [2])
-    assert len(list((walking / "cache").iterdir())) == 5
+    assert len(list((walking / "cache").glob("*.npz"))) == 5
 
 
 def test_memory_does_not_grow_with_the_clip(tmp_path):

@@ -35,7 +35,7 @@ def _changes(settings: SubjectSettings, body: str) -> Iterator[Change]:
 
 
 def _with_only(key: PoseKey, limbs: set[str]) -> dict[str, Any]:
-    stated = {"at": key.at} | key.model_dump(exclude_unset=True)
+    stated: dict[str, Any] = {"at": key.at} | key.model_dump(exclude_unset=True)
     for channel, limb in key.limbs():
         if limb not in limbs:
             del stated[channel][limb]

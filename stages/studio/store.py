@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from yaml import YAMLError as NotYaml
+
 from ..graph.planning import PIPELINE, read_pipeline
 from ..pipeline.settings import Pipeline, SubjectSettings
 from ..plumbing.errors import InputError
@@ -157,7 +159,7 @@ def _is_blank(source: bytes) -> bool:
     """Whether the file only lacks a subject, as it does once the last is removed."""
     try:
         stated = read_tree(source).plain() if source else {}
-    except YamlError:
+    except (YamlError, NotYaml):
         return False
     return isinstance(stated, dict) and stated.keys() <= Pipeline.model_fields.keys() - {"subjects"}
 

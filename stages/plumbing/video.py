@@ -35,9 +35,12 @@ class VideoWriter:
         fps: float,
         crf: float = 18,
         preset: str = "veryfast",
+        tuning: str = "",
     ) -> None:
+        """`tuning` is x264's own parameters, as `name=value:...`. A `qp` in it overrides `crf`."""
         self._container = av.open(str(path), "w", format="mp4", options=_MP4_OPTIONS)
-        options = {"crf": str(crf), "preset": preset, "x264-params": _X264_PARAMETERS}
+        parameters = ":".join(filter(None, [_X264_PARAMETERS, tuning]))
+        options = {"crf": str(crf), "preset": preset, "x264-params": parameters}
         self._stream = self._container.add_stream("libx264", _rate(fps), options)
         codec = self._stream.codec_context
         codec.width, codec.height = width + width % 2, height + height % 2
@@ -64,7 +67,7 @@ class VideoWriter:
 
     def write_yuv(self, planes: NDArray[np.uint8]) -> None:
         """Take Y, U and V stacked as (height * 3 / 2, width), of the even size."""
-        self._encode(av.VideoFrame.from_ndarray(planes, format="yuv420p"))
+        self._encode(av.VideoFrame.from_numpy_buffer(planes, format="yuv420p"))
 
     def _encode(self, frame: av.VideoFrame) -> None:
         frame.pts = self._count
@@ -98,6 +101,7 @@ def join_segments(paths: Sequence[Path], out: Path, fps: float, sound: Path | No
             audio = film.add_stream(codec, source.streams.audio[0].rate, layout="stereo")
             assert isinstance(audio, av.AudioStream)
             audio.bit_rate = SOUND_BIT_RATE
+            audio.options = {"aac_coder": "fast"}  # as good as the default, at this rate
             tracks.append(_sound_packets(source, audio))
         for packet in heapq.merge(*tracks, key=lambda packet: packet.dts * packet.time_base):
             film.mux(packet)

@@ -12,8 +12,9 @@ from ...plumbing.video import VideoWriter
 from .frames import Frame, Painter
 from .settings import Format, RenderSettings
 
-QUALITY = (18, "veryfast")
-DRAFT_QUALITY = (26, "ultrafast")
+# A constant quantiser needs no look-ahead, which would be most of the encoder's time and memory.
+QUALITY = (20, "ultrafast", "qp=20:deblock=1:8x8dct=1:subme=1")
+DRAFT_QUALITY = (26, "ultrafast", "")
 
 
 def open_video(path: Path, form: Format) -> VideoWriter:

@@ -57,11 +57,18 @@ def draw_face(
         pixel_row, near_row, cover_row = pixels[y], nearness[y], cover[y]
         holed = len(holes) > 0 and _cut(holes, y, first, end, left_in)
         stop, a1, b1, q1, lit1 = -1, 0.0, 0.0, 0.0, load_four(light, 0)
-        for start in range(first, end, RUN):
-            length = min(RUN, end - start)
+        after = first
+        while after < end:
+            start, length = after, min(RUN, end - after)
+            after += length
             ends = q0 + dq * float32(start), q0 + dq * float32(start + length - 1)
             hidden, clear = _tested(near_row, start, length, min(ends), max(ends))
             if hidden:
+                continue
+            if not clear and ends[0] < near_row[start] * TOUCHING:
+                after = start + 1  # begin where it shows, or the dark behind a piece would leak out
+                while after < end and q0 + dq * after < near_row[after] * TOUCHING:
+                    after += 1
                 continue
             if stop != start:
                 a1, b1, q1 = _on_face(to_face, start, y)

@@ -84,7 +84,7 @@ def run_module(browser, folder, script):
 
     page.route("http://localhost/**", serve)
     try:
-        page.goto("http://localhost/", timeout=0)
+        page.goto("http://localhost/", timeout=120_000)
         page.wait_for_function("window.outcome", polling=100, timeout=120_000)
         outcome = json.loads(page.evaluate("JSON.stringify(window.outcome.value)"))
     finally:

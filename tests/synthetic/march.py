@@ -1,4 +1,7 @@
-"""Ray-march a figure's distance field, in camera space: pixels, with z towards the camera."""
+"""Ray-march a figure's distance field, in camera space: pixels, with z towards the camera.
+
+Loops stand in for operations on slices, which take seconds to compile.
+"""
 
 import numpy as np
 from numba import njit
@@ -35,30 +38,39 @@ def _distance(parts, x, y, z):
 
 
 @njit(cache=True, fastmath=True)
-def _tile_parts(parts, x, y):
-    """The parts that rays near this pixel can meet, and the depths between which they lie."""
-    flat = parts.copy()
-    flat[:, START + 2] = flat[:, END + 2] = 0
-    flat[:, END] += 1e-3
-    flat[:, THICKNESS] = 1
-    near = np.zeros(len(parts), np.bool_)
-    front, back = NOWHERE, -NOWHERE
+def _tile_parts(parts, flat, near, x, y):
+    """The parts that rays near this pixel can meet, and the depths between which they lie.
+
+    `flat` is the parts pressed onto the picture, and `near` is room for those returned.
+    """
+    count, front, back = 0, NOWHERE, -NOWHERE
     for i in range(len(parts)):
         if _part_distance(flat, i, x, y, 0.0) < TILE + parts[i, BLEND]:
-            near[i] = True
+            for column in range(parts.shape[1]):
+                near[count, column] = parts[i, column]
+            count += 1
             reach = max(parts[i, RADII], parts[i, RADII + 1]) + parts[i, BLEND]
             front = max(front, parts[i, START + 2] + reach, parts[i, END + 2] + reach)
             back = min(back, parts[i, START + 2] - reach, parts[i, END + 2] - reach)
-    return parts[near], front, back
+    return near[:count], front, back
+
+
+def march(parts, height, width):
+    """Return the depth of the surface at each pixel, or NOWHERE."""
+    flat, depth = parts.copy(), np.full((height, width), NOWHERE)
+    flat[:, START + 2] = flat[:, END + 2] = 0
+    flat[:, END] += 1e-3
+    flat[:, THICKNESS] = 1
+    _march(parts, flat, np.empty_like(parts), depth)
+    return depth
 
 
 @njit(cache=True, fastmath=True)
-def march(parts, height, width):
-    """Return the depth of the surface at each pixel, or NOWHERE."""
-    depth = np.full((height, width), NOWHERE)
+def _march(parts, flat, room, depth):
+    height, width = depth.shape
     for top in range(0, height, TILE):
         for left in range(0, width, TILE):
-            near, front, back = _tile_parts(parts, left + TILE / 2, top + TILE / 2)
+            near, front, back = _tile_parts(parts, flat, room, left + TILE / 2, top + TILE / 2)
             for y in range(top, min(top + TILE, height)):
                 for x in range(left, min(left + TILE, width)):
                     z = front
@@ -68,39 +80,46 @@ def march(parts, height, width):
                         if distance < 0.3:
                             depth[y, x] = z
                             break
-    return depth
 
 
-@njit(cache=True, fastmath=True)
 def nearest_parts(parts, points):
     """Return the index of the part whose surface is nearest to each point: (k,)."""
     distances = np.empty((len(points), len(parts)))
-    for k in range(len(points)):
-        for i in range(len(parts)):
-            distances[k, i] = _part_distance(parts, i, points[k, 0], points[k, 1], points[k, 2])
+    _measure(parts, points, distances)
     return distances.argmin(axis=1)
 
 
 @njit(cache=True, fastmath=True)
+def _measure(parts, points, distances):
+    for k in range(len(points)):
+        for i in range(len(parts)):
+            distances[k, i] = _part_distance(parts, i, points[k, 0], points[k, 1], points[k, 2])
+
+
 def surface(parts, points, sun, reach):
     """Return the normal (k, 3), material (k, 4), sunlight (k,) and open sky (k,) at points."""
     normals, materials = np.zeros((len(points), 3)), np.zeros((len(points), 4))
     sunlight, sky = np.ones(len(points)), np.ones(len(points))
+    _survey(parts, points, sun, float(reach), normals, materials, sunlight, sky)
+    return normals, materials, sunlight, sky
+
+
+@njit(cache=True, fastmath=True)
+def _survey(parts, points, sun, reach, normals, materials, sunlight, sky):
     for k in range(len(points)):
-        x, y, z = points[k]
+        x, y, z = points[k, 0], points[k, 1], points[k, 2]
         here = _distance(parts, x, y, z)
         nx = _distance(parts, x + 0.5, y, z) - here
         ny = _distance(parts, x, y + 0.5, z) - here
         nz = _distance(parts, x, y, z + 0.5) - here
         size = np.sqrt(nx * nx + ny * ny + nz * nz) + 1e-9
         nx, ny, nz = nx / size, ny / size, nz / size
-        normals[k] = nx, ny, nz
+        normals[k, 0], normals[k, 1], normals[k, 2] = nx, ny, nz
         sky[k] = _distance(parts, x + nx * reach, y + ny * reach, z + nz * reach) / reach
         for far in (0.6 * reach, 1.5 * reach, 3 * reach, 5 * reach):
             clear = _distance(parts, x + sun[0] * far, y + sun[1] * far, z + sun[2] * far)
             sunlight[k] = min(sunlight[k], 0.4 + 2.2 * clear / far)
         _mix_materials(parts, x, y, z, materials[k])
-    return normals, materials, sunlight, sky
 
 
 @njit(cache=True, fastmath=True)

@@ -13,7 +13,7 @@ import pytest
 from foundrig.graph.workers import ONE_THREAD
 from hypothesis import settings
 
-from tests import head_start
+from tests import sharing
 from tests.fork_server import ForkServer, real_actions
 from tests.projects import Project
 
@@ -36,7 +36,8 @@ def pytest_collection_finish():
 def shared_work(tmp_path_factory):
     Project.server = ForkServer(real_actions())
     own = tmp_path_factory.getbasetemp()
-    head_start.STORE = own.parent if IS_WORKER else own
+    sharing.STORE = (own.parent if IS_WORKER else own) / "shared work"
+    sharing.STORE.mkdir(exist_ok=True)
 
 
 def require(present, reason):

@@ -12,6 +12,7 @@ from foundrig.settings.plans import read_plan
 
 from tests.conftest import ROOT
 from tests.rigs import character_of, rig
+from tests.sharing import shared
 from tests.synthetic import DOG
 from tests.true_layers import true_anatomy
 
@@ -69,6 +70,7 @@ def drawn_crab():
 
 
 @cache
+@shared
 def figure(name):
     """`dog`, `mirrored dog`, `walking dog`, `walker`, `bird`, `fish`, `crab`, or of tests.rigs."""
     stick_figures = {"bird": ("bird", _BIRD), "fish": ("fish", _FISH), "walker": ("biped", _WALKER)}

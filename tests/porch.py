@@ -5,9 +5,9 @@ import shutil
 
 import yaml
 
-from tests import head_start
 from tests.conftest import ROOT
 from tests.projects import Project
+from tests.sharing import take_build
 
 # Each voice, and the move that answers it.
 ANSWERS = {
@@ -25,7 +25,7 @@ def demo_porch(root, **score_changes):
     settings, score = _read("pipeline.yaml"), _read("archive/porch.yaml")
     del settings["subjects"]["dog"]["fit"]
     shutil.copytree(ROOT / "archive", root / "archive")
-    head_start.take(root, "demo build")
+    take_build(root, "demo")
     return _project(root, settings, score | score_changes)
 
 

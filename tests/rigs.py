@@ -16,6 +16,7 @@ from foundrig.weights.bbw import solve_bbw
 from foundrig.weights.pins import pin_handles
 
 from tests.shapes import table, table_anatomy, table_layers
+from tests.sharing import shared
 from tests.synthetic import DOG, PERSON
 
 _SUBJECTS = {
@@ -98,5 +99,7 @@ def rigged(name):
     return rig(picture[:, ::step].copy(), mask[:, ::step].copy(), **options)
 
 
+@cache
+@shared
 def character_of(name):
     return rigged(name).character

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from tests import head_start
 from tests.released.release import FOOTAGE, V1, Folder, lacks
+from tests.sharing import offer_build
 
 TURNING = "4.2"  # seconds: the dog swaps views as it turns, and the person reaches
 
@@ -16,7 +16,7 @@ def demo(tmp_path_factory):
     project = Folder(tmp_path_factory.mktemp("demo"), V1 / "demo", inputs)
     shutil.copy(V1 / "score.yaml", project.root / "archive/porch.yaml")
     project.doit(f"still:{TURNING}")
-    head_start.offer(project.root, "demo build")
+    offer_build(project.root, "demo")
     return project
 
 

@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 from scipy.ndimage import distance_transform_edt
 
+from tests.sharing import shared
+
 from .figure import Figure, unit
 from .fur import draw_hairs, grow_hairs
 from .march import NOWHERE, march, nearest_parts, surface
@@ -48,6 +50,7 @@ class Movie:
         true = {name: self._project(figure, point) for name, point in figure.pivots.items()}
         return self.joints(frame) | {name: tuple(at[:2].tolist()) for name, at in true.items()}
 
+    @shared
     def layers(self, frame):
         """{layer: (visible, whole)} as masks. The visible parts tile `mask`."""
         figure, mask = self.pose(frame), self.mask(frame)
@@ -67,6 +70,7 @@ class Movie:
             found[name] = visible, visible | (mask & (self._layer(alone, lit=False)[..., 3] >= 0.5))
         return found
 
+    @shared
     def mask(self, frame):
         return self._layer(self.pose(frame), lit=False)[..., 3] >= 0.5
 
@@ -74,12 +78,14 @@ class Movie:
         rows, columns = np.nonzero(self.mask(frame))
         return [int(columns.min()), int(rows.min()), int(columns.max()), int(rows.max())]
 
+    @shared
     def cutout(self, frame):
         """The subject alone, as straight RGBA."""
         layer = self._layer(self.pose(frame), lit=True)
         alpha = layer[..., 3:]
         return _bytes(np.dstack([layer[..., :3] / np.maximum(alpha, 1e-6), 255 * alpha]))
 
+    @shared
     def picture(self, frame):
         figure = self.pose(frame)
         layer = self._layer(figure, lit=True)

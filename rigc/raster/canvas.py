@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -89,16 +90,17 @@ def _fill(layer: Layer, placed: Iterable[Draw], textures: Mapping[str, Texture])
             _plain(each.uvs * texture.size, np.float64),
             _checked(each.triangles, len(each.vertices)),
             (texture.texels, texture.inked, texture.size, texture.premultiplied, texture.nearest),
-            _tints(each),
+            _tints(tuple(each.colour), each.dark and tuple(each.dark)),
             BLEND_MODES.index(each.blend),
             coverage if each.clip else UNCLIPPED,
         )
 
 
-def _tints(each: Draw) -> NDArray[np.float32]:
+@lru_cache(maxsize=64)
+def _tints(colour: tuple[float, ...], dark_colour: tuple[float, ...] | None) -> NDArray[np.float32]:
     """White texels take the light colour and black ones the dark: (2, 4)."""
-    *light, alpha = each.colour
-    dark = np.array([*(each.dark or (0, 0, 0)), 0])
+    *light, alpha = colour
+    dark = np.array([*(dark_colour or (0, 0, 0)), 0])
     return (alpha * np.array([(*light, 1) - dark, dark])).astype(np.float32)
 
 

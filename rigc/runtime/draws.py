@@ -55,7 +55,9 @@ def bounds(frames: Iterable[Sequence[Draw]]) -> tuple[float, float, float, float
     low, high = np.full(2, np.inf), np.full(2, -np.inf)
     for draws in filter(None, frames):
         points = np.concatenate([draw.vertices.T for draw in draws], axis=1)
-        points = points[:, np.isfinite(points).all(axis=0)].copy(order="C")
+        if not np.isfinite(points).all():
+            points = points[:, np.isfinite(points).all(axis=0)]
+        points = np.ascontiguousarray(points)
         low = np.minimum(low, points.min(axis=1, initial=np.inf))
         high = np.maximum(high, points.max(axis=1, initial=-np.inf))
     return float(low[0]), float(low[1]), float(high[0]), float(high[1])

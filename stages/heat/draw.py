@@ -22,6 +22,7 @@ FRAME_SIZE = 960
 RAMP = np.array(
     [(30, 34, 96), (104, 34, 140), (186, 54, 112), (238, 108, 50), (252, 182, 40), (252, 250, 170)]
 )
+RAMP_STEPS = 1021
 BACKGROUND_LEVEL = 0.3
 SHADING = 0.4  # how much of the picture's light and shade shows through the colour
 SCALE_SIZE = (256, 12)
@@ -95,13 +96,14 @@ class HeatPainter:
         """Each handle's own sheet is drawn in front, so that a far limb shows whole."""
         homes = np.argmax([weights.sum(axis=0) for _, weights in self.sheets], axis=0)
         cold = self._over(self._backdrop(), np.any([s for s, _ in self.sheets], axis=0), RAMP[0])
-        tiles = []
+        tiles, ramp = [], _ramp(np.linspace(0, 1, RAMP_STEPS))
         for column, home in enumerate(homes):
             tiles.append(cold.copy())
             for index in np.argsort(np.arange(len(self.sheets)) == home, kind="stable"):
                 inside, weights = self.sheets[index]
                 if weights[:, column].any():
-                    self._over(tiles[-1], inside, _ramp(weights[:, column]))
+                    steps = (weights[:, column].clip(0, 1) * (len(ramp) - 1) + 0.5).astype(np.intp)
+                    self._over(tiles[-1], inside, ramp[steps])
         return tiles
 
     def blend(self) -> Picture:
@@ -115,7 +117,8 @@ class HeatPainter:
         return np.repeat((self.grey * BACKGROUND_LEVEL).astype(np.uint8)[..., None], 3, axis=2)
 
     def _over(self, tile: Picture, inside: Mask, colours: Floats) -> Picture:
-        tile[inside] = colours * self.shade[inside]
+        at = np.flatnonzero(inside)
+        tile.reshape(-1, 3)[at] = colours * self.shade.reshape(-1, 1)[at]
         return tile
 
 

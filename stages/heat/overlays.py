@@ -57,8 +57,12 @@ def draw_handles(
         pen.line(path, colour, width)
         for joint in joints:
             pen.circle(joint, width * (2.4 if handle.kind == "point" else 1.6), colour, "black", 2)
-    image, layer = Image.fromarray(tile), layer.reduce(SMOOTHING)
-    image.paste(layer, mask=layer)
+    left, top, right, bottom = (edge // SMOOTHING for edge in layer.getbbox() or (0, 0, 0, 0))
+    drawn = layer.crop(
+        (left * SMOOTHING, top * SMOOTHING, (right + 1) * SMOOTHING, (bottom + 1) * SMOOTHING)
+    )
+    image, drawn = Image.fromarray(tile), drawn.reduce(SMOOTHING)
+    image.paste(drawn, (left, top), drawn)
     return np.asarray(image)
 
 

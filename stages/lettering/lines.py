@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import uharfbuzz as hb
 from PIL import Image
@@ -72,7 +73,7 @@ def write_label(
 
     `at` is half way up the line and `align` of the way along it. `ground` fills a box behind.
     """
-    run = Typeface().shape(spelled_out(text))
+    run = _label(text)
     size = min(size, room / max(run.width, 1e-9))
     left = at[0] - align * run.width * size
     if ground is not None:
@@ -81,6 +82,11 @@ def write_label(
             ground, (round(box[0]), round(box[1]), round(box[2]), round(box[1] + 1.4 * size))
         )
     draw_run(image, run, (left, at[1]), size, ink)
+
+
+@lru_cache(maxsize=256)
+def _label(text: str) -> GlyphRun:
+    return Typeface().shape(spelled_out(text))
 
 
 def _pieces(face: Typeface, paragraph: str, room: float) -> Iterator[tuple[str, float]]:

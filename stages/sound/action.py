@@ -1,7 +1,8 @@
 """Write the soundtrack, and when each cue sounds in it."""
 
+import tempfile
 import wave
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -16,12 +17,17 @@ AUDIBLY_LIMITED = 1.2  # of full scale
 
 
 def write_sound(job: Job[Soundtrack]) -> None:
+    with tempfile.TemporaryFile(dir=job.output("sound").parent) as tape:
+        _mix_down(job, tape)
+
+
+def _mix_down(job: Job[Soundtrack], tape: IO[bytes]) -> None:
     cues, duration = job.settings.cues, job.settings.duration
     footfalls: dict[str, list[float]] = next(map(read_json, job.input_list("footfalls")), {})
     placed = []
     for index, cue in enumerate(cues):
         try:
-            placed.append(place(cue, duration, footfalls))
+            placed.append(place(cue, duration, footfalls, tape))
         except InputError as error:
             raise InputError(f"{job.settings.starts.get(index, '')} {error}".lstrip()) from None
     peaks = []

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import IO
 
 import numpy as np
 from numpy.random import Generator
@@ -11,7 +12,8 @@ from ..geometry.arrays import Floats
 from . import effects
 from .recordings import read_part
 from .settings import BEDS, SoundCue
-from .signals import RATE, rms
+from .signals import RATE
+from .tape import Take
 from .voice import MANNERS, voice
 
 KNEE, CEILING = 0.6, 0.8  # AAC overshoots, so the limiter leaves it room
@@ -21,36 +23,42 @@ PAW_VARIANTS = 6
 
 @dataclass(frozen=True)
 class Placed:
-    sound: Floats  # (samples, 1 or 2), repeated if it is shorter than the span
+    sound: Take  # repeated if it is shorter than the span
     start: int
     end: int
     gains: Floats  # (2,) left and right
     fade: float  # samples
 
     def add_to(self, block: Floats, first: int) -> None:
-        at = np.arange(max(self.start, first), min(self.end, first + len(block)))
-        ramp = np.minimum(np.minimum(at - self.start, self.end - 1 - at) / self.fade, 1)
-        sound = self.sound[(at - self.start) % len(self.sound)]
-        block[at - first] += sound * ramp[:, None] * self.gains
+        start, end = max(self.start, first), min(self.end, first + len(block))
+        sound = self.sound.read(start - self.start, end - start)
+        if min(start - self.start, self.end - end) < self.fade:
+            at = np.arange(start, end)[:, None]
+            sound *= np.minimum(np.minimum(at - self.start, self.end - 1 - at) / self.fade, 1)
+        for side, gain in enumerate(self.gains):
+            block[start - first : end - first, side] += gain * sound[:, side % sound.shape[1]]
 
 
-def place(cue: SoundCue, duration: float, footfalls: Mapping[str, Sequence[float]]) -> list[Placed]:
+def place(
+    cue: SoundCue, duration: float, footfalls: Mapping[str, Sequence[float]], tape: IO[bytes]
+) -> list[Placed]:
     """Seeded by what the cue is, so that adding or moving one cue changes no other."""
     rng = np.random.default_rng(zlib.crc32(f"{cue.kind} {cue.name}".encode()))
     end = min(cue.until or duration, duration)
     if end - cue.at < 1 / RATE:
         return []
     if cue.kind == "paws":
-        steps = [effects.paw(rng) for _ in range(PAW_VARIANTS)]
+        steps = [Take.of([effects.paw(rng)], tape) for _ in range(PAW_VARIANTS)]
         times = sorted(t for a, times in footfalls.items() if cue.actor in (a, None) for t in times)
         return [
             _placed(cue, steps[rng.integers(PAW_VARIANTS)], t, t + effects.STEP_SECONDS, 0)
             for t in times
             if cue.at <= t < end
         ]
-    sound = _sound(cue, rng, end)
+    blocks = read_part(cue.file, cue.start, end - cue.at) if cue.file else [_synthesised(cue, rng)]
+    sound = Take.of(blocks, tape)
     if cue.kind not in BEDS and not cue.loop:
-        end = min(end, cue.at + len(sound) / RATE)
+        end = min(end, cue.at + sound.length / RATE)
     return [_placed(cue, sound, cue.at, end, cue.fade)]
 
 
@@ -72,11 +80,9 @@ def limit(block: Floats) -> Floats:
     return block + np.sign(block) * (room * np.tanh(over / room) - over)
 
 
-def _sound(cue: SoundCue, rng: Generator, end: float) -> Floats:
+def _synthesised(cue: SoundCue, rng: Generator) -> Floats:
     length = cue.until - cue.at if cue.until else None
     pitch = [cue.pitch] if cue.pitch else []
-    if cue.file:
-        return read_part(cue.file, cue.start, end - cue.at)
     if cue.kind == "voice":
         manner = MANNERS[cue.voice]
         length = length or 0.2 + 0.3 * cue.syllables
@@ -87,13 +93,13 @@ def _sound(cue: SoundCue, rng: Generator, end: float) -> Floats:
     return sound
 
 
-def _placed(cue: SoundCue, sound: Floats, start: float, end: float, fade: float) -> Placed:
+def _placed(cue: SoundCue, sound: Take, start: float, end: float, fade: float) -> Placed:
     angle = (cue.pan + 1) * np.pi / 4
     gains = np.sqrt(2) * np.array([np.cos(angle), np.sin(angle)])  # of constant power
     return Placed(
-        sound=sound.reshape(len(sound), -1),
+        sound=sound,
         start=round(start * RATE),
         end=round(end * RATE),
-        gains=gains * 10 ** (cue.scored_level / 20) / rms(sound),
+        gains=gains * 10 ** (cue.scored_level / 20) / sound.rms,
         fade=max(fade, CLICK_FADE) * RATE,
     )

@@ -28,23 +28,23 @@ def read_sound(path: Path) -> Iterator[Floats]:
         ) from None
 
 
-def read_part(path: Path, start: float, seconds: float) -> Floats:
-    """Return (samples, 2) from `start` on: this many seconds, or to the end of the file."""
+def read_part(path: Path, start: float, seconds: float) -> Iterator[Floats]:
+    """Yield blocks of (samples, 2) from `start` on: this many seconds, or to the file's end."""
     first, wanted = round(start * RATE), round(seconds * RATE)
-    blocks, count = [np.zeros((0, 2))], 0
+    count, heard = 0, False
     for block in read_sound(path):
         if count + len(block) > first:
-            blocks.append(block[max(first - count, 0) :])
+            part = block[max(first - count, 0) : first + wanted - count]
+            heard = heard or bool(part.any())
+            yield part
         count += len(block)
         if count >= first + wanted:
             break
     if first and count <= first:
         lasts = f"{path.as_posix()} lasts {count / RATE:.2f} s"
         raise InputError(f"{lasts}, so it cannot start at {start:g} s. Lower `start`")
-    sound = np.concatenate(blocks)[:wanted]
-    if not sound.any():
+    if not heard:
         raise InputError(f"{path.as_posix()} is silent for the {seconds:g} s that its cue plays")
-    return sound
 
 
 def _samples(frame: av.AudioFrame) -> Floats:

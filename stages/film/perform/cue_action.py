@@ -67,10 +67,11 @@ def _play(
             yield None
             continue
         tall = blocking["height"] / blocking["unit"]
-        place = pose.bone("flip") * [tall, tall, 1]
         label = drawn[0].attachment.partition("/")[0] if drawn else ""
         own = [b for b in skeleton.bones if b.startswith(f"{label}/") and b.endswith("_skin")]
-        points = np.reshape([pose.bone(bone) for bone in own], (-1, 2, 3)) @ [LEVER * tall, 0, 1]
+        matrices = pose.world([skeleton.bones[bone] for bone in ("flip", *own)])
+        place = matrices[0] * [tall, tall, 1]
+        points = matrices[1:] @ [LEVER * tall, 0, 1]
         unplaced = ((points - place[:, 2]) @ np.linalg.pinv(place[:, :2]).T).round(7)
         yield Mark(
             view=f"{label} mirrored" if place[0, 0] < 0 else label,

@@ -27,6 +27,7 @@ class DrawnActor:
     def __init__(self, mark: Mark, cutout: Cutout, camera: Pinhole) -> None:
         self.mark, self.cutout, self.area = mark, cutout, cutout.area
         self.filled = np.zeros((0, 2), np.intp)  # rows and columns of some pixels that it fills
+        self.behind = np.zeros((0, 4), np.uint8)  # the set's colours there
         self._spot, self._axis = np.array(mark.spot), np.array(mark.axis)
         to_pixels = camera.affine(self._spot, self._axis, UP)
         from_pixels = np.linalg.pinv(np.vstack([to_pixels, [0, 0, 1]]))

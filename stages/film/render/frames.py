@@ -1,5 +1,6 @@
 """Draw a segment's frames: its shots, cut or dissolved together, then the card and the titles."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,7 @@ from .settings import RenderSettings
 from .shot import ShotPainter
 from .text import Lettering
 
+MOST_CACHED = 4096 * 4096  # pixels of drawn sets that are kept from frame to frame
 LUMA = np.array([0.18259, 0.61423, 0.06201, 0])
 
 
@@ -51,6 +53,8 @@ class Mixer:
                 bloom = settings.look.bloom
                 self._painters[index] = ShotPainter(excerpt, settings.format, bloom, files)
             self._painters[index].draw(frame)
+            if len(seen) * math.prod(settings.format.pixels) > MOST_CACHED:
+                self._painters[index].release()
         *leaving, coming = (self._painters[index] for index in seen)
         share = progress(frame / settings.format.fps, *coming.excerpt.dissolve)
         return [*((painter, 1 - share) for painter in leaving), (coming, share)]
@@ -131,7 +135,7 @@ class Painter:
         drawn = painter.pixels[None, ys, xs]
         if len(shots) > 1:  # a shot that is alone on screen has been coloured in place
             drawn = self._grader.colour(drawn)
-        bare = self._grader.colour(self._grader.tone(painter.setting.pixels[None, ys, xs]))
+        bare = self._grader.colour(self._grader.tone(figure.behind[None]))
         change = (drawn[0] @ LUMA - bare[0] @ LUMA) * dict(shots)[painter]
         behind = planes[ys, xs] - change * self._developer.gain(frame, xs, ys)
         return np.column_stack([xs, ys, planes[ys, xs], behind]).round().astype(int).tolist()

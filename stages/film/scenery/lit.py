@@ -40,13 +40,15 @@ class LitSet:
         self._sources = [Source(light) for light in settings.lights.values()]
         self._colours = np.array([linear(light.colour) for light in settings.lights.values()])
         self._shown: dict[str, tuple[NDArray[np.uint32], NDArray[np.int64]]] = {}
+        self._grids: dict[int, tuple[Floats, Floats]] = {}
+        self._amounts: dict[int, NDArray[np.float32]] = {}
         self._arranged: tuple[object, object] = (None, None)
 
     def arrange(self, states: Mapping[str, list[float]], levels: Mapping[str, float]) -> None:
         """Move the pieces by their swing and shift, and set the lights' levels."""
         if states != self._arranged[0]:
             self._move({n: motion_of(self.settings.pieces[n], s) for n, s in states.items()})
-        if (states, levels) != self._arranged:
+        if levels != self._arranged[1]:
             powers = self._colours * [[levels[name]] for name in self.settings.lights]
             self._powers = powers.astype(np.float32)
             self._lights: dict[int, NDArray[np.float32]] = {}
@@ -73,8 +75,12 @@ class LitSet:
             return _exposed(np.tile(power[:, None], 4)).reshape(2, 2, 4)
         if glow:
             return np.full((2, 2, 4), [*[glow ** (1 / GAMMA)] * 3, 1], np.float32)
-        if index not in self._amounts:
-            self._amounts[index] = self._amounts_on(index)
+        if index not in self._traced:
+            self._traced.add(index)
+            amounts = self._amounts_on(index)
+            if index in self._amounts and not np.array_equal(amounts, self._amounts[index]):
+                self._lights.pop(index, None)
+            self._amounts[index] = amounts
         if index not in self._lights:
             light = _exposed(self._powers.T @ self._amounts[index])
             self._lights[index] = light.reshape(*self._stage.grids[index], 4)
@@ -100,15 +106,17 @@ class LitSet:
             self.faces[index, 0] += motion[:3, 3]
         self._moving_blocks = self._stage.moving_blocks(motions)
         self._blocks = np.concatenate([self._stage.fixed_blocks, self._moving_blocks])
-        self._amounts: dict[int, NDArray[np.float32]] = {}
+        self._traced: set[int] = set()  # the faces whose amounts are up to date
 
     def _amounts_on(self, index: int) -> NDArray[np.float32]:
         """(lights, points). On a fixed face, only rays known to get through are traced again."""
         span = self._stage.span(index)
         if not self._motions:
             return self._baked[:, span]
-        points, amounts = self._stage.points_on(index), self._baked[:, span].copy()
-        normals = np.tile(self._at_rest[index, 3], (len(points), 1))
+        if index not in self._grids:
+            points = self._stage.points_on(index)
+            self._grids[index] = points, np.tile(self._at_rest[index, 3], (len(points), 1))
+        (points, normals), amounts = self._grids[index], self._baked[:, span].copy()
         if (motion := self._motions.get(index)) is not None:
             points, normals = points @ motion[:3, :3].T + motion[:3, 3], normals @ motion[:3, :3].T
         for source, light, reached in zip(self._sources, amounts, self._reached, strict=True):

@@ -18,6 +18,8 @@ from .onsets import Changes, onsets
 from .presence import Presence
 from .settings import TraceSettings
 
+DECODERS = 3
+
 
 def write_film(job: Job[TraceSettings]) -> None:
     settings, film = job.settings, job.output("film")
@@ -66,5 +68,9 @@ def _drawn(cue: Path, sightings: Path) -> Iterator[tuple[list[Moment], Any]]:
 
 def _decoded(film: Path) -> Iterator[tuple[float, NDArray[np.uint8]]]:
     with av.open(str(film)) as container:
-        for frame in container.decode(video=0):
-            yield frame.time, frame.to_ndarray().astype(np.uint8, copy=False)  # luma comes first
+        # No other step is running by now, and decoding gives the same pixels on any threads.
+        stream = container.streams.video[0]
+        stream.thread_type, stream.thread_count = "FRAME", DECODERS
+        for frame in container.decode(stream):
+            luma = frame.planes[0]
+            yield frame.time, np.frombuffer(luma, np.uint8).reshape(-1, luma.line_size)

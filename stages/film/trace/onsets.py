@@ -31,7 +31,7 @@ class Jolts:
         self._earlier: deque[Floats] = deque([np.zeros(len(points))] * 2, maxlen=memory + 1)
         self._smallest = smallest
         self._jolted = np.zeros(len(points), int)  # for how many frames running
-        self._began = False
+        self._began, self._rested = False, 0
 
     def breaks(self, points: Floats) -> bool:
         """Whether these points, coming next, jump from where they were going."""
@@ -39,20 +39,24 @@ class Jolts:
         return bool(steps[-1].max() > SURGE * steps[:-1].max() + self._smallest)
 
     def begins(self, points: Floats) -> bool:
+        self._rested = (self._rested + 1) * (points.tobytes() == self._points[-1].tobytes())
+        if self._rested > len(self._earlier) + 3 * JOLT_FRAMES:  # nothing is left to forget
+            return False
         self._points.append(points)
-        jerk = np.linalg.norm(np.diff(self._points, 3, axis=0)[0], axis=1)
+        first, second, third, _ = self._points
+        jerk = np.hypot.reduce(points - first - 3 * (third - second), axis=1, initial=0)
         if self._unsure:
             self._unsure -= 1
             if self._unsure < JOLT_FRAMES:
                 self._earlier.append(jerk)
             return False
         # The last frame is left out: a move that starts between frames shows over two.
-        usual = np.max(list(self._earlier)[:-1], axis=0)
+        usual = np.maximum.reduce(list(self._earlier)[:-1])
         self._jolted = (self._jolted + 1) * (jerk > SURGE * usual + self._smallest)
         # One jolt must not hide the next, but motion that goes on jolting becomes the usual.
         brief = (self._jolted > 0) & (self._jolted <= JOLT_FRAMES)
         self._earlier.append(np.where(brief, self._earlier[-1], jerk))
-        just_began, self._began = self._began, bool(np.any(self._jolted == 1))
+        just_began, self._began = self._began, 1 in self._jolted
         return self._began and not just_began
 
 
@@ -86,6 +90,7 @@ class Changes:
         before = moment.actors if self._marks is None else self._marks
         for name in before.keys() ^ moment.actors.keys():
             found["entrance", name].append(moment.frame)
+        camera = Pinhole.aimed(moment.camera, self._size)
         for name, mark in moment.actors.items():
             if name not in before or before[name].view != mark.view:
                 self._jolts.pop(("pose", name), None)
@@ -93,7 +98,7 @@ class Changes:
                 found["view", name].append(moment.frame)
             if name not in before or before[name].props != mark.props:
                 found["props", name].append(moment.frame)
-            ground, span = _placed(mark, Pinhole.aimed(moment.camera, self._size), self._size[1])
+            ground, span = _placed(mark, camera, self._size[1])
             self._watch(("travel", name), moment.frame, ground, self._smallest)
             self._watch(("slant", name), moment.frame, span, self._smallest)
             # Every footfall is a jolt, so the legs are watched apart from the rest.

@@ -38,7 +38,7 @@ chains:
     far_depth: -2
     segments:
       - {bone: upper, joint: top, share: 0.42, limits: [-120, 120]}
-      - {bone: lower, joint: knee, share: 0.43, points: back, stand: [8, 70], most: 160}
+      - {bone: lower, joint: knee, share: 0.43, points: back, stand: [8, 100], most: 160}
       - {bone: foot, joint: ankle, share: 0.15, limits: [-120, 120]}
     tip: foot
     shapes:

@@ -17,16 +17,17 @@ from .soles import Sole, sole_of
 
 # In body heights. The camera looks down a little, so a planted foot may be this far up the picture.
 _PERSPECTIVE = 0.1
-_FAR_FLOOR = 0.008  # and a far foot is left this far up
+_FAR_FLOORS = (0.008, 0.03)  # and a far foot is left this far up: further if its leg looks short
 # In leg lengths: how far a standing foot may be from under its leg; and how far a leg that the
-# picture shows short may be drawn down, and then lengthened, to reach the ground.
+# picture shows long may be shortened, or one that it shows short lengthened, to meet the ground.
 _SPREAD = 0.12
 _LEAN = {"front": (-0.1, 0.04), "hind": (-0.14, 0.02)}  # of a pair's feet, ahead of its tops
-_MAX_DRAW_DOWN = 0.04
+_MAX_SHORTENING = 0.18
 _MAX_LENGTHENING = 0.4
 _SPINE_SLOPES = (math.radians(-8), math.radians(14))  # levelling makes none steeper than these
 _PLANTED_TILT = math.radians(35)
-_PLANTED_FOOT = math.radians(-70)
+# The direction of a planted foot: four legs stand on their toes, and two on their soles.
+_ON_TOES, _ON_SOLE = math.radians(-70), math.radians(-15)
 _HOOFED = 0.367  # a hoofed animal has more than this share of its legs below the carpus and hock
 
 
@@ -39,7 +40,7 @@ class Footing:
     sole: Sole
     hinges: Hinges
     bends: Floats
-    draw_down: float  # of the leg's top
+    draw_down: float  # of the leg's top, where lengthening is not enough
     stretch: float  # of its bones above the foot
     paw: float  # the foot's turn from the picture
     centre: float  # the x of the ankle that a stride is centred on
@@ -54,7 +55,10 @@ class Stance:
 
 @lru_cache(maxsize=32)
 def stance_of(character: Character) -> Stance:
-    """Return the stance: the trunk levelled until both ends reach the ground, and the feet down."""
+    """Return the stance: the trunk levelled until both ends reach the ground, and the feet down.
+
+    Perspective shows legs at unequal lengths. The trunk stands at the mean of what they reach.
+    """
     figure, legs = Figure(character), character.skeleton.legs
     if not legs or character.head_on:
         return Stance(0, 0, {leg.name: _as_pictured(figure, leg) for leg in legs})
@@ -74,7 +78,10 @@ def stance_of(character: Character) -> Stance:
                 pitch - math.atan2(front.gap(figure) - hind.gap(figure), between), least, most
             )
             figure = _with_trunk(character, pitch, rise)
-        rise -= min(pair.gap(figure) for pair in standing)
+        rise -= min(
+            fmean(pair.gap(figure) for pair in standing),
+            *(pair.most_sinking(figure) for pair in standing),
+        )
     figure = _with_trunk(character, pitch, rise)
     feet = {leg.name: pair.footing(figure, leg) for pair in standing for leg in pair.legs}
     return Stance(pitch, rise, feet)
@@ -125,30 +132,36 @@ class _Pair:
     def __init__(self, figure: Figure, legs: list[BoneChain]) -> None:
         self.legs, self._character = legs, figure.character
         self._pictured = {leg.name: _as_pictured(figure, leg) for leg in legs}
+        self._flat_footed = not figure.skeleton.on_two_girdles
         self._planted = [leg for leg in legs if self._is_planted(figure, leg)]
 
     def top(self, figure: Figure) -> float:
         return fmean(figure.start(leg.bones[0]).real for leg in self.legs)
 
     def gap(self, figure: Figure) -> float:
-        """Return how far the longer leg is from reaching its floor."""
-        return min(self._shortfall(figure, leg) for leg in self.legs)
+        """Return the mean distance by which the legs fall short of their floors."""
+        return fmean(self._shortfall(figure, leg) - self._floor(figure, leg) for leg in self.legs)
+
+    def most_sinking(self, figure: Figure) -> float:
+        """Return how far the trunk may sink before a leg is as short as it may be made."""
+        return min(
+            self._shortfall(figure, leg) + _MAX_SHORTENING * self._extension(leg)
+            for leg in self.legs
+        )
 
     def footing(self, figure: Figure, leg: BoneChain) -> Footing:
         pictured, paw = self._pictured[leg.name], self._paw(figure, leg)
-        short, length = self._shortfall(figure, leg), self._extension(leg)
-        draw_down = clamp(short / 2, 0, _MAX_DRAW_DOWN * length)
-        height = self._floor(leg) + pictured.sole.depth(paw)
-        ankle = complex(self._standing_x(figure, leg), height)
-        needed = abs(figure.start(leg.bones[0]) - 1j * draw_down - ankle) / length
-        stretch = clamp(needed, 1, 1 + _MAX_LENGTHENING)
+        floor, length = self._floor(figure, leg), self._extension(leg)
+        ankle = complex(self._standing_x(figure, leg), floor + pictured.sole.depth(paw))
+        needed = abs(figure.start(leg.bones[0]) - ankle) / length
+        stretch = clamp(needed, 1 - _MAX_SHORTENING, 1 + _MAX_LENGTHENING)
         return Footing(
             ankle=ankle,
-            floor=self._floor(leg),
+            floor=floor,
             sole=pictured.sole,
             hinges=pictured.hinges,
             bends=self._bends(leg),
-            draw_down=draw_down + max(needed - stretch, 0) * length,
+            draw_down=max(needed - stretch, 0) * length,
             stretch=stretch,
             paw=paw,
             centre=self._centre(figure, leg),
@@ -156,24 +169,37 @@ class _Pair:
 
     def _is_planted(self, figure: Figure, leg: BoneChain) -> bool:
         low = self._pictured[leg.name].floor < _PERSPECTIVE * self._character.height
-        shin, foot = figure.vectors[leg.bones[-2:]]
-        trailing = cmath.phase(foot / -1j) < -_PLANTED_TILT
-        return low and abs(cmath.phase(shin / -1j)) < _PLANTED_TILT and not trailing
+        shin, foot = (cmath.phase(bone / -1j) for bone in figure.vectors[leg.bones[-2:]])
+        upright = abs(shin) < _PLANTED_TILT
+        if abs(foot - math.pi / 2 - _ON_SOLE) < _PLANTED_TILT / 2:
+            # A level sole bears weight: high up the picture, or under a bird's slanting shin.
+            return upright or (low and self._flat_footed)
+        return low and upright and foot >= -_PLANTED_TILT
 
-    def _floor(self, leg: BoneChain) -> float:
-        return _FAR_FLOOR * self._character.height * (leg.plan.side == "far")
+    def _floor(self, figure: Figure, leg: BoneChain) -> float:
+        if leg.plan.side != "far":
+            return 0.0
+        shorter = self._shortfall(figure, leg) - min(self._shortfall(figure, x) for x in self.legs)
+        return clamp(shorter, *(share * self._character.height for share in _FAR_FLOORS))
 
     def _paw(self, figure: Figure, leg: BoneChain) -> float:
         """A planted foot stays as it is. One in the air is turned as a planted one would be."""
         if leg in self._planted:
             return 0.0
         angles = figure.skeleton.angles
-        like = angles[self._planted[0].bones[-1]] if self._planted else _PLANTED_FOOT
+        usual = _ON_SOLE if self._flat_footed else _ON_TOES
+        like = angles[self._planted[0].bones[-1]] if self._planted else usual
         return math.remainder(like - angles[leg.bones[-1]], math.tau)
 
     def _bends(self, leg: BoneChain) -> Floats:
+        """A leg in the air is put down no more bent than its planted twin."""
         least, most = np.radians([each.stand for each in leg.segments[1:-1]]).reshape(-1, 2).T
-        return np.clip(self._pictured[leg.name].hinges.bends, least, most)
+        bends = self._pictured[leg.name].hinges.bends
+        if leg not in self._planted:
+            for twin in self._planted:
+                if len(twin.bones) == len(leg.bones):
+                    bends = np.minimum(bends, self._pictured[twin.name].hinges.bends)
+        return np.clip(bends, least, most)
 
     def _extension(self, leg: BoneChain) -> float:
         turns = self._bends(leg) * self._pictured[leg.name].hinges.signs
@@ -193,8 +219,9 @@ class _Pair:
         return clamp(self._pictured[leg.name].ankle.real, centre - spread, centre + spread)
 
     def _shortfall(self, figure: Figure, leg: BoneChain) -> float:
+        """Return how far above the ground the sole is, if the leg keeps its length."""
         top, extension = figure.start(leg.bones[0]), self._extension(leg)
         aside = self._standing_x(figure, leg) - top.real
         drop = math.sqrt(max(extension**2 - aside**2, extension**2 / 4))
         depth = self._pictured[leg.name].sole.depth(self._paw(figure, leg))
-        return top.imag - drop - depth - self._floor(leg)
+        return top.imag - drop - depth

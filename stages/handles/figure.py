@@ -113,6 +113,10 @@ def sample(values: NDArray[Any], points: Floats) -> Floats:
     return values[np.clip(rows, 0, height - 1), np.clip(columns, 0, width - 1)]
 
 
+def bone_lengths(joints: Points) -> Floats:
+    return np.linalg.norm(np.diff(joints, axis=0), axis=1)
+
+
 def unit(vector: Floats) -> Floats:
     return vector / max(float(np.hypot(*vector)), 1e-9)
 

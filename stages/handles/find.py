@@ -30,6 +30,7 @@ from .kinds import kind_of
 from .scene import Joints, Scene
 from .settings import AddedHandle, Override
 from .sides import settle_sides
+from .twin_legs import match_twins
 
 MIN_AREA = 60  # px²
 STEPS = 64  # joints are rounded to 1/64 px, which a mirrored frame holds exactly too
@@ -133,7 +134,8 @@ def _fit(
         given={name: figure.from_frame(point) for name, point in given.items()},
         absent=frozenset(override.absent),
     )
-    found, side_confidence = settle_sides(scene, fit_plan(scene), override, corrector)
+    found = match_twins(scene, fit_plan(scene), [*override.near, *override.far])
+    found, side_confidence = settle_sides(scene, found, override, corrector)
     found = {name: found[name] for name in plan.joints if name in found}
     check_body(scene, found, sighting, corrector)
     check_facing(facing, sure, corrector)

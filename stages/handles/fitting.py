@@ -14,7 +14,9 @@ from .scene import Joints, Placement, Scene
 from .seen import seen_placements
 
 STUMP = 0.1  # sizes
+HANGING = 0.4  # sizes: a tail this long reaches down the leg
 SHOULDERS = 0.16  # sizes apart, at most, in profile
+TOES = 0.18  # sizes from their ankle, at most
 HEAD = 0.4  # of the length of a neck and its head
 
 
@@ -31,6 +33,7 @@ def fit_plan(scene: Scene) -> Joints:
         options = [each for chain in ready if (each := _placements(scene, chain, joints))]
         chosen = assign(options, [_needed(scene, each[0].chain) for each in options], scene.figure)
         chosen = [p for p in chosen if not (_is_stump(scene, p) or _is_load(scene, p, chosen))]
+        chosen = [p for p in chosen if not _ends_on_foot(scene, p, chosen)]
         for placement in chosen:
             chain, others = placement.chain, [each for each in chosen if each is not placement]
             joints |= refine(scene, placement, others, joints)
@@ -60,16 +63,20 @@ def _total(chain: Chain) -> float:
 def _placements(scene: Scene, chain: Chain, fixed: Joints) -> list[Placement]:
     ends = chain.joints[0], chain.tip
     if scene.maps.knows(chain.tip) and (ends[0] in fixed or scene.maps.knows(ends[0])):
-        return seen_placements(scene, chain, fixed)
-    return guessed_placements(scene, chain, fixed)
+        found = seen_placements(scene, chain, fixed)
+    else:
+        found = guessed_placements(scene, chain, fixed)
+    if chain.role == "tail" and found and _is_stump(scene, found[0]):
+        # The model sees a stump too where a long tail hangs against a leg.
+        return [each for each in found if each.length > HANGING * scene.figure.size]
+    return found
 
 
 def _is_stump(scene: Scene, placement: Placement) -> bool:
     """Say whether a limb is too short to move by itself, and is better left in its parent."""
-    length = np.linalg.norm(np.diff(placement.points, axis=0), axis=1).sum()
     # The model expects a tail on every rump, so one that does not stand out must be the longer.
     least = STUMP * (2 if placement.chain.role == "tail" and placement.tip < 0 else 1)
-    return bool(length < least * scene.figure.size) and not _needed(scene, placement.chain)
+    return placement.length < least * scene.figure.size and not _needed(scene, placement.chain)
 
 
 def _is_load(scene: Scene, placement: Placement, chosen: list[Placement]) -> bool:
@@ -81,6 +88,14 @@ def _is_load(scene: Scene, placement: Placement, chosen: list[Placement]) -> boo
     return any(
         np.hypot(*(top - placement.points[0])) > SHOULDERS * scene.figure.size for top in tops
     )
+
+
+def _ends_on_foot(scene: Scene, placement: Placement, chosen: list[Placement]) -> bool:
+    """Say whether a wing has run down the body to a toe that no leg ends at."""
+    if placement.chain.role != "wing" or _needed(scene, placement.chain):
+        return False
+    ankles = [other.points[-2] for other in chosen if other.chain.role == "leg"]
+    return any(np.hypot(*(at - placement.points[-1])) < TOES * scene.figure.size for at in ankles)
 
 
 def _needed(scene: Scene, chain: Chain) -> bool:

@@ -7,7 +7,7 @@ from ..geometry.arrays import Floats, Points
 from ..model.chains import Chain
 from ..model.plan import BodyPlan
 from .axis import Axis
-from .figure import Stencil
+from .figure import Stencil, bone_lengths
 from .heat_maps import HeatMaps
 
 Joints = dict[str, Floats]
@@ -46,3 +46,7 @@ class Placement:
     @property
     def joints(self) -> Joints:
         return dict(zip(self.names, self.points, strict=True))
+
+    @property
+    def length(self) -> float:
+        return float(bone_lengths(self.points).sum())

@@ -84,6 +84,15 @@ def test_a_curled_tail_is_followed_round():
     assert all(mask[round(y), round(x)] for x, y in (tail[1:] + tail[:-1]) / 2)
 
 
+def test_a_tail_that_hangs_against_a_leg_is_not_lost_to_a_stump():
+    _, picture = dog(tail=False)
+    stroke(picture, [(85, 108), (72, 150), (64, 205)], 9, 9)
+    tips = [(83, 112), (83, 112), (64, 205)]
+    assert (
+        math.dist(fitted({"tail_tip": tips}, picture.any(axis=2)).joints["tail_tip"], tips[-1]) < 9
+    )
+
+
 def test_a_scattered_map_gives_a_warning_that_names_the_joint():
     found = fitted({"nose": [(x, y) for x in range(100, 380, 30) for y in (90, 130)]})
     assert found.confidence["nose"] < 0.5

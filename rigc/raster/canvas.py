@@ -139,10 +139,9 @@ def interpolate(
 
 def to_rgba(canvas: Canvas) -> Pixels:
     """Return straight alpha, as a PNG holds it."""
-    alpha = canvas[..., 3:]
-    straight = np.divide(canvas, alpha, out=np.zeros_like(canvas), where=alpha >= 0.5 / 255)
-    straight[..., 3:] = alpha
-    return _bytes(straight)
+    pixels = np.zeros(canvas.shape, np.uint8)
+    kernels.unpremultiply(_plain(canvas, np.float32).reshape(-1, 4), pixels.reshape(-1, 4))
+    return pixels
 
 
 def over(canvas: Canvas, background: Sequence[int]) -> Pixels:

@@ -275,6 +275,16 @@ def polygon_coverage(polygon: Array, height: int, width: int) -> Array:
     return coverage
 
 
+@tight
+def unpremultiply(canvas: Array, pixels: Array) -> None:
+    """Write premultiplied floats (n, 4) as straight bytes into `pixels`, which are all zero."""
+    for at in range(len(canvas)):
+        alpha = canvas[at, 3]
+        for channel in range(0 if alpha >= HALF * BYTE else 3, CHANNELS):
+            value = canvas[at, channel] / alpha if channel < 3 else alpha
+            pixels[at, channel] = min(max(value * float32(255) + HALF, ZERO), float32(255))
+
+
 @kernel
 def ink_map(texels: Array) -> Array:
     """Say of each tile of a plane whether a small footprint that starts there finds ink."""

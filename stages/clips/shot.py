@@ -1,7 +1,7 @@
 """One animation as frames, drawn from the emitted skeleton by rigc's runtime and rasteriser."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -17,6 +17,7 @@ from ..geometry.arrays import Floats, Picture
 _MARGIN = 4  # px
 _MAX_SIDE = 4096
 _RUN_IN = 0.8  # s
+_MOST_KEPT = 250  # frames of a clip that is posed once, for its framing and all its formats
 _DEFAULT_SIDES = (320, 640)  # the subject keeps its own size, within these
 
 
@@ -63,7 +64,14 @@ class Shot:
                 draw(canvas, draws, self.textures, self.to_pixels)
                 yield to_rgba(canvas)
 
-    def _draws(self) -> Iterator[list[Draw]]:
+    def _draws(self) -> Iterable[list[Draw]]:
+        return self._kept_draws if len(self.times) <= _MOST_KEPT else self._play()
+
+    @cached_property
+    def _kept_draws(self) -> list[list[Draw]]:
+        return list(self._play())
+
+    def _play(self) -> Iterator[list[Draw]]:
         # Physics starts at rest, so a loop is run in, or it would jump where it comes round.
         duration = self.skeleton.durations[self.animation]
         cycles = math.ceil(_RUN_IN / duration) if self.loop and duration else 0

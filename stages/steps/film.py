@@ -209,6 +209,8 @@ class _Film:
             ],
         )
         inputs: Files = {
+            "sound": SOUND_PATH,  # first, so that only short steps are left for the end
+            "sound cues": CUES_PATH,
             "videos": [folder / "segment.mp4" for folder in self.folders],
             "cues": [folder / "cue" for folder in self.folders],
             "sightings": [folder / "sightings.json" for folder in self.folders],
@@ -219,8 +221,6 @@ class _Film:
                 for frame in frames_used(name, score, self.document)
             ],
             "made first": made_first,
-            "sound": SOUND_PATH,
-            "sound cues": CUES_PATH,
         }
         outputs = {
             "film": layout.FILM_PATH,

@@ -13,8 +13,8 @@ from ...geometry.arrays import Floats
 
 OUTLINE_STEP = 3  # pixels
 OUTLINE_SIDE = 512  # samples, at most, of a cut-out that is drawn in strips
-HELD = 4_000_000  # pixels of all a frame's actors that are kept drawn: 64 MB
-STRIP = 1_000_000
+HELD = 2_500_000  # pixels of all a frame's actors that are kept drawn: 40 MB
+STRIP = 500_000
 
 
 class Cutout:

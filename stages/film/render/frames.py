@@ -18,11 +18,12 @@ from .actors import DrawnActor
 from .card_pages import CardPages
 from .develop import Developer
 from .grade import Grader
-from .settings import RenderSettings
+from .settings import Excerpt, RenderSettings
 from .shot import ShotPainter
 from .text import Lettering
 
-MOST_CACHED = 4096 * 4096  # pixels of drawn sets that are kept from frame to frame
+# Past this many pixels being mixed, each shot is drawn from nothing and then freed.
+MOST_KEPT = 4096 * 4096
 LUMA = np.array([0.18259, 0.61423, 0.06201, 0])
 
 
@@ -35,6 +36,14 @@ class Frame:
     sightings: dict[str, dict[str, dict[str, Any]]] | None
 
 
+@dataclass(frozen=True, eq=False)
+class DrawnShot:
+    excerpt: Excerpt
+    pixels: Picture  # valid until the next frame is drawn
+    figures: dict[str, DrawnActor]
+    in_sight: dict[str, float]
+
+
 class Mixer:
     """Cuts and dissolves between a segment's shots. Only those on screen are held in memory."""
 
@@ -42,22 +51,26 @@ class Mixer:
         self._settings, self._files = settings, files
         self._painters: dict[int, ShotPainter] = {}
 
-    def draw(self, frame: int) -> list[tuple[ShotPainter, float]]:
+    def draw(self, frame: int) -> list[tuple[DrawnShot, float]]:
         """Return the one or two shots that are on screen, drawn, each with its share."""
         settings = self._settings
         seen = [index for index, each in enumerate(settings.excerpts) if frame in each.frames]
         self._painters = {index: each for index, each in self._painters.items() if index in seen}
-        for index in seen:
-            if index not in self._painters:
-                excerpt, files = settings.excerpts[index], excerpt_files(self._files, index)
-                bloom = settings.look.bloom
-                self._painters[index] = ShotPainter(excerpt, settings.format, bloom, files)
-            self._painters[index].draw(frame)
-            if len(seen) * math.prod(settings.format.pixels) > MOST_CACHED:
-                self._painters[index].release()
-        *leaving, coming = (self._painters[index] for index in seen)
+        card = settings.card is not None and frame / settings.format.fps > settings.card.at
+        keep = (len(seen) + card) * math.prod(settings.format.pixels) <= MOST_KEPT
+        *leaving, coming = (self._drawn(index, frame, keep) for index in seen)
         share = progress(frame / settings.format.fps, *coming.excerpt.dissolve)
-        return [*((painter, 1 - share) for painter in leaving), (coming, share)]
+        return [*((shot, 1 - share) for shot in leaving), (coming, share)]
+
+    def _drawn(self, index: int, frame: int, keep: bool) -> DrawnShot:
+        settings, files = self._settings, excerpt_files(self._files, index)
+        painter = self._painters.pop(index, None) or ShotPainter(
+            settings.excerpts[index], settings.format, settings.look.bloom, files
+        )
+        painter.draw(frame)
+        if keep:
+            self._painters[index] = painter
+        return DrawnShot(painter.excerpt, painter.pixels, painter.figures, painter.in_sight)
 
 
 def dissolved(layers: Sequence[tuple[Picture, float]]) -> Picture:
@@ -87,32 +100,31 @@ class Painter:
         time, card = frame / self._settings.format.fps, self._settings.card
         scene = 1 - smoothstep(progress(time, card.at, card.at + card.fade)) if card else 1
         shots = self._mixer.draw(frame) if scene else []
-        for painter, _ in shots:
-            self._grader.tone(painter.pixels)
+        for shot, _ in shots:
+            self._grader.tone(shot.pixels)
         pixels = self._mixed(shots, scene, time)
         self._lay_titles(pixels, time)
         planes = self._developer.develop(self._grader.colour(pixels), frame, scene)
         sightings = {
-            painter.excerpt.shot: {
+            shot.excerpt.shot: {
                 name: {
                     "area": round(figure.area, 1),
-                    "in_sight": round(painter.in_sight.get(name, 0), 1),
-                    "probes": self._probes(figure, painter, shots, frame, planes)
+                    "in_sight": round(shot.in_sight.get(name, 0), 1),
+                    "probes": self._probes(figure, shot, shots, frame, planes)
                     if scene == 1
                     else [],
                 }
-                for name, figure in painter.figures.items()
+                for name, figure in shot.figures.items()
             }
-            for painter, _ in shots
+            for shot, _ in shots
         }
         return Frame(frame, planes, sightings if scene else None)
 
-    def _mixed(self, shots: list[tuple[ShotPainter, float]], scene: float, time: float) -> Picture:
+    def _mixed(self, shots: list[tuple[DrawnShot, float]], scene: float, time: float) -> Picture:
         """With one shot and no card, this is that shot's own picture."""
-        layers = [(painter.pixels, share * scene) for painter, share in shots]
+        layers = [(shot.pixels, share * scene) for shot, share in shots]
         if self._card is not None and scene < 1:
-            page = self._card.at(time)
-            layers.append((page if shots else page.copy(), 1 - scene))
+            layers.append((self._card.at(time), 1 - scene))
         return dissolved(layers)
 
     def _lay_titles(self, pixels: Picture, time: float) -> None:
@@ -125,17 +137,17 @@ class Painter:
     def _probes(
         self,
         figure: DrawnActor,
-        painter: ShotPainter,
-        shots: list[tuple[ShotPainter, float]],
+        shot: DrawnShot,
+        shots: list[tuple[DrawnShot, float]],
         frame: int,
         planes: NDArray[np.uint8],
     ) -> list[list[int]]:
         """Pixels that the actor fills, by which it can be looked for in the encoded film."""
         ys, xs = figure.filled.T
-        drawn = painter.pixels[None, ys, xs]
+        drawn = shot.pixels[None, ys, xs]
         if len(shots) > 1:  # a shot that is alone on screen has been coloured in place
             drawn = self._grader.colour(drawn)
         bare = self._grader.colour(self._grader.tone(figure.behind[None]))
-        change = (drawn[0] @ LUMA - bare[0] @ LUMA) * dict(shots)[painter]
+        change = (drawn[0] @ LUMA - bare[0] @ LUMA) * dict(shots)[shot]
         behind = planes[ys, xs] - change * self._developer.gain(frame, xs, ys)
         return np.column_stack([xs, ys, planes[ys, xs], behind]).round().astype(int).tolist()

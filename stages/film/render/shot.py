@@ -34,8 +34,7 @@ class ShotPainter:
         folders = {name: actor_folder(files["cue"], name) for name in names}
         self._draws = {name: load_draws(folder / DRAWS) for name, folder in folders.items()}
         self._textures = {name: Textures(folder / ATLAS) for name, folder in folders.items()}
-        self._scenery_folder = files["scenery"]
-        self._scenery = LitSet(excerpt.scenery, self._scenery_folder)
+        self._scenery = LitSet(excerpt.scenery, files["scenery"])
         self._backdrops = backdrops(excerpt.backdrop, form, files.get("backdrop"))
         self._screens = {
             key.removeprefix(SCREEN): screen_pictures(folder)
@@ -65,11 +64,6 @@ class ShotPainter:
         self.in_sight = self._lay_actors(self.figures)
         for figure in self.figures.values():
             figure.behind = self.setting.pixels[tuple(figure.filled.T)]
-
-    def release(self) -> None:
-        """Free all but the picture. The next frame is then drawn from the start."""
-        self.setting, self._setting_shows = DrawnSet(self._format.pixels), ()
-        self._scenery = LitSet(self.excerpt.scenery, self._scenery_folder)
 
     def _restore_setting(
         self, moment: Moment, camera: Pinhole, number: int, behind: Picture

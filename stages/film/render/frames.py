@@ -14,7 +14,6 @@ from ...geometry.arrays import Picture
 from ...geometry.easing import smoothstep
 from ..layout import excerpt_files
 from ..score.tracks import progress
-from .actors import DrawnActor
 from .card_pages import CardPages
 from .develop import Developer
 from .grade import Grader
@@ -37,11 +36,20 @@ class Frame:
 
 
 @dataclass(frozen=True, eq=False)
+class LaidActor:
+    """What is kept of a `DrawnActor`, once its cut-out has been laid."""
+
+    area: float
+    in_sight: float
+    filled: NDArray[np.intp]
+    behind: Picture
+
+
+@dataclass(frozen=True, eq=False)
 class DrawnShot:
     excerpt: Excerpt
     pixels: Picture  # valid until the next frame is drawn
-    figures: dict[str, DrawnActor]
-    in_sight: dict[str, float]
+    sightings: dict[str, LaidActor]
 
 
 class Mixer:
@@ -70,7 +78,11 @@ class Mixer:
         painter.draw(frame)
         if keep:
             self._painters[index] = painter
-        return DrawnShot(painter.excerpt, painter.pixels, painter.figures, painter.in_sight)
+        sightings = {
+            name: LaidActor(each.area, painter.in_sight.get(name, 0), each.filled, each.behind)
+            for name, each in painter.figures.items()
+        }
+        return DrawnShot(painter.excerpt, painter.pixels, sightings)
 
 
 def dissolved(layers: Sequence[tuple[Picture, float]]) -> Picture:
@@ -109,12 +121,12 @@ class Painter:
             shot.excerpt.shot: {
                 name: {
                     "area": round(figure.area, 1),
-                    "in_sight": round(shot.in_sight.get(name, 0), 1),
+                    "in_sight": round(figure.in_sight, 1),
                     "probes": self._probes(figure, shot, shots, frame, planes)
                     if scene == 1
                     else [],
                 }
-                for name, figure in shot.figures.items()
+                for name, figure in shot.sightings.items()
             }
             for shot, _ in shots
         }
@@ -136,7 +148,7 @@ class Painter:
 
     def _probes(
         self,
-        figure: DrawnActor,
+        figure: LaidActor,
         shot: DrawnShot,
         shots: list[tuple[DrawnShot, float]],
         frame: int,

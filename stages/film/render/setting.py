@@ -16,6 +16,7 @@ CORNERS = np.array([[0, 1, 1, 0], [0, 0, 1, 1], [1, 1, 1, 1]])
 SIDES = np.array([[1.0, 0, 0], [-1, 0, 1], [0, 1, 0], [0, -1, 1]])  # a, 1 - a, b and 1 - b
 UNDERFOOT = 0.03  # metres: a face that is no higher hides no actor, unless it is told to
 BAND = 1 << 20  # pixels that are drawn at once
+LARGE = 10 * BAND  # a picture that leaves no room to keep texels from one band to the next
 BLOOM_ROWS = 90
 BLOOM_FROM = 135
 
@@ -38,6 +39,8 @@ class DrawnSet:
         self.veil.fill(0)
         for top in range(0, len(self.pixels), len(self._nearness)):
             self._draw_band(top, scenery, camera)
+            if self.cover.size > LARGE:
+                scenery.forget_texels()
         if bloom:
             self._add_bloom(bloom)
 

@@ -26,7 +26,8 @@ class LitSet:
     def __init__(self, settings: ScenerySettings, folder: Path) -> None:
         self.settings = settings
         self._stage = Stage(settings)
-        self.texels = np.asarray(np.memmap(folder / TEXELS, np.uint32, "c"))
+        self._folder = folder
+        self.forget_texels()
         self.levels, self.repeats, self._baked, self._reached = (
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c"))
             for name in ("levels", "repeats", "amounts", "reached")
@@ -43,6 +44,10 @@ class LitSet:
         self._grids: dict[int, tuple[Floats, Floats]] = {}
         self._amounts: dict[int, NDArray[np.float32]] = {}
         self._arranged: tuple[object, object] = (None, None)
+
+    def forget_texels(self) -> None:
+        """Map them anew, which frees the pages that have been read."""
+        self.texels = np.asarray(np.memmap(self._folder / TEXELS, np.uint32, "c"))
 
     def arrange(self, states: Mapping[str, list[float]], levels: Mapping[str, float]) -> None:
         """Move the pieces by their swing and shift, and set the lights' levels."""

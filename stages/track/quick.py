@@ -56,9 +56,9 @@ class QuickSegmenter:
             self._shown = shown
             self._native = self._thread.submit(self._embed, picture, shown)
             self._rough = lru_cache(1)(partial(self._look, picture, window, ROUGH.side))
+        features = self._native.result() if self._native.done() else self._rough()
         if not clicks:
             return None
-        features = self._native.result() if self._native.done() else self._rough()
         start = tracked if box else None
         return prompted_mask(self._segmenter, features, window, shape, clicks, start)[0]
 

@@ -97,7 +97,7 @@ def _clicks(folder, data):
         times = [click(3, point) for point in PARTS]
         yield f"a SAM click on an open frame: {_median(times)}; aim 1 s"
         studio.ask("segment", subject="dog", frame=2)
-        yield f"a SAM click in the moment that its frame opens: {_median([click(2, PARTS[0])])}"
+        yield f"a SAM click on a frame that has only just opened: {_median([click(2, PARTS[0])])}"
 
 
 def _median(times):

@@ -53,6 +53,8 @@ export const exports = {
         "number",
         "4",
       ),
+      hint("The most vertices in the mesh, and the most bones that move one."),
+      heading("Engines"),
       html("div", { class: "pairs" }, ...state.targets.map(targetToggle)),
       heading("Clips"),
       html(

@@ -16,7 +16,18 @@ import {
   wrapped,
 } from "./dom.js";
 import { rigFrame, riggedFrames } from "./masks.js";
-import { act, choose, edit, inFrame, override, setter, state, subject, ui } from "./session.js";
+import {
+  act,
+  choose,
+  edit,
+  inFrame,
+  needsBox,
+  override,
+  setter,
+  state,
+  subject,
+  ui,
+} from "./session.js";
 import { handle } from "./stage.js";
 
 /** @typedef {import("./session.js").Chain} Chain @typedef {import("./session.js").Change} Change */
@@ -163,6 +174,7 @@ const next = () =>
 /** @type {import("./stage.js").Mode} */
 export const joints = {
   tool() {
+    if (needsBox()) return { tip: "First box the subject, in Mask" };
     const joint = next();
     if (!joint)
       return {

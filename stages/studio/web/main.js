@@ -9,7 +9,19 @@ import { masks } from "./masks.js";
 import { drawPlayback, togglePlay } from "./playback.js";
 import { addProp, props } from "./props.js";
 import { reviewPanel } from "./review.js";
-import { act, ask, changes, choose, show, state, subject, ui, upload, watch } from "./session.js";
+import {
+  act,
+  ask,
+  changes,
+  choose,
+  needsBox,
+  show,
+  state,
+  subject,
+  ui,
+  upload,
+  watch,
+} from "./session.js";
 import { drawStage } from "./stage.js";
 import { frameStrip, stepRigged } from "./strip.js";
 import { weights } from "./weights.js";
@@ -115,8 +127,7 @@ function bar() {
 }
 
 function notices() {
-  const sam = subject()?.settings.mask?.sam;
-  const expected = (sam && !sam.prompts?.length) || subject()?.refusal; // the picture says what to do
+  const expected = needsBox() || subject()?.refusal; // the picture says what to do
   const standing = [ui.offline, state?.error, ...(state && !expected ? state.build.failures : [])];
   const dismiss = button("✕", () => choose({ message: "" }), { "aria-label": "Dismiss" });
   return [

@@ -56,6 +56,10 @@ export function choose(chosen = {}) {
 
 /** @returns {Subject} */
 export const subject = () => state?.subject;
+export function needsBox() {
+  const sam = subject()?.settings.mask?.sam;
+  return Boolean(sam) && !sam.prompts?.length;
+}
 export const override = () => subject().settings.overrides?.[subject().frame] ?? {};
 /** @param {string[]} place */
 export const inFrame = (...place) => ["overrides", subject().label, ...place];
@@ -96,7 +100,9 @@ function adopt(fresh) {
   if (shown && known && (shown.name !== ui.subject || shown.frame !== ui.frame)) return;
   state = fresh;
   if (!shown) ui.subject = "";
-  if (shown && !known) show(shown.name, shown.frame);
+  if (!shown || known) return;
+  if (needsBox()) ui.mode = "Mask";
+  show(shown.name, shown.frame);
 }
 
 let queue = Promise.resolve(true);

@@ -97,8 +97,9 @@ function adopt(fresh) {
   if (state && fresh.version < state.version) return;
   const shown = fresh.subject;
   const known = ui.subject in fresh.subjects;
-  if (shown && known && (shown.name !== ui.subject || shown.frame !== ui.frame)) return;
-  state = fresh;
+  // An answer about a frame that is no longer on show still holds the file's revision.
+  const elsewhere = shown && known && (shown.name !== ui.subject || shown.frame !== ui.frame);
+  state = elsewhere ? { ...fresh, subject: subject() } : fresh;
   if (!shown) ui.subject = "";
   if (!shown || known) return;
   if (needsBox()) ui.mode = "Mask";

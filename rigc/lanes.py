@@ -217,3 +217,26 @@ def packed(_: Any, pixel: Any) -> Any:
         return builder.bitcast(builder.trunc(whole, ir.VectorType(ir.IntType(8), CHANNELS)), INDEX)
 
     return types.uint32(PIXEL), emit
+
+
+@intrinsic
+def load_pair(_: Any, words: Any, index: Any) -> Any:
+    """Read two pixels of a flat uint32 array, side by side."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), 2 * CHANNELS)
+        pair = builder.load(_address(context, builder, signature, values, vector, 1), align=1)
+        return builder.uitofp(pair, ir.VectorType(FLOAT, 2 * CHANNELS))
+
+    return Lanes(2 * CHANNELS)(words, types.intp), emit
+
+
+@intrinsic
+def halves(_: Any, pair: Any) -> Any:
+    """Return a pair's two pixels."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        both = [_pick(builder, values[0], range(at, at + CHANNELS)) for at in (0, CHANNELS)]
+        return context.make_tuple(builder, signature.return_type, both)
+
+    return types.UniTuple(PIXEL, 2)(pair), emit

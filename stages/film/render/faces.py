@@ -11,7 +11,19 @@ from numba import njit
 from numpy import float32, uint32, uintp
 from numpy.typing import NDArray
 
-from rigc.lanes import channels, least, load_four, most, packed, unpacked
+from rigc.lanes import (
+    channels,
+    halves,
+    lanes_of,
+    least,
+    load_four,
+    load_pair,
+    load_run,
+    most,
+    packed,
+    store_run,
+    unpacked,
+)
 
 from ...geometry.arrays import Floats
 
@@ -22,6 +34,7 @@ Wide = NDArray[np.int64]
 RUN = 16  # pixels that share a texture scale, and along which perspective is taken as straight
 TOUCHING = 0.998  # an edge that is this near to the surface in front is where the two meet
 ADJOINING = 0.995  # and one that is this near to the surface behind is a corner of both
+ONE, STEPS, SHARES = float32(1), tuple(range(RUN)), np.arange(256, dtype=float32) / 256
 WHOLE = 1 << 32  # a texture's side, in the fixed point that wraps round where it repeats
 
 
@@ -30,7 +43,7 @@ def draw_face(
     target: tuple[Packed, Singles, Singles],
     fringe: Floats,
     count: int,
-    left_in: Singles,
+    scratch: tuple[Singles, Packed],
     to_face: Floats,
     edges: Floats,
     holes: Floats,
@@ -41,12 +54,13 @@ def draw_face(
 ) -> int:
     """Draw the opaque pixels of one face, and add the others to `fringe`; return its new count.
 
-    `target` is the pixels, their nearness, and the nearness of what hides actors. `left_in` is
-    scratch for a row. `to_face` maps (x, y, 1) to (a, b, 1) / depth. `edges` maps it to the
+    `target` is the pixels, their nearness, and the nearness of what hides actors. `scratch` has
+    room for a row. `to_face` maps (x, y, 1) to (a, b, 1) / depth. `edges` maps it to the
     distance inside each of the four edges, and so does each of `holes`. `box` bounds the face.
     `texture` is texels, their scales, and how often they repeat across and down (0 if never).
     """
     (pixels, nearness, cover), (texels, levels, repeats) = target, texture
+    left_in, colours = scratch
     width, dq, hiding = pixels.shape[1], float32(to_face[2, 0]), float32(hides)
     for y in range(box[1], box[3]):
         first, end = _span(edges, y + 0.5, 1.0, width)
@@ -62,9 +76,11 @@ def draw_face(
             start, length = after, min(RUN, end - after)
             after += length
             ends = q0 + dq * float32(start), q0 + dq * float32(start + length - 1)
-            hidden, clear = _tested(near_row, start, length, min(ends), max(ends))
-            if hidden:
+            farthest, nearest = _extremes(near_row, start, length)
+            least_left, most_left = _extremes(left_in, start, length) if holed else (ONE, ONE)
+            if max(ends) < farthest * TOUCHING or most_left == 0:
                 continue
+            clear = min(ends) > nearest
             if not clear and ends[0] < near_row[start] * TOUCHING:
                 after = start + 1  # begin where it shows, or the dark behind a piece would leak out
                 while after < end and q0 + dq * after < near_row[after] * TOUCHING:
@@ -81,17 +97,20 @@ def draw_face(
             u, v = _place(a, repeats[0], scale[1]), _place(b, repeats[1], scale[2])
             du = int((_place(a1, repeats[0], scale[1]) - u) * per)
             dv = int((_place(b1, repeats[1], scale[2]) - v) * per)
-            change = (lit1 - lit) * per
-            clear = clear and not holed and solid_first <= start and stop <= solid_end
+            opaque = _shade(colours, length, texels, scale, (u, v, du, dv), lit, (lit1 - lit) * per)
+            inside = solid_first <= start and stop <= solid_end and least_left == 1
+            if opaque and clear and inside and length == RUN:
+                nears = lanes_of(STEPS) * dq + ends[0]
+                store_run(pixel_row, start, load_run(colours, 0))  # only moves the bits
+                store_run(near_row, start, nears)
+                store_run(cover_row, start, nears * hiding)
+                continue
             for x in range(start, stop):
-                at, near = uintp(x), q0 + dq * float32(x)
-                texel = _sample(texels, scale, u, v) * lit
-                if holed:
-                    texel = texel * left_in[at]
-                colour = packed(least(texel + 0.5, 255))
-                u, v, lit = u + du, v + dv, lit + change
-                if colour >> 24 == 255 and (clear or solid_first <= x < solid_end):
-                    if clear or near > near_row[at]:
+                at, near, colour = uintp(x), q0 + dq * float32(x), colours[uintp(x - start)]
+                if least_left < 1:
+                    colour = packed(unpacked(colour) * left_in[at] + 0.5)
+                if colour >> 24 == 255 and solid_first <= x < solid_end:
+                    if near > near_row[at]:
                         pixel_row[at], near_row[at], cover_row[at] = colour, near, near * hiding
                 elif colour >> 24 and near >= near_row[at] * TOUCHING and count < len(fringe):
                     fringe[count, 0], fringe[count, 1] = y * width + x, colour
@@ -136,18 +155,18 @@ def add_stretched(pixels: NDArray[np.uint8], rows: NDArray[np.uint8]) -> None:
 
 
 @njit(cache=True, inline="always")
-def _tested(near_row: Singles, start: int, length: int, low: Any, high: Any) -> tuple[bool, bool]:
-    """Whether a run is wholly behind what is drawn, and whether it is wholly in front."""
-    farthest = nearest = near_row[uintp(start)]
+def _extremes(row: Singles, start: int, length: int) -> tuple[Any, Any]:
+    """The least and the most of a run."""
+    low = high = row[uintp(start)]
     if length == RUN:
-        row = near_row[start:]
-        a, b, c, d = load_four(row, 0), load_four(row, 1), load_four(row, 2), load_four(row, 3)
-        farthest = min(channels(least(least(a, b), least(c, d))))
-        nearest = max(channels(most(most(a, b), most(c, d))))
+        run = row[start:]
+        a, b, c, d = load_four(run, 0), load_four(run, 1), load_four(run, 2), load_four(run, 3)
+        low = min(channels(least(least(a, b), least(c, d))))
+        high = max(channels(most(most(a, b), most(c, d))))
     else:
         for x in range(start, start + length):
-            farthest, nearest = min(farthest, near_row[x]), max(nearest, near_row[x])
-    return high < farthest * TOUCHING, low > nearest
+            low, high = min(low, row[x]), max(high, row[x])
+    return low, high
 
 
 @njit(cache=True, error_model="numpy", _nrt=False)
@@ -167,20 +186,26 @@ def _cut(holes: Floats, y: int, first: int, end: int, left_in: Singles) -> bool:
     return crossed
 
 
-@njit(cache=True, inline="always")
-def _sample(texels: Packed, scale: tuple[int, int, int], u: int, v: int) -> Any:
-    """Bilinear, on all four channels at once."""
-    offset, columns, rows = scale
-    x, y = (u & WHOLE - 1) * columns, (v & WHOLE - 1) * rows
-    upper = offset + (y >> 32) * (columns + 1) + (x >> 32)
-    lower = upper + columns + 1
-    right, down = (
-        float32(x >> 24 & 255) * float32(1 / 256),
-        float32(y >> 24 & 255) * float32(1 / 256),
-    )
-    left_side = _mix(unpacked(texels[uintp(upper)]), unpacked(texels[uintp(lower)]), down)
-    right_side = _mix(unpacked(texels[uintp(upper + 1)]), unpacked(texels[uintp(lower + 1)]), down)
-    return _mix(left_side, right_side, right)
+@njit(cache=True, _nrt=False)
+def _shade(
+    colours: Packed,
+    count: int,
+    texels: Packed,
+    scale: tuple[int, int, int],
+    path: tuple[int, int, int, int],
+    lit: Any,
+    change: Any,
+) -> bool:
+    """Sample a run bilinearly and light it. Return whether all of it is opaque."""
+    (offset, columns, rows), (u, v, du, dv), common = scale, path, uint32(WHOLE - 1)
+    for at in range(count):
+        x, y = (u & WHOLE - 1) * columns, (v & WHOLE - 1) * rows
+        upper = offset + (y >> 32) * (columns + 1) + (x >> 32)
+        down, right = SHARES[y >> 24 & 255], SHARES[x >> 24 & 255]
+        sides = halves(_mix(load_pair(texels, upper), load_pair(texels, upper + columns + 1), down))
+        colours[at] = colour = packed(least(_mix(sides[0], sides[1], right) * lit + 0.5, 255))
+        u, v, lit, common = u + du, v + dv, lit + change, uint32(common & colour)
+    return common >> 24 == 255
 
 
 @njit(cache=True, inline="always")

@@ -31,7 +31,7 @@ class DrawnSet:
         self.veil = np.zeros((height, width), np.uint32)
         self._nearness = np.empty((min(BAND // width, height), width), np.float32)
         self._fringe = np.empty((2 * self._nearness.size, 4))
-        self._row = np.empty(width, np.float32)
+        self._scratch = np.empty(width, np.float32), np.empty(width, np.uint32)
 
     def draw(self, backdrop: Picture, scenery: LitSet, camera: Pinhole, bloom: float) -> None:
         self.pixels[:] = backdrop
@@ -59,7 +59,7 @@ class DrawnSet:
                 (packed, nearness, self.cover[rows]),
                 self._fringe,
                 count,
-                self._row,
+                self._scratch,
                 to_face,
                 edges,
                 _hole_edges(scenery.holes[index], to_face),

@@ -38,6 +38,7 @@ class _Film:
         self.format = Format(fps=score.fps, size=score.size, draft=settings.draft)
         self.subjects = {n: project.subjects[a.subject or n] for n, a in score.cast.items()}
         self.cast = {name: listed(score.cast[name], each) for name, each in self.subjects.items()}
+        self.casting = [role_step(n, score, self.document, s) for n, s in self.subjects.items()]
         self.roles = [layout.role_path(name) for name in score.cast]
         self.font = {"font": score.font} if score.font else {}
         length, count = max(round(SEGMENT_SECONDS * score.fps), 1), self.count
@@ -49,8 +50,7 @@ class _Film:
         ]
 
     def steps(self) -> Iterator[Step]:
-        for name, subject in self.subjects.items():
-            yield role_step(name, self.score, self.document, subject)
+        yield from self.casting
         yield from {step.name: step for shot in self.shots for step in shot.steps()}.values()
         yield self._lettering()
         yield from self._card()
@@ -193,7 +193,8 @@ class _Film:
 
     def _film(self, made_first: list[Path]) -> Step:
         score = self.score
-        pictures = dict.fromkeys(path for shot in self.shots for path in shot.pictures)
+        worn = paths_of({step.name: step.inputs["pictures"] for step in self.casting})
+        pictures = dict.fromkeys([*(path for shot in self.shots for path in shot.pictures), *worn])
         settings = TraceSettings(
             format=self.format,
             beats=tuple(map(_scored, sorted(score.beats, key=lambda beat: beat.at))),

@@ -42,6 +42,9 @@ class ShotPlan:
         keys = ("set", "lights", *["backdrop"] * (shot.field or not shot.set))
         origin = max((shot.origins[key] for key in keys), key=lambda each: each.location)
         self._scenery_owner = origin.shot.name if origin.location else None
+        self._scenery_name = "scenery"
+        if shot.own_field:
+            self._scenery_owner, self._scenery_name = shot.name, "field"
         self._scenery = ScenerySettings(
             pieces=dict(shot.set),
             lights={n: light.model_copy(update={"level": 1}) for n, light in shot.lights.items()},
@@ -57,7 +60,7 @@ class ShotPlan:
     def steps(self) -> Iterator[Step]:
         """Shots that share scenery yield the same step for it."""
         yield Step(
-            name=_task("scenery", self._scenery_owner),
+            name=_task(self._scenery_name, self._scenery_owner),
             action=SCENERY_ACTION,
             inputs={"images": self._images()},
             outputs={"scenery": self._scenery_path()},
@@ -122,7 +125,7 @@ class ShotPlan:
         return [piece.surface.image for piece in self.shot.set.values() if piece.surface.image]
 
     def _scenery_path(self) -> Path:
-        return shot_folder(self._scenery_owner) / "scenery"
+        return shot_folder(self._scenery_owner) / self._scenery_name
 
     def _backdrop_path(self, number: int) -> Path:
         return shot_folder(self._own) / "backdrop" / f"{number:03d}"

@@ -1,7 +1,7 @@
 """What a score gets when it does not say: enough for a few lines to make a film."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from ...model.plan import BodyPlan
 from .model import Actor, Score
@@ -14,6 +14,7 @@ HEADROOM = 1.6  # heights of the tallest actor, up to which the default camera s
 SKY = Backdrop(colours=((112, 152, 196), (226, 226, 214), (226, 226, 214)))
 GROUND = Surface(kind="ground", colour=(150, 146, 112), accent=(112, 128, 84))
 FIELD_SIDE, FIELD_NEAR, FIELD_FAR = 9, 6, 12  # heights of the tallest actor, from the origin
+FIELD_SPARE = 0.3  # of its side: how far a camera can go before an edge shows
 
 
 def usual_height(plan: BodyPlan) -> float:
@@ -45,18 +46,20 @@ def default_camera(fov: float | None, size: Size, top: float) -> Camera:
     return Camera(position=(0, 1.1 * top, -distance), target=(0, 0.7 * top, 0), fov=fov)
 
 
-def default_field(score: Score, heights: Mapping[str, float]) -> SetPiece:
-    """Return ground for the default camera, or for wherever a camera follows an actor."""
+def default_field(
+    score: Score, heights: Mapping[str, float], seen: Collection[str], followed: Collection[str]
+) -> SetPiece:
+    """Return ground that fills the default camera, wherever these actors rise or lead it.
+
+    It grows by whole steps, so that a small change to a path does not draw it all again.
+    """
     tallest = max(heights.values(), default=1)
-    tops = [heights[name] + spot[1] for name, spot in _spots(score) if len(spot) == 3]
-    # It grows by whole steps, so that a small change to a path does not draw it all again.
+    spots = list(_spots(score)) if seen or followed else []
+    tops = [heights[name] + spot[1] for name, spot in spots if name in seen and len(spot) == 3]
     size = tallest * math.ceil(max([tallest, *(top / HEADROOM for top in tops)]) / tallest)
-    cameras = [score.camera, *(s.camera for s in score.shots), *(b.camera for b in score.beats)]
-    followed = {name for camera in cameras if camera for name in camera.actors}
-    spots = [spot for name, spot in _spots(score) if name in followed]
-    step = FIELD_SIDE * size
+    led, step = [spot for name, spot in spots if name in followed], FIELD_SIDE * size
     wider, deeper = (
-        step * math.ceil(max((abs(spot[axis]) for spot in spots), default=0) / step)
+        step * math.ceil(max((abs(spot[axis]) for spot in led), default=0) / step - FIELD_SPARE)
         for axis in (0, -1)
     )
     side = FIELD_SIDE * size + wider

@@ -35,6 +35,7 @@ class StagedShot:
     lights: Mapping[str, Light]
     cast: Mapping[str, Entrance | None]  # None carries on from the shot before
     field: bool  # the set is the default one
+    own_field: bool  # and larger than other shots'
     origins: Mapping[str, Origin]  # of "backdrop", "set" and "lights"
 
 
@@ -55,7 +56,7 @@ def stage_shots(score: Score, heights: Mapping[str, float]) -> tuple[StagedShot,
         (score.camera,), dict.fromkeys(score.cast), values, dict.fromkeys(values, Origin())
     )
     ends = [*(origin.shot.at for origin in listed[1:]), score.duration or 0]
-    field = {"ground": default_field(score, heights)}
+    plain = default_field(score, heights, (), ())
     stated: dict[str, _Stated] = {}
     staged = []
     for origin, until in zip(listed, ends, strict=True):
@@ -63,6 +64,7 @@ def stage_shots(score: Score, heights: Mapping[str, float]) -> tuple[StagedShot,
         own = stated[shot.name] = _over(stated[shot.like] if shot.like else top, origin)
         backdrop, pieces = own.values["backdrop"], own.values["set"]
         bare = backdrop is None and not pieces
+        field = _field(score, heights, own, shot.at, until) if bare else plain
         staged.append(
             StagedShot(
                 name=shot.name,
@@ -72,14 +74,23 @@ def stage_shots(score: Score, heights: Mapping[str, float]) -> tuple[StagedShot,
                 until=until,
                 cameras=own.cameras,
                 backdrop=SKY if bare else backdrop or Backdrop(),
-                set=field if bare else pieces,
+                set={"ground": field} if bare else pieces,
                 lights=own.values["lights"] or {"daylight": Light(kind="ambient")},
                 cast=own.cast,
                 field=bare,
+                own_field=field != plain,
                 origins=own.origins,
             )
         )
     return tuple(staged)
+
+
+def _field(
+    score: Score, heights: Mapping[str, float], shot: _Stated, at: float, until: float
+) -> SetPiece:
+    moves = (beat.camera for beat in score.beats if beat.camera and at <= beat.at < until)
+    followed = {name for camera in (*shot.cameras, *moves) for name in camera.actors}
+    return default_field(score, heights, shot.cast, followed)
 
 
 def _over(base: _Stated, origin: Origin) -> _Stated:

@@ -117,6 +117,8 @@ def test_the_trace_is_true_across_cuts_and_dissolves(built):
     errors = {row["beat"]: row["error_frames"] for row in trace["onsets"]}
     assert errors == {"go": 1, "back": 1, "nod": 1, "zoom": 1, "hat": 0, "ghost": 1}
     assert trace["swaps"] == trace["absent"] == []
+    assets = json.loads((built.root / "build/assets.json").read_bytes())
+    assert assets["pictures"] == ["archive/count.mp4", "archive/hat.png"]
     landings = json.loads((built.root / "build/film/footfalls.json").read_bytes())["dog"]
     assert min(landings) < 1.5 < max(landings) <= 3
 

@@ -12,6 +12,7 @@ from foundrig.plumbing.errors import InputError
 from foundrig.steps.film import steps
 from foundrig.steps.score_checks import read_score
 
+from tests.conftest import ROOT
 from tests.stages.film.scores import planned
 
 SCORE = """\
@@ -21,7 +22,7 @@ grade: black and white
 camera: {position: [0, 1, -4], target: [0, 0.5, 0]}
 cast:
   dog: {views: {side: 0, other: 5}, skin: grey, props: [hat]}
-  pup: {subject: dog, position: [1, 0.5, 1]}
+  pup: {subject: dog, position: [1, 0.3, 1]}
 shots:
   - {name: tracking, at: 2, camera: {follow: dog}, cast: [dog]}
   - name: room
@@ -105,10 +106,19 @@ def test_a_camera_takes_up_following_and_leaves_off_without_a_jump_or_going_back
     assert all(0 <= b - a < 0.1 for a, b in pairwise(xs))
 
 
-def test_the_default_field_reaches_wherever_the_camera_follows():
-    score = "camera: {follow: dog}\ncast: {dog: {}}\n"
-    score += "beats: [{name: far, actor: dog, at: 0, until: 9, path: [40, 0]}]"
-    assert plan(score)["scenery"].settings.pieces["ground"].plane[1][0] > 45
+def test_the_default_field_grows_only_for_the_shot_whose_camera_follows():
+    score = "cast: {dog: {}}\nbeats: [{name: far, actor: dog, at: 0, until: 9, path: [40, 0]}]\n"
+    before, after = plan(score), plan(score + "shots: [{name: b, at: 2, camera: {follow: dog}}]")
+    assert after["shot:b:field"].settings.pieces["ground"].plane[1][0] > 45
+    assert all(after[name] == before[name] for name in ("scenery", "cue:000", "render:000"))
+
+
+def test_the_manuals_example_keeps_its_actor_in_every_picture():
+    manual = (ROOT / "docs/shots.md").read_text(encoding="utf-8")
+    found = timelines(manual.split("```")[1].removeprefix("yaml"))
+    assert list(found) == ["wide", "tracking", "night", "close"]
+    across = [pixel(timeline, time)[0] for timeline in found.values() for time in timeline.times]
+    assert 0.1 < min(across) < max(across) < 0.9
 
 
 def test_a_flight_never_dips_under_its_lowest_place_and_a_spot_keeps_the_height():
@@ -117,7 +127,7 @@ def test_a_flight_never_dips_under_its_lowest_place_and_a_spot_keeps_the_height(
     assert min(heights) == 0 and 2.99 < max(heights) <= 3
     beat = "  - {name: drift, actor: pup, at: 0, until: 1, path: [[2, 0], [3, 2, 0], [4, 0]]}\n"
     spots = timelines(SCORE + beat)["opening"].parts["pup"].walks[-1].spots
-    assert [spot[1] for spot in spots] == [0.5, 0.5, 2, 2]
+    assert [spot[1] for spot in spots] == [0.3, 0.3, 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +158,7 @@ def test_a_changed_shot_changes_only_its_own_segments(old, new, segments):
         ("black and white", '{tint: "#000"}', 3, "lower `exposure`"),
         ("skin: grey", "skin: gray", 6, 'no skin "gray". Did you mean "grey"'),
         ("props: [hat]", "props: [cap]", 6, 'no prop "cap"'),
-        ("[1, 0.5, 1]", "[1]", 7, "[x, y, z]"),
+        ("[1, 0.3, 1]", "[1]", 7, "[x, y, z]"),
         ("follow: dog", "follow: dgo", 9, 'no actor "dgo". Did you mean "dog"'),
         ("follow: dog", "follow: true", 9, "name the actor"),
         ("follow: dog", "follow: pup", 9, 'who is not in the shot "tracking"'),

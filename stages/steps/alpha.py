@@ -9,8 +9,6 @@ from ..film.score.scene import Grade, Look
 from ..plumbing.step import Step
 from .shots import ShotPlan, drawing_inputs
 
-ACTIONS = "film.render.alpha_action"
-
 
 def alpha_steps(
     kind: str,
@@ -37,13 +35,19 @@ def alpha_steps(
         name, inputs = f"alpha:{number:03d}", drawing_inputs(number, excerpts)
         if kind == "png":
             pictures = {"frames": [layout.alpha_frame_path(frame) for frame in frames]}
-            yield Step(name, f"{ACTIONS}:write_frames", inputs, pictures, settings)
+            yield Step(name, "film.render.alpha_action:write_frames", inputs, pictures, settings)
         else:
-            yield Step(name, f"{ACTIONS}:write_prores", inputs, {"video": videos[number]}, settings)
+            yield Step(
+                name,
+                "film.render.alpha_action:write_prores",
+                inputs,
+                {"video": videos[number]},
+                settings,
+            )
     if kind == "prores":
         yield Step(
             name="alpha:join",
-            action=f"{ACTIONS}:join_prores",
+            action="film.render.alpha_action:join_prores",
             inputs={"videos": videos, **({"sound": sound} if sound else {})},
             outputs={"film": layout.ALPHA_FILM_PATH},
             settings=form,

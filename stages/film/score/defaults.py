@@ -1,12 +1,12 @@
 """What a score gets when it does not say: enough for a few lines to make a film."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from ...model.plan import BodyPlan
 from .model import Actor, Score
 from .scene import Backdrop, Camera, SetPiece, Surface
-from .values import Size
+from .values import Place, Size
 
 FOV = 35
 PICTURE_HEIGHTS = 2.6  # of the tallest actor
@@ -47,24 +47,33 @@ def default_camera(fov: float | None, size: Size, top: float) -> Camera:
 
 
 def default_field(
-    score: Score, heights: Mapping[str, float], seen: Collection[str], followed: Collection[str]
+    heights: Mapping[str, float], rising: Mapping[str, Place], followed: Mapping[str, Place]
 ) -> SetPiece:
-    """Return ground that fills the default camera, wherever these actors rise or lead it.
+    """Return ground that fills the default camera, given the `reaches` of the actors that move it.
 
     It grows by whole steps, so that a small change to a path does not draw it all again.
     """
     tallest = max(heights.values(), default=1)
-    spots = list(_spots(score)) if seen or followed else []
-    tops = [heights[name] + spot[1] for name, spot in spots if name in seen and len(spot) == 3]
-    size = tallest * math.ceil(max([tallest, *(top / HEADROOM for top in tops)]) / tallest)
-    led, step = [spot for name, spot in spots if name in followed], FIELD_SIDE * size
+    tops = ((heights[name] + reach[1]) / HEADROOM for name, reach in rising.items())
+    size = tallest * math.ceil(max([tallest, *tops]) / tallest)
+    step = FIELD_SIDE * size
     wider, deeper = (
-        step * math.ceil(max((abs(spot[axis]) for spot in led), default=0) / step - FIELD_SPARE)
-        for axis in (0, -1)
+        step * math.ceil(max([0, *(far[axis] for far in followed.values())]) / step - FIELD_SPARE)
+        for axis in (0, 2)
     )
     side = FIELD_SIDE * size + wider
     corners = ((-side, 0, -FIELD_NEAR * size - deeper), (side, 0, FIELD_FAR * size + deeper))
     return SetPiece(plane=corners, surface=GROUND.model_copy(update={"spacing": 0.4 * tallest}))
+
+
+def reaches(score: Score) -> dict[str, Place]:
+    """Return how far from the origin the score sends each actor, along x, y and z."""
+    found: dict[str, Place] = dict.fromkeys(score.cast, (0, 0, 0))
+    for name, spot in _spots(score):
+        x, y, z = found[name]
+        height = spot[1] if len(spot) == 3 else 0
+        found[name] = max(x, abs(spot[0])), max(y, height), max(z, abs(spot[-1]))
+    return found
 
 
 def _spots(score: Score) -> Iterator[tuple[str, tuple[float, ...]]]:

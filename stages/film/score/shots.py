@@ -1,12 +1,13 @@
 """A score's shots, each with all that it takes from the top level or from another shot."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .defaults import SKY, default_field
+from .defaults import SKY, default_field, reaches
 from .model import Entrance, ListedShot, Score
 from .scene import Backdrop, Camera, Light, SetPiece
+from .values import Place
 
 OPENING = "opening"  # the top level's own shot, which runs until the first that is listed
 TOP_LEVEL = ListedShot(name=OPENING, at=0)
@@ -56,7 +57,8 @@ def stage_shots(score: Score, heights: Mapping[str, float]) -> tuple[StagedShot,
         (score.camera,), dict.fromkeys(score.cast), values, dict.fromkeys(values, Origin())
     )
     ends = [*(origin.shot.at for origin in listed[1:]), score.duration or 0]
-    plain = default_field(score, heights, (), ())
+    plain, reach = default_field(heights, {}, {}), reaches(score)
+    moves = [(beat.at, beat.camera) for beat in score.beats if beat.camera]
     stated: dict[str, _Stated] = {}
     staged = []
     for origin, until in zip(listed, ends, strict=True):
@@ -64,7 +66,9 @@ def stage_shots(score: Score, heights: Mapping[str, float]) -> tuple[StagedShot,
         own = stated[shot.name] = _over(stated[shot.like] if shot.like else top, origin)
         backdrop, pieces = own.values["backdrop"], own.values["set"]
         bare = backdrop is None and not pieces
-        field = _field(score, heights, own, shot.at, until) if bare else plain
+        cameras = (*own.cameras, *(camera for at, camera in moves if shot.at <= at < until))
+        rising = {name: reach[name] for name in own.cast}
+        field = default_field(heights, rising, _followed(cameras, reach)) if bare else plain
         staged.append(
             StagedShot(
                 name=shot.name,
@@ -85,12 +89,8 @@ def stage_shots(score: Score, heights: Mapping[str, float]) -> tuple[StagedShot,
     return tuple(staged)
 
 
-def _field(
-    score: Score, heights: Mapping[str, float], shot: _Stated, at: float, until: float
-) -> SetPiece:
-    moves = (beat.camera for beat in score.beats if beat.camera and at <= beat.at < until)
-    followed = {name for camera in (*shot.cameras, *moves) for name in camera.actors}
-    return default_field(score, heights, shot.cast, followed)
+def _followed(cameras: Iterable[Camera], reach: Mapping[str, Place]) -> dict[str, Place]:
+    return {name: reach[name] for camera in cameras for name in camera.actors}
 
 
 def _over(base: _Stated, origin: Origin) -> _Stated:

@@ -1,9 +1,11 @@
-"""A project of one unbuilt dog, in which scores are read and planned."""
+"""Scores in a test's project, and in one of an unbuilt dog where they are only planned."""
 
 from pathlib import Path
 
+import numpy as np
 from foundrig.pipeline.project import Footage, Project, Subject
 from foundrig.pipeline.settings import Pipeline
+from foundrig.plumbing.video import read_frames
 from foundrig.settings.document import read_document
 
 PIPELINE = """\
@@ -14,6 +16,14 @@ subjects:
     skins: {grey: {saturation: 0}}
 film: {score: score.yaml}
 """
+
+
+def write(project, text):
+    (project.root / "archive/score.yaml").write_text(text, encoding="utf-8")
+
+
+def film_of(project):
+    return np.array(list(read_frames(project.root / "build/film.mp4"))).astype(int)
 
 
 def planned(score, *requested):

@@ -13,6 +13,7 @@ from PIL import Image
 from rigc.runtime import load_draws, load_skeleton
 from tests.kennel import copy_project, kennel_settings, make_kennel
 from tests.oracle.spine_core import largest_gap
+from tests.stages.film.scores import film_of, write
 
 SCORE = """\
 size: 213x121
@@ -41,10 +42,6 @@ sound:
 """
 
 
-def write(project, text):
-    (project.root / "archive/score.yaml").write_text(text, encoding="utf-8")
-
-
 def read(project, name):
     return json.loads((project.root / "build" / name).read_bytes())
 
@@ -69,7 +66,7 @@ def project(built, tmp_path):
 
 @pytest.fixture(scope="module")
 def frames(built):
-    return np.array(list(read_frames(built.root / "build/film.mp4"))).astype(int)
+    return film_of(built)
 
 
 def test_an_odd_size_plays_with_every_frame_on_time(built):

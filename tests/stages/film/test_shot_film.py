@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 from foundrig.film.cue import ATLAS, DRAWS, actor_folder, read_moments
 from foundrig.plumbing.files import read_png
-from foundrig.plumbing.video import VideoWriter, read_frames
+from foundrig.plumbing.video import VideoWriter
 from PIL import Image
 
 from rigc.raster import Textures
 from rigc.runtime import load_draws
 from tests.conftest import ROOT
 from tests.kennel import copy_project, kennel_settings, make_kennel
+from tests.stages.film.scores import film_of, write
 
 SCORE = """\
 size: 160x90
@@ -53,14 +54,6 @@ def configure(project, **film):
         export={"view": 0},
     )
     project.configure(settings | {"film": settings["film"] | film})
-
-
-def write(project, text):
-    (project.root / "archive/score.yaml").write_text(text, encoding="utf-8")
-
-
-def film_of(project):
-    return np.array(list(read_frames(project.root / "build/film.mp4"))).astype(int)
 
 
 def trace_of(project):

@@ -13,7 +13,7 @@ from . import effects
 from .recordings import read_part
 from .settings import BEDS, SoundCue
 from .signals import RATE
-from .tape import Take
+from .tape import TapedSound
 from .voice import MANNERS, voice
 
 KNEE, CEILING = 0.6, 0.8  # AAC overshoots, so the limiter leaves it room
@@ -23,7 +23,7 @@ PAW_VARIANTS = 6
 
 @dataclass(frozen=True)
 class Placed:
-    sound: Take  # repeated if it is shorter than the span
+    sound: TapedSound  # repeated if it is shorter than the span
     start: int
     end: int
     gains: Floats  # (2,) left and right
@@ -48,7 +48,7 @@ def place(
     if end - cue.at < 1 / RATE:
         return []
     if cue.kind == "paws":
-        steps = [Take.of([effects.paw(rng)], tape) for _ in range(PAW_VARIANTS)]
+        steps = [TapedSound.of([effects.paw(rng)], tape) for _ in range(PAW_VARIANTS)]
         times = sorted(t for a, times in footfalls.items() if cue.actor in (a, None) for t in times)
         return [
             _placed(cue, steps[rng.integers(PAW_VARIANTS)], t, t + effects.STEP_SECONDS, 0)
@@ -56,7 +56,7 @@ def place(
             if cue.at <= t < end
         ]
     blocks = read_part(cue.file, cue.start, end - cue.at) if cue.file else [_synthesised(cue, rng)]
-    sound = Take.of(blocks, tape)
+    sound = TapedSound.of(blocks, tape)
     if cue.kind not in BEDS and not cue.loop:
         end = min(end, cue.at + sound.length / RATE)
     return [_placed(cue, sound, cue.at, end, cue.fade)]
@@ -93,7 +93,7 @@ def _synthesised(cue: SoundCue, rng: Generator) -> Floats:
     return sound
 
 
-def _placed(cue: SoundCue, sound: Take, start: float, end: float, fade: float) -> Placed:
+def _placed(cue: SoundCue, sound: TapedSound, start: float, end: float, fade: float) -> Placed:
     angle = (cue.pan + 1) * np.pi / 4
     gains = np.sqrt(2) * np.array([np.cos(angle), np.sin(angle)])  # of constant power
     return Placed(

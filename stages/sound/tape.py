@@ -11,7 +11,7 @@ from ..geometry.arrays import Floats
 
 
 @dataclass(frozen=True)
-class Take:
+class TapedSound:
     """One sound on a tape."""
 
     tape: IO[bytes]
@@ -21,14 +21,14 @@ class Take:
     rms: float
 
     @staticmethod
-    def of(blocks: Iterable[Floats], tape: IO[bytes]) -> "Take":
+    def of(blocks: Iterable[Floats], tape: IO[bytes]) -> "TapedSound":
         """Append blocks of (samples,) or (samples, channels) to the tape."""
         offset, length, size, energy = tape.seek(0, os.SEEK_END), 0, 0, 0.0
         for block in blocks:
             tape.write(block.astype(np.float32).tobytes())
             length, size = length + len(block), size + block.size
             energy += float(np.square(block).sum())
-        return Take(tape, offset, length, size // length, (energy / size) ** 0.5)
+        return TapedSound(tape, offset, length, size // length, (energy / size) ** 0.5)
 
     def read(self, first: int, count: int) -> Floats:
         """Return (count, channels). The sound repeats after its end."""

@@ -15,8 +15,10 @@ WORK = BUILD / "film"
 LETTERING_PATH = WORK / "missing_letters.json"
 CARD_PATH = WORK / "card"
 FOOTFALLS_PATH = WORK / "footfalls.json"
+WALKS_PATH = WORK / "walks.json"
 ROLE_FACTS = "role.json"  # in a role's folder
 BLOCKING = "blocking.json"  # beside a segment's skeletons
+RESOLVED = "resolved"  # the key of an input that stands in for a step's settings
 ANIMATION = "performance"
 SCREEN = "screen/"  # before a piece's name, among an excerpt's files
 
@@ -31,6 +33,11 @@ def segment_path(number: int) -> Path:
 
 def alpha_frame_path(frame: int) -> Path:
     return WORK / "frames" / f"{frame:06d}.png"
+
+
+def timeline_paths(number: int) -> tuple[Path, Path]:
+    """Return where `place` writes a segment's timelines: for `perform`, and for `cue`."""
+    return segment_path(number) / "performed.json", segment_path(number) / "cued.json"
 
 
 def shot_folder(shot: str | None) -> Path:

@@ -41,6 +41,7 @@ DESCRIPTIONS = {
     "export": "Write each subject for the engines in its export.targets",
     "review": "Play each subject's clips, and ring what a viewer would notice",
     "plate": "Take the subject and its shadow out of a frame: plate:dog:f010",
+    "place": "Find the floor of each backdrop that follows the camera",
     "scenery": "Make the film's surfaces",
     "shot": "Make the surfaces and decode the videos that a shot has for its own",
     "card": "Draw the film's end card",

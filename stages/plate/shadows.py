@@ -39,23 +39,23 @@ def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, li
     around = grown(own.subject, 8 * fringe) & bare
     own_light = _brightness(own.picture, bare)
     lights, shown, subjects, fits = [own_light], [bare], [own.subject], []
-    for each in others:
-        outside = ~grown(each.subject, fringe)
-        common = bare & pulled_mask(outside, each.warp, shape)
+    for other in others:
+        outside = ~grown(other.subject, fringe)
+        common = bare & pulled_mask(outside, other.warp, shape)
         if common.mean() < 0.05:
             continue
-        refined = register(grey(own.picture), grey(each.picture), common, each.warp)
-        warp = each.warp if refined is None else refined
-        picture, seen = pulled(each.picture, warp, shape), pulled_mask(outside, warp, shape)
+        refined = register(grey(own.picture), grey(other.picture), common, other.warp)
+        warp = other.warp if refined is None else refined
+        picture, seen = pulled(other.picture, warp, shape), pulled_mask(outside, warp, shape)
         gain = _gain(own.picture, picture, common)
         matched = cv2.transform(picture, np.diag(gain))
         light = _brightness(matched, seen)
         lights.append(light + _drift(own_light - light, bare & seen))
         shown.append(seen)
-        subjects.append(pulled_mask(each.subject, warp, shape))
+        subjects.append(pulled_mask(other.subject, warp, shape))
         rim = around & seen if (around & seen).any() else common
         error = float(cv2.absdiff(matched, own.picture)[rim].mean())
-        fits.append((each.frame, warp, gain, error * (1 if each.masked else 2)))
+        fits.append((other.frame, warp, gain, error * (1 if other.masked else 2)))
     lit = _upper_quantile(np.array(lights), np.array(shown))
     shadows = [
         _shadow(np.where(seen, light, lit), lit, subject, fringe)

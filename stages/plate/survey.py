@@ -58,14 +58,14 @@ def field_of_view(warps: Sequence[Floats], shape: tuple[int, ...]) -> float | No
     return float(_FOVS[best]) if sure else None
 
 
-def _is_whole(each: Registered) -> bool:
-    return bool(each.subject.any() and not (each.subject[0].any() or each.subject[-1].any()))
+def _is_whole(frame: Registered) -> bool:
+    return bool(frame.subject.any() and not (frame.subject[0].any() or frame.subject[-1].any()))
 
 
-def _station(each: Registered, reduce: Floats) -> Floats:
-    rows, _ = box_round(each.subject)
-    x = np.nonzero(each.subject)[1].mean()
-    # A reduced mask takes in every pixel that it touches: half a pixel too much at each end.
-    ends = np.linalg.inv(each.warp @ reduce) @ [[x, x], [rows.stop - 1, rows.start], [1, 1]]
+def _station(frame: Registered, reduce: Floats) -> Floats:
+    rows, _ = box_round(frame.subject)
+    x = np.nonzero(frame.subject)[1].mean()
+    # A reduced mask takes in every pixel that it touches: half a pixel too much at frame end.
+    ends = np.linalg.inv(frame.warp @ reduce) @ [[x, x], [rows.stop - 1, rows.start], [1, 1]]
     (across, _), (foot, top) = ends[:2] / ends[2] + 0.5
     return np.array([across, foot, foot - top])

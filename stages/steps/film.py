@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ..film import layout
-from ..film.perform.settings import FootfallSettings, HeardWalk
+from ..film.perform.settings import heard_walks
 from ..film.render.settings import CardSettings, Format, LetteringSettings, RenderSettings
 from ..film.score.model import Beat
 from ..film.score.resolve import frame_count
 from ..film.score.timeline import SegmentTimelines
-from ..film.score.tracks import active
 from ..film.settings import FilmSettings
 from ..film.trace.settings import Change, Scored, TraceSettings
 from ..pipeline.project import Project
@@ -18,6 +18,7 @@ from ..plumbing.errors import InputError
 from ..plumbing.step import Files, Step, paths_of
 from .alpha import alpha_steps
 from .casting import frames_used, listed, main_frame, role_step
+from .places import place_steps
 from .score_checks import read_score
 from .shots import ShotPlan, drawing_inputs
 from .sound import CUES_PATH, SOUND_PATH, sound_step
@@ -48,10 +49,12 @@ class _Film:
             ShotPlan(shot, timeline, self.format, self.segments, self.document)
             for shot, timeline in zip(checked.shots, checked.timelines, strict=True)
         ]
+        self.places = list(place_steps(project, score, checked.heights, self.shots))
 
     def steps(self) -> Iterator[Step]:
         yield from self.casting
         yield from {step.name: step for shot in self.shots for step in shot.steps()}.values()
+        yield from self.places
         yield self._lettering()
         yield from self._card()
         for number in range(len(self.segments)):
@@ -102,23 +105,32 @@ class _Film:
     def _segment(self, number: int) -> Iterator[Step]:
         folder = self.folders[number]
         excerpts = tuple(shot.timeline.slice(shot.spans[number]) for shot in self._shots_in(number))
-        unlit = tuple(each.model_copy(update={"pieces": {}, "lights": {}}) for each in excerpts)
+        timelines, (performed, cued) = (
+            SegmentTimelines(excerpts=excerpts),
+            layout.timeline_paths(number),
+        )
         actors = [name for name in self.score.cast if any(name in each.parts for each in excerpts)]
         roles = [layout.role_path(name) for name in actors]
         skeletons: Files = {"skeletons": folder / "skeletons"}
-        yield Step(
+        perform = Step(
             name=f"perform:{number:03d}",
             action="film.perform.action:write_performance",
             inputs={"roles": roles, "checked first": layout.LETTERING_PATH},
             outputs=skeletons,
-            settings=SegmentTimelines(excerpts=unlit),
+            settings=timelines.unlit(),
         )
+        yield self._resolved(perform, performed)
         action, cue = "film.perform.cue_action:write_cue", {"cue": folder / "cue"}
-        yield Step(f"cue:{number:03d}", action, skeletons, cue, SegmentTimelines(excerpts=excerpts))
+        yield self._resolved(Step(f"cue:{number:03d}", action, skeletons, cue, timelines), cued)
         inputs, settings = self._drawing(number)
         outputs = {"video": folder / "segment.mp4", "sightings": folder / "sightings.json"}
         action = "film.render.action:write_segment"
         yield Step(f"render:{number:03d}", action, inputs, outputs, settings)
+
+    def _resolved(self, step: Step, path: Path) -> Step:
+        """With a real place, the score is resolved as the film is built: see `places`."""
+        inputs = {**step.inputs, layout.RESOLVED: path}
+        return replace(step, inputs=inputs, settings=None) if self.places else step
 
     def _shots_in(self, number: int) -> list[ShotPlan]:
         return [shot for shot in self.shots if number in shot.spans]
@@ -149,8 +161,9 @@ class _Film:
 
     def _still(self, name: str) -> Step:
         typed, duration = name.removeprefix("still:"), self.count / self.score.fps
+        grid = typed.endswith(":grid")
         try:
-            time = float(typed)
+            time = float(typed.removesuffix(":grid"))
         except ValueError:
             time = math.nan
         if not 0 <= time <= duration:
@@ -159,30 +172,25 @@ class _Film:
         inputs, settings = self._drawing(frame // len(self.segments[0]))
         return Step(
             name=name,
-            action="film.render.action:write_still",
+            action="film.place.grid_action:write_ruled_still"
+            if grid
+            else "film.render.action:write_still",
             inputs=inputs,
-            outputs={"still": layout.STILLS / f"{typed}.png"},
+            outputs={"still": layout.STILLS / f"{typed.replace(':', '-')}.png"},
             settings=settings.model_copy(update={"still": frame}),
             by_default=False,
         )
 
     def _sound(self) -> Iterator[Step]:
-        walks: dict[str, tuple[HeardWalk, ...]] = dict.fromkeys(self.score.cast, ())
-        for plan in self.shots:
-            heard = (plan.shot.at, plan.shot.until)
-            for name, part in plan.timeline.parts.items():
-                walks[name] += tuple(
-                    HeardWalk(play=play, view=active(part.shows, play.at).view, heard=heard)
-                    for play in part.plays
-                    if play.walk and play.walk.until > plan.shot.at
-                )
-        yield Step(
+        shots, timelines = [p.shot for p in self.shots], [p.timeline for p in self.shots]
+        footfalls = Step(
             name="footfalls",
             action="film.perform.action:write_footfalls",
             inputs={"roles": self.roles},
             outputs={"footfalls": layout.FOOTFALLS_PATH},
-            settings=FootfallSettings(walks=walks),
+            settings=heard_walks(self.score, shots, timelines),
         )
+        yield self._resolved(footfalls, layout.WALKS_PATH)
         duration = self.count / self.score.fps
         yield sound_step(self.score.sound, duration, layout.FOOTFALLS_PATH, self.document)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..film.place.grounding import UNSURVEYED, grounded
 from ..film.score.defaults import last_moment, usual_height, with_defaults
 from ..film.score.model import Beat, ListedShot, Score
 from ..film.score.parts import pose_channels
@@ -13,12 +14,14 @@ from ..film.score.shots import StagedShot, stage_shots
 from ..film.score.timeline import Timeline
 from ..film.score.tracks import EARLY, index_at
 from ..film.score.values import COLOUR_HINT
+from ..model.data import Misplaced
 from ..model.moves import PoseSettings
 from ..pipeline.project import Project, Subject
 from ..plumbing.inputs import misplaced
 from ..settings.document import Document, Location, read_document
 from .casting import as_played
 from .clip_checks import limb_complaints
+from .places import plate_mistakes, with_plates
 from .shot_checks import Mistakes, framing, in_order, listed_shots, staging, unknown
 
 COLOUR_KEYS = ("colour", "accent", "tint", "colours")
@@ -29,7 +32,8 @@ class CheckedScore:
     score: Score  # with its duration, and each actor's subject
     document: Document  # for later messages
     shots: tuple[StagedShot, ...]
-    timelines: tuple[Timeline, ...]  # one for each shot
+    timelines: tuple[Timeline, ...]  # one for each shot; provisional if any has a floor
+    heights: dict[str, float]  # each actor's, in metres
 
 
 def read_score(path: Path, project: Project) -> CheckedScore:
@@ -54,9 +58,16 @@ def read_score(path: Path, project: Project) -> CheckedScore:
     shots = stage_shots(score, heights)
     _refuse_first(document, staging(score, shots))
     _refuse_first(document, _overlaps(score, shots))
+    _refuse_first(document, plate_mistakes(shots, score, project))
+    shots = tuple(with_plates(shot, score, project) for shot in shots)
+    floors = {index: UNSURVEYED for index, shot in enumerate(shots) if shot.backdrop.has_floor}
+    try:
+        score, shots = grounded(score, shots, floors)
+    except Misplaced as error:
+        raise document.error(error.location, str(error)) from None
     timelines = tuple(resolve(score, shots, heights))
     _refuse_first(document, framing(score, shots, timelines))
-    return CheckedScore(score, document, shots, timelines)
+    return CheckedScore(score, document, shots, timelines, heights)
 
 
 def _refuse_first(document: Document, mistakes: Mistakes) -> None:
@@ -121,6 +132,8 @@ def _files(score: Score) -> Mistakes:
     stagings |= {("shots", index): shot for index, shot in enumerate(score.shots)}
     for here, each in stagings.items():
         files[*here, "backdrop", "source"] = each.backdrop.source if each.backdrop else None
+        for index, part in enumerate(each.backdrop.front if each.backdrop else ()):
+            files[*here, "backdrop", "front", index, "mask"] = part.mask
         for name, piece in (each.set or {}).items():
             files[*here, "set", name, "surface", "image"] = piece.surface.image
             files[*here, "set", name, "surface", "video"] = piece.surface.video

@@ -1,5 +1,6 @@
 """The steps that prepare a shot's set and backdrop, and what a segment needs to draw it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -38,6 +39,7 @@ class ShotPlan:
         }
         self._videos = {n: p.surface.video for n, p in shot.set.items() if p.surface.video}
         self._own = shot.name if shot.at else None
+        self.place_path = shot_folder(self._own) / "place"
         # Shots that take their set and lights from one place share its scenery.
         keys = ("set", "lights", *["backdrop"] * (shot.field or not shot.set))
         origin = max((shot.origins[key] for key in keys), key=lambda each: each.location)
@@ -55,7 +57,8 @@ class ShotPlan:
     @property
     def pictures(self) -> list[Path]:
         """The user's pictures and videos that the shot shows."""
-        return [*self._images(), *self._videos.values(), *filter(None, [self.shot.backdrop.source])]
+        source = None if self.shot.backdrop.plate else self.shot.backdrop.source
+        return [*self._images(), *self._videos.values(), *filter(None, [source])]
 
     def steps(self) -> Iterator[Step]:
         """Shots that share scenery yield the same step for it."""
@@ -73,7 +76,9 @@ class ShotPlan:
                 action="film.render.backdrop_action:write_backdrop",
                 inputs={"source": source},
                 outputs={"segments": [self._backdrop_path(number) for number in self.spans]},
-                settings=self._playback(origin, ("backdrop",), self.shot.backdrop.start),
+                settings=self._playback(origin, ("backdrop",), self.shot.backdrop.start).model_copy(
+                    update={"whole": self.shot.backdrop.follows, "warning": self._left_behind()}
+                ),
             )
         for piece, video in self._videos.items():
             start, key = self.shot.set[piece].surface.start, ("set", piece, "surface")
@@ -91,6 +96,7 @@ class ShotPlan:
         files = {"scenery": self._scenery_path()}
         files |= {"backdrop": self._backdrop_path(number)} if shot.backdrop.source else {}
         files |= {SCREEN + piece: self._video_path(piece, number) for piece in self._videos}
+        files |= {"place": self.place_path} if shot.backdrop.follows else {}
         dissolving = frames[0] < frame_at(shot.at + shot.dissolve, self._format.fps)
         return files, Excerpt(
             shot=shot.name,
@@ -99,6 +105,23 @@ class ShotPlan:
             dissolve=(shot.at, shot.at + shot.dissolve) if dissolving else (0, 0),
             scenery=self._scenery,
             backdrop=shot.backdrop.colours,
+            shadows=shot.shadows,
+        )
+
+    def _left_behind(self) -> str:
+        """Return a warning if the camera moves before a backdrop that was not told whether to."""
+        backdrop, timeline = self.shot.backdrop, self.timeline
+        if backdrop.follows or backdrop.follow is False:
+            return ""
+        seconds = timeline.times[:: math.ceil(timeline.fps / 2)]
+        times = {*seconds, timeline.times[-1], *(move.until for move in timeline.camera[1:])}
+        if len(set(map(timeline.camera_at, times))) == 1:
+            return ""
+        return (
+            f'the camera moves in the shot "{self.shot.name}", but its backdrop stays still, so '
+            "actors grow and slide against it. To move it too, write backdrop: "
+            f"{{source: {(backdrop.source or Path()).as_posix()}, follow: true}}; or follow: false "
+            "to keep it so"
         )
 
     def alpha_steps(self) -> Iterator[Step]:

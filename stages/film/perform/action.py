@@ -13,14 +13,15 @@ from ..score.timeline import SegmentTimelines, Timeline
 from .animation import performance
 from .blocking import stance_at
 from .motion import footfalls
+from .resolved import resolved
 from .role import Role
 from .settings import FootfallSettings
 from .swaps import stretches
 
 
-def write_performance(job: Job[SegmentTimelines]) -> None:
+def write_performance(job: Job[SegmentTimelines | None]) -> None:
     roles = {path.name: Role(path) for path in job.input_list("roles")}
-    for index, timeline in enumerate(job.settings.excerpts):
+    for index, timeline in enumerate(resolved(job, SegmentTimelines).excerpts):
         _perform(timeline, roles, excerpt_folder(job.output("skeletons"), index))
 
 
@@ -48,10 +49,10 @@ def _perform(timeline: Timeline, roles: Mapping[str, Role], folder: Path) -> Non
     write_json(folder / BLOCKING, blocking)
 
 
-def write_footfalls(job: Job[FootfallSettings]) -> None:
+def write_footfalls(job: Job[FootfallSettings | None]) -> None:
     times = {}
     for (name, walks), path in zip(
-        job.settings.walks.items(), job.input_list("roles"), strict=True
+        resolved(job, FootfallSettings).walks.items(), job.input_list("roles"), strict=True
     ):
         role = Role(path)
         times[name] = sorted(

@@ -15,12 +15,13 @@ from ..cue import ATLAS, DRAWS, Mark, Moment, actor_folder, write_moments
 from ..layout import ANIMATION, BLOCKING, excerpt_folder
 from ..score.timeline import SegmentTimelines, Timeline
 from ..score.tracks import value_at
+from .resolved import resolved
 
 LEVER = 0.2  # actor heights along a bone, so that its turning shows as well as its moving
 
 
-def write_cue(job: Job[SegmentTimelines]) -> None:
-    for index, timeline in enumerate(job.settings.excerpts):
+def write_cue(job: Job[SegmentTimelines | None]) -> None:
+    for index, timeline in enumerate(resolved(job, SegmentTimelines).excerpts):
         folders = (
             excerpt_folder(each, index) for each in (job.input("skeletons"), job.output("cue"))
         )

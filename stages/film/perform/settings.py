@@ -1,10 +1,14 @@
 """What casting and performing need from the score and from pipeline.yaml."""
 
+from collections.abc import Sequence
+
 from ...poses.settings import ClipSettings, Manner
 from ...settings.model import Model
 from ...spine.settings import Prop, Skin
-from ..score.model import Regrade
-from ..score.timeline import Play
+from ..score.model import Regrade, Score
+from ..score.shots import StagedShot
+from ..score.timeline import Play, Timeline
+from ..score.tracks import active
 
 
 class RoleSettings(Model):
@@ -33,3 +37,18 @@ class HeardWalk(Model):
 
 class FootfallSettings(Model):
     walks: dict[str, tuple[HeardWalk, ...]]  # by actor
+
+
+def heard_walks(
+    score: Score, shots: Sequence[StagedShot], timelines: Sequence[Timeline]
+) -> FootfallSettings:
+    walks: dict[str, tuple[HeardWalk, ...]] = dict.fromkeys(score.cast, ())
+    for shot, timeline in zip(shots, timelines, strict=True):
+        heard = (shot.at, shot.until)
+        for name, part in timeline.parts.items():
+            walks[name] += tuple(
+                HeardWalk(play=play, view=active(part.shows, play.at).view, heard=heard)
+                for play in part.plays
+                if play.walk and play.walk.until > shot.at
+            )
+    return FootfallSettings(walks=walks)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import av
 from av.video.reformatter import ColorRange, Colorspace
+from PIL.Image import Image
 
 from ...plumbing.step import Job
 from ...plumbing.video import VideoWriter
@@ -35,6 +36,10 @@ def write_segment(job: Job[RenderSettings]) -> None:
 
 
 def write_still(job: Job[RenderSettings]) -> None:
+    drawn_still(job).save(job.output("still"), compress_level=3)
+
+
+def drawn_still(job: Job[RenderSettings]) -> Image:
     frame = av.VideoFrame.from_ndarray(next(draw_frames(job)).planes, format="yuv420p")
     frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
-    frame.to_image().save(job.output("still"), compress_level=3)
+    return frame.to_image()

@@ -6,6 +6,7 @@ import numpy as np
 from ...geometry.arrays import Floats, Picture
 from ..camera import UP, Pinhole
 from ..cue import Mark
+from ..place.dressing import Dressing
 from ..scenery.lit import LitSet
 from .blend import lay_actor, lay_shadow
 from .cutout import Cutout
@@ -18,13 +19,17 @@ PROBES_A_SIDE = 12
 # For the broad shadow and then the tight one, in girths: how far above the floor a part still
 # darkens it, the blur along the body and the reach across it. Then the darkness.
 SHADOWS = ((2.2, 0.35, 1.6, 0.85), (0.18, 0.07, 0.6, 1.0))
+FOOTPRINTS = ((0.06, 0.04, 0.35, 0.6),)  # all that is left of them beside a cast shadow
 LOWEST_VIEW = 0.12  # the floor's foreshortening, at most: a level camera still sees a shadow
 
 
 class DrawnActor:
     """An actor's cut-out, standing at its mark."""
 
-    def __init__(self, mark: Mark, cutout: Cutout, camera: Pinhole) -> None:
+    def __init__(
+        self, mark: Mark, cutout: Cutout, camera: Pinhole, dressing: Dressing | None = None
+    ) -> None:
+        self._dressing = dressing
         self.mark, self.cutout, self.area = mark, cutout, cutout.area
         self.filled = np.zeros((0, 2), np.intp)  # rows and columns of some pixels that it fills
         self.behind = np.zeros((0, 4), np.uint8)  # the set's colours there
@@ -39,7 +44,7 @@ class DrawnActor:
         self._facing = -camera.away
         self.distance = float(camera.depth(self._spot))
 
-    def lay_shadow(self, pixels: Picture, setting: DrawnSet) -> None:
+    def lay_shadow(self, pixels: Picture, setting: DrawnSet, *, casts: bool = False) -> None:
         alpha, step = self.cutout.outline, self.cutout.step
         girth = self.area / max(self.cutout.shape)  # how thick the body is, in pixels
         per_x, per_y, rest = self._to_space[1] * self._metre / girth  # height above the floor
@@ -50,7 +55,7 @@ class DrawnActor:
         heights = np.where(alpha > 0.5, per_x * xs + per_y * ys[:, None] + rest, np.inf)
         lowest = heights.min(axis=0).clip(0)
         packed = pixels.view(np.uint32)[..., 0]
-        for within, blur, reach, strength in SHADOWS:
+        for within, blur, reach, strength in FOOTPRINTS if casts else SHADOWS:
             spread = blur * girth / step
             margin = int(2.5 * spread) + 1
             near = np.pad(np.exp(-lowest / within), margin)[None]
@@ -78,7 +83,10 @@ class DrawnActor:
         side = 2 * round(RIM_WIDTH * min(self._metre * mark.height, len(pixels)) / 2) + 3
         down, across = (length // PROBES_A_SIDE + 1 for length in cutout.shape)
         seen, inside, filled = 0.0, np.zeros((0, 0), np.float32), []
-        for layer, rows in cutout.strips(side // 2):
+        spread = self._dressing.margin if self._dressing else 0
+        for layer, rows in cutout.strips(side // 2 + spread):
+            if self._dressing:
+                self._dressing.apply(layer)
             if mark.silhouette:
                 inside = cv2.blur(cv2.extractChannel(layer.pixels, 3), (side, side))[rows]
             strip, top = layer.pixels[rows], layer.y + rows.start

@@ -10,6 +10,7 @@ from rigc.raster import Layer, Texture, draw_layer
 from rigc.runtime.draws import Draw, bounds
 
 from ...geometry.arrays import Floats
+from ...geometry.rasters import crop
 
 OUTLINE_STEP = 3  # pixels
 OUTLINE_SIDE = 512  # samples, at most, of a cut-out that is drawn in strips
@@ -40,9 +41,10 @@ class LargeCutout(Cutout):
         textures: Mapping[str, Texture],
         to_pixels: Floats,
         size: tuple[int, int],
+        pad: int = 0,
     ) -> None:
         self._draws, self._textures = [draw.transformed(to_pixels) for draw in draws], textures
-        box = np.clip(bounds([self._draws]), 0, size * 2)
+        box = np.clip(np.add(bounds([self._draws]), (-pad, -pad, pad, pad)), 0, size * 2)
         self.x, self.y = map(math.floor, box[:2])
         self.shape = max(math.ceil(box[3]) - self.y, 0), max(math.ceil(box[2]) - self.x, 0)
         self.step = max(OUTLINE_STEP, math.ceil(max(self.shape) / OUTLINE_SIDE))
@@ -74,12 +76,22 @@ class Cutter:
     def __init__(self, to_pixels: Floats, size: tuple[int, int]) -> None:
         self._to_pixels, self._size, self._room = to_pixels, size, HELD
 
-    def cut(self, draws: Sequence[Draw], textures: Mapping[str, Texture]) -> Cutout:
+    def cut(self, draws: Sequence[Draw], textures: Mapping[str, Texture], pad: int = 0) -> Cutout:
+        """`pad` widens its box, for a blur to spread into."""
         if math.prod(self._size) > self._room and self._box_area(draws) > self._room:
-            return LargeCutout(draws, textures, self._to_pixels, self._size)
-        cutout = Cutout(draw_layer(draws, textures, self._to_pixels, self._size))
+            return LargeCutout(draws, textures, self._to_pixels, self._size, pad)
+        layer = draw_layer(draws, textures, self._to_pixels, self._size)
+        cutout = Cutout(self._padded(layer, pad) if pad and layer.pixels.size else layer)
         self._room -= math.prod(cutout.shape)
         return cutout
+
+    def _padded(self, layer: Layer, pad: int) -> Layer:
+        rows, columns = layer.box
+        left, top = max(columns.start - pad, 0), max(rows.start - pad, 0)
+        right, bottom = np.minimum((columns.stop + pad, rows.stop + pad), self._size)
+        return Layer(
+            left, top, crop(layer.pixels, left - layer.x, top - layer.y, right - left, bottom - top)
+        )
 
     def _box_area(self, draws: Sequence[Draw]) -> float:
         placed = [draw.transformed(self._to_pixels) for draw in draws]

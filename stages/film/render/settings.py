@@ -1,6 +1,7 @@
 """What drawing needs from the score, beside a cue."""
 
 from ...settings.model import Model
+from ..place.settings import CastShadows
 from ..scenery.settings import ScenerySettings
 from ..score.model import Regrade
 from ..score.scene import Card, Grade, Look, Title
@@ -32,6 +33,7 @@ class Excerpt(Model):
     dissolve: tuple[float, float] = (0, 0)  # when it starts to come in, and when it is in
     scenery: ScenerySettings
     backdrop: tuple[Colour, ...]
+    shadows: CastShadows | None = None
 
     @property
     def frames(self) -> range:
@@ -61,6 +63,8 @@ class BackdropSettings(Model):
     where: str  # the score's file and line, to start a message with
     played: int  # frames of the film for which it has played before the first segment
     segments: tuple[int, ...]  # each one's count of frames
+    whole: bool = False  # it is not cropped to the film, since the camera looks round it
+    warning: str = ""
 
 
 class LetteringSettings(Model):

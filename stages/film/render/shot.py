@@ -13,6 +13,8 @@ from ...geometry.arrays import Picture
 from ..camera import Pinhole
 from ..cue import ATLAS, DRAWS, Moment, actor_folder, read_moments
 from ..layout import SCREEN
+from ..place.caster import ShadowCaster
+from ..place.painter import PlacePainter
 from ..scenery.lit import LitSet
 from .actors import DrawnActor
 from .backdrop import backdrops
@@ -23,7 +25,7 @@ from .settings import Excerpt, Format
 
 
 class ShotPainter:
-    """`files` holds the excerpt's cue and scenery, and may hold its backdrop and its videos."""
+    """`files` holds the excerpt's cue and scenery, and may hold its backdrop, place and videos."""
 
     def __init__(
         self, excerpt: Excerpt, form: Format, bloom: float, files: Mapping[str, Path]
@@ -41,6 +43,11 @@ class ShotPainter:
             for key, folder in files.items()
             if key.startswith(SCREEN)
         }
+        self._place = PlacePainter(files["place"], form.pixels) if "place" in files else None
+        self._pictured = "backdrop" in files
+        shade = self._place.facts.shade if self._place else None
+        self._caster = excerpt.shadows and ShadowCaster(excerpt.shadows, shade, form.pixels)
+        self._to_pixels = form.scale * np.array([[1.0, 0, 0], [0, -1, form.size[1]]])
         self._passed = 0  # frames of the backdrop and of the videos
         self._setting_shows: Sequence[object] = ()
         self.setting = DrawnSet(form.pixels)
@@ -58,9 +65,12 @@ class ShotPainter:
         self._passed = index + 1
         size = (form.size[0] * form.scale, form.size[1] * form.scale)
         camera = Pinhole.aimed(moment.camera, size)
+        if self._place:
+            self._place.look(camera)
         self._restore_setting(moment, camera, *backdrop)
         self.figures = {}  # frees the last frame's cut-outs first
         self.figures = self._figures(index, moment, camera)
+        self._cast_shadows(index, moment, camera)
         self.in_sight = self._lay_actors(self.figures)
         for figure in self.figures.values():
             figure.behind = self.setting.pixels[tuple(figure.filled.T)]
@@ -72,21 +82,33 @@ class ShotPainter:
         if self._screens or shows != self._setting_shows:
             self._setting_shows = shows
             self._scenery.arrange(moment.pieces, moment.lights)
+            behind = self._place.seen(behind) if self._place and self._pictured else behind
             self.setting.draw(behind, self._scenery, camera, self._bloom)
         self.pixels[:] = self.setting.pixels
 
     def _figures(self, index: int, moment: Moment, camera: Pinhole) -> dict[str, DrawnActor]:
-        form = self._format
-        to_pixels = form.scale * np.array([[1.0, 0, 0], [0, -1, form.size[1]]])
-        cut = Cutter(to_pixels, form.pixels).cut
-        return {
-            name: DrawnActor(mark, cut(self._draws[name][index], self._textures[name]), camera)
-            for name, mark in moment.actors.items()
-        }
+        cut, figures = Cutter(self._to_pixels, self._format.pixels).cut, {}
+        for name, mark in moment.actors.items():
+            dressing = (
+                self._place.dressing(name, mark, camera, moment.frame) if self._place else None
+            )
+            pad = dressing.margin if dressing else 0
+            cutout = cut(self._draws[name][index], self._textures[name], pad)
+            figures[name] = DrawnActor(mark, cutout, camera, dressing)
+        return figures
+
+    def _cast_shadows(self, index: int, moment: Moment, camera: Pinhole) -> None:
+        if self._caster:
+            self._caster.clear()
+            for name, mark in moment.actors.items():
+                drawing = (self._draws[name][index], self._textures[name], self._to_pixels)
+                self._caster.lay(self.pixels, self.setting.cover, camera, mark, drawing)
 
     def _lay_actors(self, figures: dict[str, DrawnActor]) -> dict[str, float]:
         drawn = [name for name, figure in figures.items() if figure.area]
         drawn.sort(key=lambda name: -figures[name].distance)
         for name in drawn:
-            figures[name].lay_shadow(self.pixels, self.setting)
+            figures[name].lay_shadow(self.pixels, self.setting, casts=bool(self._caster))
+        if self._place:
+            self._place.uncover(self.pixels, self.setting.pixels)
         return {name: figures[name].lay(self.pixels, self.setting, self._scenery) for name in drawn}

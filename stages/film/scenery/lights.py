@@ -13,6 +13,7 @@ from .rays import gather
 GAMMA = 2.2
 OPENING_SOURCES = 21  # with a step of 13 they form a Fibonacci lattice, so soft edges do not band
 LAMP_SOURCES = 8
+SIDE_SKY = 0.8  # of ambient light, what falls on an upright surface
 
 
 def linear(colour: tuple[int, int, int]) -> Floats:
@@ -39,7 +40,7 @@ class Source:
         light = np.zeros(len(points), np.float32)
         reached = np.full(len(points), 2 ** len(self._points) - 1, np.int32)
         if self.light.kind == "ambient":
-            light[:] = 0.8 + 0.2 * normals[:, 1]  # the sky is above
+            light[:] = SIDE_SKY + 0.2 * normals[:, 1]  # the sky is above
         elif self.light.kind == "pool":
             spread = (
                 np.linalg.norm(points - np.array(self.light.position), axis=1) / self.light.radius

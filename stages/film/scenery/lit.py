@@ -1,13 +1,14 @@
 """The set at one moment: where its faces are, and the light on them and among them."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...geometry.arrays import Floats, Picture
-from .lights import GAMMA, Source, linear
+from .lights import GAMMA, SIDE_SKY, Source, linear
 from .settings import ScenerySettings
 from .shapes import hole_bounds, motion_of
 from .stage import Stage
@@ -130,6 +131,12 @@ class LitSet:
             elif source.light.kind != "ambient":
                 light[:] = source.shine(points, normals, self._blocks)[0]
         return amounts
+
+
+@cache
+def daylit() -> float:
+    """Return what ambient light of level 1 multiplies an actor's colours by."""
+    return float(_exposed(np.full((1, 4), SIDE_SKY, np.float32), BODY_RANGE)[0, 0])
 
 
 def _exposed(

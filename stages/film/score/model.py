@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from ...model.moves import PoseSettings
 from ...settings.model import AnyCase, Frame, Model, Name, UserPath
 from ...sound.settings import SoundCue
+from ..place.settings import CastShadows
 from .scene import Backdrop, Camera, Card, Grade, Light, Look, SetPiece, Title
 from .values import Colour, Ease, Heading, Level, Place, Position, Seconds, Share, Size
 
@@ -16,6 +17,7 @@ MAX_LIGHTS = 16
 MAX_PIECES = 200
 MAX_SHOTS = 500
 MAX_SLANT = 60
+SHADOW = 0.7  # an actor's, by default
 
 # The keys that a beat may have beside the one that says what it moves.
 BEAT_KEYS = {
@@ -81,7 +83,7 @@ class Actor(Model):
     skin: str | None = None
     props: Names | None = None  # by default, all of the subject's
     silhouette: Share = 0
-    shadow: Share = 0.7
+    shadow: Share = SHADOW
     regrades: tuple[Regrade, ...] = Field((), max_length=16)
 
 
@@ -206,6 +208,7 @@ class ListedShot(Model):
     backdrop: Backdrop | None = None
     set: dict[Name, SetPiece] | None = Field(None, max_length=MAX_PIECES)
     lights: dict[Name, Light] | None = Field(None, max_length=MAX_LIGHTS)
+    shadows: CastShadows | None = None
     cast: Annotated[dict[Name, Entrance | None] | None, BeforeValidator(_by_name)] = None
 
 
@@ -218,6 +221,7 @@ class Score(Model):
     backdrop: Backdrop | None = None
     set: dict[Name, SetPiece] = Field(default_factory=dict, max_length=MAX_PIECES)
     lights: dict[Name, Light] = Field(default_factory=dict, max_length=MAX_LIGHTS)
+    shadows: CastShadows | None = None
     shots: tuple[ListedShot, ...] = Field((), max_length=MAX_SHOTS)
     look: Look = Look()
     grade: Grade = Grade()

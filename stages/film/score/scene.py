@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from ...settings.model import AnyCase, Model, Name, UserPath
+from ...settings.model import AnyCase, Frame, Model, Name, UserPath
 from ...settings.wording import suggest
-from .values import Colour, Length, Level, Place, Seconds, Share, Start
+from ..place.settings import FrontParts, KnownHeight, Match
+from .values import Colour, Length, Level, OrPixel, PixelCount, Place, Seconds, Share, Start
 
 MAX_REPEATS = 100
 NAMED_GRADES = {
@@ -25,8 +26,9 @@ class Camera(Model):
     """In a beat, whatever is left out stays as it was."""
 
     position: Place | None = None
-    target: Place | str | None = None  # a place, or an actor to keep in the middle
+    target: Annotated[Place | str | None, OrPixel] = None  # or an actor to keep in the middle
     fov: float | None = Field(None, ge=1, le=150)  # degrees, left edge to right edge
+    zoom: float | None = Field(None, ge=0.2, le=20)  # instead of `fov`
     follow: str | Literal[False] | None = None  # an actor to travel with; false stops
 
     @field_validator("follow", mode="before")
@@ -35,6 +37,12 @@ class Camera(Model):
         if value is True:
             raise ValueError("name the actor to follow, as in follow: dog")
         return value
+
+    @model_validator(mode="after")
+    def _one_lens(self) -> Self:
+        if self.fov and self.zoom:
+            raise ValueError("`fov` and `zoom` say the same thing. Keep one")
+        return self
 
     @property
     def actors(self) -> list[str]:
@@ -128,10 +136,20 @@ class Backdrop(Model):
     source: UserPath | None = None
     start: Start = 0
     colours: tuple[Colour, ...] = Field(((0, 0, 0),), min_length=1)
+    plate: Name | None = None  # a subject, instead of a source
+    frame: Frame | None = None
+    follow: bool | None = None
+    horizon: PixelCount | None = None
+    known: KnownHeight | None = None
+    fov: float | None = Field(None, ge=1, le=150)  # of the camera that took it
+    front: FrontParts = ()
+    match: Match = None
 
     @model_validator(mode="before")
     @classmethod
     def _bare_path(cls, value: Any) -> Any:
+        if isinstance(value, dict) and value.get("plate"):
+            return {"match": True} | value
         return {"source": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
@@ -139,6 +157,34 @@ class Backdrop(Model):
         if self.start and not self.source:
             raise ValueError("`start` picks a moment of a video. Name one, as `source`")
         return self
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        floor = [key for key in ("horizon", "known", "fov") if getattr(self, key) is not None]
+        placed = [*floor, *(key for key in ("plate", "front", "match") if getattr(self, key))]
+        if self.plate and self.source:
+            raise ValueError("give either a `source` or a `plate`")
+        if self.frame is not None and not self.plate:
+            raise ValueError("`frame` chooses a `plate`. For a video, give a `start` in seconds")
+        if (placed or self.follow) and not (self.source or self.plate):
+            raise ValueError("this needs a picture. Give a `source`, or a subject as `plate`")
+        if floor and not self.plate and (self.horizon is None or not self.known):
+            raise ValueError(
+                "a floor needs both the `horizon`, as a row of pixels, and one `known` height, "
+                "such as known: {foot: [420, 610], top: 380, height: 1.8}"
+            )
+        if placed and self.follow is False:
+            raise ValueError(f"a backdrop with `{placed[0]}` follows the camera. Remove `follow`")
+        return self
+
+    @property
+    def has_floor(self) -> bool:
+        return bool(self.plate or self.known)
+
+    @property
+    def follows(self) -> bool:
+        """Whether it is a place that the camera looks round, or stays still on the screen."""
+        return bool(self.follow or self.has_floor or self.front or self.match)
 
 
 class Look(Model):

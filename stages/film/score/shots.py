@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..place.settings import CastShadows
 from .defaults import SKY, default_field, reaches
 from .model import Entrance, ListedShot, Score
 from .scene import Backdrop, Camera, Light, SetPiece
@@ -34,6 +35,7 @@ class StagedShot:
     backdrop: Backdrop
     set: Mapping[str, SetPiece]
     lights: Mapping[str, Light]
+    shadows: CastShadows | None
     cast: Mapping[str, Entrance | None]  # None carries on from the shot before
     field: bool  # the set is the default one
     own_field: bool  # and larger than other shots'
@@ -52,7 +54,7 @@ def stage_shots(score: Score, heights: Mapping[str, float]) -> tuple[StagedShot,
     """Return the shots of a checked score, in order. `heights` gives each actor's, in metres."""
     listed = [Origin(("shots", index), shot) for index, shot in enumerate(score.shots)]
     listed = listed if score.shots and not score.shots[0].at else [Origin(), *listed]
-    values = {"backdrop": score.backdrop, "set": score.set, "lights": score.lights}
+    values = {key: getattr(score, key) for key in ("backdrop", "set", "lights", "shadows")}
     top = _Stated(
         (score.camera,), dict.fromkeys(score.cast), values, dict.fromkeys(values, Origin())
     )
@@ -80,6 +82,7 @@ def stage_shots(score: Score, heights: Mapping[str, float]) -> tuple[StagedShot,
                 backdrop=SKY if bare else backdrop or Backdrop(),
                 set={"ground": field} if bare else pieces,
                 lights=own.values["lights"] or {"daylight": Light(kind="ambient")},
+                shadows=own.values["shadows"],
                 cast=own.cast,
                 field=bare,
                 own_field=field != plain,

@@ -120,6 +120,11 @@ class Timeline(Model):
 class SegmentTimelines(Model):
     excerpts: tuple[Timeline, ...]  # in order of their first frames
 
+    def unlit(self) -> "SegmentTimelines":
+        """Return them without the set's moves, which no performance depends on."""
+        bare = (each.model_copy(update={"pieces": {}, "lights": {}}) for each in self.excerpts)
+        return SegmentTimelines(excerpts=tuple(bare))
+
 
 def fit_view(name: str) -> str:
     return f"fit:{name}"

@@ -1,0 +1,93 @@
+"""A picture's colour, softness and grain, and what takes an actor from one picture's to another's."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ...geometry.arrays import Floats, Mask, Picture
+from ...layers.regions import Field, blurred, shrunk
+
+LUMA = np.array([0.2126, 0.7152, 0.0722])
+_FINE, _BROAD = 1.0, 2.5  # px, the two blurs between which an edge's loss of slope is measured
+_TILE = 12  # px
+_CAST = 0.6  # of a scene's mean colour, the share taken for its light's: a lawn is not green light
+_COLOURFUL = 4.0  # levels off the scene's own tint; under this it is turning monochrome
+
+
+@dataclass(frozen=True)
+class Palette:
+    black: Floats  # (3,) from 0 to 1
+    white: Floats  # (3,) the level of the highlights, in the colour of the light
+    colourful: float  # 0 for monochrome, to 1
+
+
+NEUTRAL = Palette(np.full(3, 0.02), np.full(3, 0.92), 1)
+
+
+def palette(picture: Picture, region: Mask) -> Palette:
+    """Return a scene's black and white points. The light's colour is by shades of grey."""
+    step = max(round(np.sqrt(region.sum() / 40_000)), 1)
+    colours = cv2.blur(picture, (3, 3))[::step, ::step][region[::step, ::step]] / 255
+    if len(colours) < 100:
+        return NEUTRAL
+    light = colours @ LUMA
+    # A scene with nothing dark in it, such as snow, does not show where its black is.
+    black = colours[light <= np.quantile(light, 0.005)].mean(axis=0)
+    black *= min(0.16 / max(black @ LUMA, 1e-6), 1)
+    tint = np.mean(colours**6, axis=0) ** (1 / 6) + 1e-3
+    basis = np.column_stack([np.ones_like(light), light, light**2])
+    stray = colours - basis @ np.linalg.lstsq(basis, colours)[0]
+    colourful = min(255 * float(np.sqrt(np.mean(stray**2))) / _COLOURFUL, 1)
+    tint **= 1 - (1 - _CAST) * colourful
+    white = tint / (tint @ LUMA) * np.quantile(light, 0.99)
+    return Palette(black, np.maximum(white, black + 0.05), colourful)
+
+
+def colour_match(source: Palette, target: Palette, share: float) -> Floats:
+    """Return the (4, 4) matrix that takes premultiplied RGBA `share` of the way between scenes."""
+    kept = min(target.colourful / max(source.colourful, 1e-6), 1)
+    mix = kept * np.eye(3) + (1 - kept) * LUMA
+    linear = np.diag(target.white - target.black) @ mix @ np.diag(1 / (source.white - source.black))
+    matrix = np.eye(4)
+    matrix[:3] = np.column_stack([linear, target.black - linear @ source.black])
+    return np.eye(4) + share * (matrix - np.eye(4))
+
+
+def softness(picture: Picture, region: Mask) -> float:
+    """Return the blur of the sharper edges, as a Gaussian's standard deviation in pixels.
+
+    A step's steepest slope falls as 1 / sqrt(blur² + added²), so two added blurs tell its own.
+    """
+    light = _light(picture)
+    fine, broad = _slopes(light, _FINE), _slopes(light, _BROAD)
+    edges = region & (broad >= 0.95 * cv2.dilate(broad, np.ones((5, 5), np.uint8))) & (broad > 0.2)
+    if edges.sum() < 10:
+        return 0
+    edges &= broad >= np.quantile(broad[edges], 0.7)
+    ratio = max(float(np.quantile(fine[edges] / broad[edges], 0.6)), 1.03) ** 2
+    return float(np.sqrt(max((_BROAD**2 - ratio * _FINE**2) / (ratio - 1), 0)))
+
+
+def grain(picture: Picture, region: Mask) -> float:
+    """Return the noise's standard deviation in levels, from the flattest tiles that are not clipped."""
+    light = _light(picture)
+    tiles = [side // _TILE for side in light.shape[::-1]]
+    if not min(tiles):
+        return 0
+    detail = np.square(light - blurred(light, 1.5))
+    usable = shrunk(region, 4) & (light > 8) & (light < 247)
+    power, whole = (
+        cv2.resize(each.astype(np.float32), tiles, interpolation=cv2.INTER_AREA)
+        for each in (detail, usable)
+    )
+    flat = power[whole > 0.99]
+    return min(float(np.sqrt(np.quantile(flat, 0.1))) / 0.87, 12) if len(flat) else 0
+
+
+def _light(picture: Picture) -> Field:
+    return cv2.cvtColor(picture.astype(np.float32), cv2.COLOR_RGB2GRAY)
+
+
+def _slopes(light: Field, sigma: float) -> Field:
+    return np.hypot(*np.gradient(blurred(light, sigma)))

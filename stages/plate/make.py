@@ -54,9 +54,9 @@ def make_plate(
     chosen = choose_donors(removed, donors)
     picture, unknown = _borrowed(original, _resized(removed, size), chosen, read, reduce)
     reduced = cv2.resize(picture, small, interpolation=cv2.INTER_AREA)
-    lasting = standing_shadow(reduced, own.subject, _resized(unknown, small))
-    for donor in donors:  # what stays dark when the subject has gone is not its shadow
-        lasting &= ~(donor.clear & _far_from_subject(own, donor, others))
+    lasting = np.zeros_like(shadow)
+    if not any(_has_moved(own, other) for other in others):  # so its shadow may never have either
+        lasting = standing_shadow(reduced, own.subject, _resized(unknown, small))
     unknown |= _resized(lasting, size)
     picture = synthesise(picture, unknown)
 
@@ -76,10 +76,8 @@ def _spread(registered: Sequence[Registered]) -> list[Registered]:
     return chosen
 
 
-def _far_from_subject(own: Registered, donor: Donor, registered: Sequence[Registered]) -> bool:
-    """Return whether the subject has left its place in the donor's frame."""
-    subject = next(each.subject for each in registered if each.frame == donor.frame)
-    overlap = pulled_mask(subject, donor.warp, subject.shape) & own.subject
+def _has_moved(own: Registered, other: Registered) -> bool:
+    overlap = pulled_mask(other.subject, other.warp, own.subject.shape) & own.subject
     return bool(overlap.sum() < 0.1 * own.subject.sum())
 
 

@@ -55,6 +55,7 @@ def patched(
     places = pixel_centres(known.shape).astype(np.float32) + cv2.resize(flow, size)
     donor = cv2.remap(donor, places, None, cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REPLICATE)
     clear = cv2.remap(clear.view(np.uint8), places, None, cv2.INTER_NEAREST, None, 1) > 0
+    donor = _levelled(donor, own, reduced(donor), reduced_mask(known & clear))
     tint = cv2.resize(_tint(own, reduced(donor), reduced_mask(known & clear)), size)
     fresh = clear & ~known
     inside, reach = distance_to(~clear), distance_to(fresh)
@@ -77,6 +78,22 @@ def _parallax(own: Picture, donor: Picture, shared: Mask) -> Field:
         broad = blurred(membrane(flow, sure), 24)
         sure &= np.linalg.norm(flow - broad, axis=-1) < 2.5
     return blurred(membrane(flow, sure), 8)
+
+
+def _levelled(donor: Picture, own: Picture, small: Picture, shared: Mask) -> Picture:
+    """Return the donor with the picture's contrast, which glare and a phone's tone curve change.
+
+    `own` and `small` are the two, reduced. A line is fitted to their quantiles in each channel.
+    """
+    if shared.sum() < 200:
+        return donor
+    shares = np.linspace(0.03, 0.97, 12)
+    wanted, had = (
+        np.quantile(cv2.blur(each, (3, 3))[shared], shares, axis=0) for each in (own, small)
+    )
+    gains = ((wanted.std(axis=0) + 2) / (had.std(axis=0) + 2)).clip(0.6, 1.6)
+    offsets = wanted.mean(axis=0) - gains * had.mean(axis=0)
+    return cv2.transform(donor, np.column_stack([np.diag(gains), offsets]))
 
 
 def _tint(own: Picture, donor: Picture, shared: Mask) -> Field:

@@ -13,6 +13,7 @@ from .camera_path import Registered, grey, pulled, pulled_mask, register
 
 FRINGE = 0.008  # of the frame's long side: hair, blur and halo that a mask leaves out
 _DARK, _DIM = 0.22, 0.09  # as logarithms: by how much a shadow's core and its penumbra are darker
+_SPECK = 0.01  # of the subject's area
 _LIT_RANK = 0.9  # the quantile, over frames, that is taken for a pixel's brightness unshadowed
 _FLOOR = 16  # levels, added so that the ratio of two blacks is near 1
 _NEAR = 0.25  # of the subject's size: the gap before its shadow starts, or between parts of it
@@ -26,7 +27,7 @@ class Donor:
     warp: Floats  # (3, 3) from the plate's reduced pixels to this frame's
     gain: Floats  # (3,) to the plate's exposure
     clear: Mask  # where it shows the place, without the subject or its shadow
-    error: float  # how badly it fits round the subject: the mean difference, in levels
+    error: float  # how badly it fits round the subject: about the mean difference, in levels
 
 
 def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, list[Donor]]:
@@ -55,12 +56,30 @@ def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, li
         subjects.append(pulled_mask(other.subject, warp, shape))
         rim = around & seen if (around & seen).any() else common
         error = float(cv2.absdiff(matched, own.picture)[rim].mean())
+        # Blur hides a misfit, so it counts as one.
+        error *= max(_detail(own.picture, rim) / _detail(matched, rim), 1) ** 2
         fits.append((other.frame, warp, gain, error * (1 if other.masked else 2)))
-    lit = _upper_quantile(np.array(lights), np.array(shown))
-    shadows = [
-        _shadow(np.where(seen, light, lit), lit, subject, fringe)
-        for light, seen, subject in zip(lights, shown, subjects, strict=True)
+    broads = [_mean(light, seen, fringe) for light, seen in zip(lights, shown, strict=True)]
+    lit, broadly_lit = (
+        _upper_quantile(np.array(each), np.array(shown)) for each in (lights, broads)
+    )
+    filled = [np.where(seen, light, lit) for light, seen in zip(lights, shown, strict=True)]
+    cores = [
+        _core(light, lit, seen * (broadly_lit - broad), subject)
+        for light, broad, seen, subject in zip(filled, broads, shown, subjects, strict=True)
     ]
+    # Where a shadow runs on over ground that is never lit, the ground round about must tell.
+    ends = [
+        _never_lit(light, lit, *each) for light, *each in zip(filled, subjects, cores, strict=True)
+    ]
+    lasting = grown(np.any(ends, axis=0), 2 * fringe)
+    usual = membrane(lit[..., None], ~lasting & np.any(shown, axis=0))[..., 0]
+    shadows = []
+    for index, (core, light) in enumerate(zip(cores, filled, strict=True)):
+        dark = opened(lasting & shown[index] & (usual - light > _DARK), 1)
+        # A donor can spare a dark stone, but the plate's frame loses only what its shadow reaches.
+        reached = dark if index else ends[0] | joined_to(dark, grown(core | ends[0], 2))
+        shadows.append(grown(core | reached, 1.5 * fringe))
     return shadows[0], [
         Donor(frame, warp, gain, seen & ~shadow, error)
         for (frame, warp, gain, error), seen, shadow in zip(
@@ -91,15 +110,22 @@ def standing_shadow(picture: Picture, subject: Mask, unknown: Mask) -> Mask:
     dark = opened(ground & (usual - light > max(_DARK, 3 * spread)), 1)
     edge, feet = np.zeros_like(dark), subject.copy()
     edge[top], feet[: foot - tall // 6] = True, False
-    dark &= ~joined_to(dark, edge)
+    dark = _patches(dark & ~joined_to(dark, edge), subject)
     core = joined_to(grown(dark, fringe + 0.05 * size), grown(feet, fringe + 0.05 * size)) & dark
     return grown(core, 1.5 * fringe) if core.sum() < 1.5 * subject.sum() else np.zeros_like(core)
 
 
 def _brightness(picture: Picture, known: Mask) -> Field:
     """Return the logarithm of the local mean, over known pixels alone."""
-    mean = blurred(grey(picture) * known, 1.5) / blurred(known, 1.5).clip(1e-3)
-    return np.log(mean + _FLOOR)
+    return np.log(_mean(grey(picture), known, 1.5) + _FLOOR)
+
+
+def _mean(values: Field | Picture, known: Mask, sigma: float) -> Field:
+    return blurred(np.multiply(values, known), sigma) / blurred(known, sigma).clip(1e-3)
+
+
+def _detail(picture: Picture, region: Mask) -> float:
+    return float(np.abs(cv2.Laplacian(grey(picture), cv2.CV_32F))[region].mean()) + 1
 
 
 def _gain(own: Picture, other: Picture, common: Mask) -> Floats:
@@ -124,16 +150,25 @@ def _upper_quantile(lights: Field, shown: Mask) -> Field:
     return np.nan_to_num(np.take_along_axis(ranked, rank[None], axis=0)[0], posinf=0)
 
 
-def _shadow(light: Field, lit: Field, subject: Mask, fringe: float) -> Mask:
-    """Threshold with hysteresis, keep what is near the subject, and add a margin."""
-    darkening = lit - light
-    core = opened(darkening > _DARK, 1) | (blurred(darkening, fringe) > 1.5 * _DIM)
+def _core(light: Field, lit: Field, dimming: Field, subject: Mask) -> Mask:
+    """Return what is near the subject and darker than when lit, in detail or broadly.
+
+    `dimming` is the broad difference. Parallax shifts detail a little, so a pixel is compared with
+    the darkest near it.
+    """
+    fringe = FRINGE * max(subject.shape)
+    darkening = cv2.erode(lit, np.ones((5, 5), np.uint8)) - light
+    core = _patches(opened(darkening > _DARK, 1) | (dimming > 1.5 * _DIM), subject)
     gap = fringe + _NEAR * np.sqrt(subject.sum())
     core &= joined_to(grown(core, gap / 2), grown(subject, gap))
-    faint = (blurred(darkening, 1.5) > _DIM) & grown(core, 4 * fringe)
-    return grown(
-        core | joined_to(faint, core) | _never_lit(light, lit, subject, core), 1.5 * fringe
-    )
+    faint = ((darkening > _DIM) | (dimming > _DIM)) & grown(core, 4 * fringe)
+    return core | joined_to(faint, core)
+
+
+def _patches(dark: Mask, subject: Mask) -> Mask:
+    """Drop the specks, which are the ground's own texture."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(dark.view(np.uint8))
+    return dark & (stats[:, cv2.CC_STAT_AREA] > _SPECK * subject.sum())[labels]
 
 
 def _never_lit(light: Field, lit: Field, subject: Mask, core: Mask) -> Mask:
@@ -145,9 +180,10 @@ def _never_lit(light: Field, lit: Field, subject: Mask, core: Mask) -> Mask:
     ground[(rows.start + 2 * rows.stop) // 3 :] = True
     if not (core := core & ground).any():
         return core
-    dark = light < np.median(lit[core]) - _DARK
+    dark = opened(light < np.median(lit[core]) - _DARK, 1)
     _, labels, stats, _ = cv2.connectedComponentsWithStats((dark & ~core).view(np.uint8))
-    kept = np.bincount(labels[grown(core, 2)], minlength=len(stats)) > 0
+    beside = grown(subject, FRINGE * max(subject.shape) + 3) & _patches(dark, subject)  # past a leg
+    kept = np.bincount(labels[grown(core, 2) | beside], minlength=len(stats)) > 0
     kept &= stats[:, cv2.CC_STAT_AREA] < 0.15 * subject.sum()
     kept &= np.bincount(labels[~ground], minlength=len(stats)) == 0
     return kept[labels] & dark

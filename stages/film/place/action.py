@@ -26,9 +26,9 @@ from ..score.shots import StagedShot, stage_shots
 from ..score.timeline import SegmentTimelines
 from .floor import filling, find_horizon, focal_length, opening_camera, viewpoint_over
 from .grounding import Grounding, grounded
-from .likeness import NEUTRAL, colour_match, grain, palette, softness
-from .moves import camera_warnings
-from .settings import FrontPart, Matching, PlaceSettings, ShotPlace, place_key
+from .likeness import NEUTRAL, Palette, colour_match, grain, palette, softness
+from .moves import camera_warnings, footage_warning
+from .settings import FrontPart, PlaceSettings, ShotPlace, place_key
 from .stored import FACTS, ActorLikeness, PlaceFacts, front_path
 from .viewpoint import Viewpoint
 
@@ -62,7 +62,7 @@ def write_places(job: Job[PlaceSettings]) -> None:
         view = floor.view if floor else filling(timeline.camera_at(shot.at), score.size, size)
         for warning in camera_warnings(view, timeline):
             job.warn(warning)
-        _write_facts(job, index, shot, view, floor.shade if floor else None)
+        _write_facts(job, index, score, shot, view, floor.shade if floor else None)
     paths = zip(job.output_list("performed"), job.output_list("cued"), strict=True)
     for spans, (performed, cued) in zip(settings.segments, paths, strict=True):
         excerpts = (timelines[index].slice(range(*span)) for index, span in spans.items())
@@ -110,6 +110,7 @@ def _floor(
 def _write_facts(
     job: Job[PlaceSettings],
     index: int,
+    score: Score,
     shot: StagedShot,
     view: Viewpoint,
     shade: tuple[float, float, float] | None,
@@ -120,6 +121,12 @@ def _write_facts(
         write_png(front_path(folder, number), _front_mask(part, view.size))
     source = job.input(place_key("source", index))
     info = describe(source)
+    if (
+        info.count > 1
+        and backdrop.has_floor
+        and (warning := footage_warning(source, info, backdrop.start))
+    ):
+        job.warn(warning)
     blur, noise, actors = 0.0, 0.0, {}
     if match := backdrop.match:
         frame = bisect_right(info.times, backdrop.start) - 1
@@ -127,7 +134,10 @@ def _write_facts(
         whole = np.ones(picture.shape[:2], bool)
         blur = match.softness * softness(picture, whole) / scale
         noise = match.grain * grain(picture, whole) / scale
-        actors = {name: _likeness(job, name, picture, match) for name in shot.cast}
+        colours = palette(picture)
+        for name in shot.cast:
+            at_home = score.cast[name].subject == backdrop.plate
+            actors[name] = _likeness(job, name, colours, 0 if at_home else match.colour)
     spots = [part.at for part in backdrop.front]
     facts = PlaceFacts(
         numbers=view.numbers,
@@ -154,18 +164,15 @@ def _front_mask(part: FrontPart, size: tuple[int, int]) -> Picture:
     return cv2.fillPoly(sheet, [corners.astype(np.int32)], 255, cv2.LINE_AA, 4)
 
 
-def _likeness(
-    job: Job[PlaceSettings], actor: str, backdrop: Picture, match: Matching
-) -> ActorLikeness:
-    """An actor's footage is measured as the backdrop is, so in its own place it is left alone."""
+def _likeness(job: Job[PlaceSettings], actor: str, place: Palette, share: float) -> ActorLikeness:
+    """Measure an actor's footage as the backdrop is, and go `share` of the way to its colour."""
     frame, _ = _reduced(read_png(job.input(place_key("picture", actor)), "RGBA"))
     subject = _reduced(read_png(job.input(place_key("mask", actor)), "L"))[0] >= SOLID
     picture, opaque = frame[..., :3].copy(), frame[..., 3] == 255
-    scene = palette(picture, ~subject) if opaque.all() else NEUTRAL
-    target = palette(backdrop, np.ones(backdrop.shape[:2], bool))
+    scene = palette(picture) if opaque.all() else NEUTRAL
     tall = max(len(subject[box_round(subject)]), 1)
     return ActorLikeness(
-        colour=colour_match(scene, target, match.colour).round(4).tolist(),
+        colour=colour_match(scene, place, share).round(4).tolist(),
         softness=softness(picture, opaque) / tall,
         grain=grain(picture, opaque),
         pixels=tall,

@@ -1,5 +1,6 @@
-"""A picture's colour, softness and grain, and what takes an actor from one picture's to another's."""
+"""A picture's colour, softness and grain, by which an actor is matched to it."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -10,8 +11,10 @@ from ...layers.regions import Field, blurred, shrunk
 
 LUMA = np.array([0.2126, 0.7152, 0.0722])
 _FINE, _BROAD = 1.0, 2.5  # px, the two blurs between which an edge's loss of slope is measured
-_TILE = 12  # px
+_PATCH = 5  # px
+_FLATTEST = 400  # patches
 _CAST = 0.6  # of a scene's mean colour, the share taken for its light's: a lawn is not green light
+_OWN_DARKS = 0.8  # of the colour of a scene's darkest things, the share that is their own
 _COLOURFUL = 4.0  # levels off the scene's own tint; under this it is turning monochrome
 
 
@@ -25,10 +28,10 @@ class Palette:
 NEUTRAL = Palette(np.full(3, 0.02), np.full(3, 0.92), 1)
 
 
-def palette(picture: Picture, region: Mask) -> Palette:
+def palette(picture: Picture) -> Palette:
     """Return a scene's black and white points. The light's colour is by shades of grey."""
-    step = max(round(np.sqrt(region.sum() / 40_000)), 1)
-    colours = cv2.blur(picture, (3, 3))[::step, ::step][region[::step, ::step]] / 255
+    step = max(round(np.sqrt(picture.size / 120_000)), 1)
+    colours = cv2.blur(picture, (3, 3))[::step, ::step].reshape(-1, 3) / 255
     if len(colours) < 100:
         return NEUTRAL
     light = colours @ LUMA
@@ -40,6 +43,7 @@ def palette(picture: Picture, region: Mask) -> Palette:
     stray = colours - basis @ np.linalg.lstsq(basis, colours)[0]
     colourful = min(255 * float(np.sqrt(np.mean(stray**2))) / _COLOURFUL, 1)
     tint **= 1 - (1 - _CAST) * colourful
+    black += (black @ LUMA - black) * _OWN_DARKS * colourful
     white = tint / (tint @ LUMA) * np.quantile(light, 0.99)
     return Palette(black, np.maximum(white, black + 0.05), colourful)
 
@@ -70,19 +74,21 @@ def softness(picture: Picture, region: Mask) -> float:
 
 
 def grain(picture: Picture, region: Mask) -> float:
-    """Return the noise's standard deviation in levels, from the flattest tiles that are not clipped."""
+    """Return the noise's standard deviation, in levels.
+
+    Texture fills only some directions in the space of patches, and noise fills all. So this is
+    from the lesser principal components of the flattest patches that are not clipped.
+    """
     light = _light(picture)
-    tiles = [side // _TILE for side in light.shape[::-1]]
-    if not min(tiles):
+    usable = shrunk(region & (light > 8) & (light < 247), _PATCH)
+    usable[-_PATCH:] = usable[:, -_PATCH:] = False
+    rows, columns = (each[:: usable.sum() // 100_000 + 1] for each in np.nonzero(usable))
+    if len(rows) < 2 * _FLATTEST:
         return 0
-    detail = np.square(light - blurred(light, 1.5))
-    usable = shrunk(region, 4) & (light > 8) & (light < 247)
-    power, whole = (
-        cv2.resize(each.astype(np.float32), tiles, interpolation=cv2.INTER_AREA)
-        for each in (detail, usable)
-    )
-    flat = power[whole > 0.99]
-    return min(float(np.sqrt(np.quantile(flat, 0.1))) / 0.87, 12) if len(flat) else 0
+    patches = np.lib.stride_tricks.sliding_window_view(light, (_PATCH, _PATCH))[rows, columns]
+    busy = blurred(_slopes(light, 1), 5)[rows, columns]
+    flat = patches[np.argsort(busy, kind="stable")[:_FLATTEST]].reshape(-1, _PATCH**2)
+    return math.sqrt(max(float(np.median(np.linalg.eigvalsh(np.cov(flat.T)))), 0))
 
 
 def _light(picture: Picture) -> Field:

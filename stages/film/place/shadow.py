@@ -30,7 +30,7 @@ class FloorShadow:
 def floor_shadow(
     figure: Layer, spot: Floats, axis: Floats, height: float, shadows: CastShadows
 ) -> FloorShadow | None:
-    """Return the shadow of an actor drawn on SHEET, who stands along `axis`, or None if it has none.
+    """Return the shadow of an actor drawn on SHEET, who stands along `axis`; None if it is blank.
 
     Each pixel is a rod through the body, as long as the body is thick there. Without that, light
     from the side would leave only a line.

@@ -16,6 +16,7 @@ from .settings import CastShadows
 from .shadow import CELLS, SHEET, darken, floor_shadow, seen_from
 
 SHADE = (0.5, 0.53, 0.6)  # ground lit by the sky alone, over ground in the sun
+BAND = 128  # rows at a time, so that a shadow across a large picture takes little memory
 
 
 class ShadowCaster:
@@ -56,5 +57,6 @@ class ShadowCaster:
         if seen := shadow and seen_from(shadow, camera, cover):
             box, darkness = seen
             darkness *= min(mark.shadow / SHADOW, 1) * mark.opacity
-            darken(pixels[box], darkness, self._laid[box], self._shade)
+            for band in (np.s_[row : row + BAND] for row in range(0, len(darkness), BAND)):
+                darken(pixels[box][band], darkness[band], self._laid[box][band], self._shade)
             self._boxes.append(box)

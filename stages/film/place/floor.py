@@ -67,7 +67,7 @@ def opening_camera(view: Viewpoint, film: tuple[int, int], station: Floats) -> t
     window = kept * view.size[0] * np.array([1, film[1] / film[0]])
     middle, spare = np.array(view.size) / 2, (view.size - window) / 2
     subject = np.array([station[0], station[1] - station[2] / 2])
-    play = (window / 2 - 0.65 * station[2]).clip(0)
+    play = (window / 2 - 0.55 * station[2]).clip(0)
     centre = middle.clip(subject - play, subject + play).clip(middle - spare, middle + spare)
     numbers = (*view.numbers[:3], *view.aim(Pixel(*centre)), zoomed(view.numbers[6], 1 / kept))
     return (*numbers[:6], zoomed(numbers[6], zoom_to_hold(view, numbers, film) or 1))

@@ -29,6 +29,10 @@ class Pinhole:
         down = ahead[1] * away - (ahead @ away) * UP
         return Pinhole(position, right, away, lens @ np.array([right, down, ahead]))
 
+    def upright(self, lean: float) -> Floats:
+        """Return the direction up a cut-out that tips away by `lean` radians."""
+        return np.cos(lean) * UP + np.sin(lean) * self.away
+
     def depth(self, points: Floats) -> Floats:
         return (points - self.position) @ self.matrix[2]
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Mask, Picture
 from ..layers.regions import box_round, grown, shrunk
-from .camera_path import Registered, follow_camera, pulled, pulled_mask
+from .camera_path import Registered, follow_camera, pulled
 from .patchwork import choose_donors, patched
-from .shadows import FRINGE, Donor, find_shadow, standing_shadow
+from .shadows import FRINGE, Donor, find_shadow
 from .synthesis import synthesise
 
 WORK = 640  # px, the long side at which frames are registered and compared
@@ -53,16 +53,11 @@ def make_plate(
     removed = grown(own.subject, fringe) | shadow
     chosen = choose_donors(removed, donors)
     picture, unknown = _borrowed(original, _resized(removed, size), chosen, read, reduce)
-    reduced = cv2.resize(picture, small, interpolation=cv2.INTER_AREA)
-    lasting = np.zeros_like(shadow)
-    if not any(_has_moved(own, other) for other in others):  # so its shadow may never have either
-        lasting = standing_shadow(reduced, own.subject, _resized(unknown, small))
-    unknown |= _resized(lasting, size)
     picture = synthesise(picture, unknown)
 
-    shaded = shrunk(shadow | lasting, 1.5 * fringe) & ~grown(own.subject, fringe)
+    shaded = shrunk(shadow, 1.5 * fringe) & ~grown(own.subject, fringe)
     shade = _shade(own.picture, cv2.resize(picture, small, interpolation=cv2.INTER_AREA), shaded)
-    invented = min(float(unknown.mean() / (removed | lasting).mean()), 1)
+    invented = min(float(unknown.mean() / removed.mean()), 1)
     return CleanPlate(picture, invented, shade, registered, reduce)
 
 
@@ -74,11 +69,6 @@ def _spread(registered: Sequence[Registered]) -> list[Registered]:
         count = min(COMPARED - len(chosen), len(kind))
         chosen += [kind[index] for index in np.linspace(0, len(kind) - 1, count).astype(int)]
     return chosen
-
-
-def _has_moved(own: Registered, other: Registered) -> bool:
-    overlap = pulled_mask(other.subject, other.warp, own.subject.shape) & own.subject
-    return bool(overlap.sum() < 0.1 * own.subject.sum())
 
 
 def _borrowed(

@@ -13,6 +13,7 @@ from .camera_path import Registered, grey, pulled, pulled_mask, register
 
 FRINGE = 0.008  # of the frame's long side: hair, blur and halo that a mask leaves out
 _DARK, _DIM = 0.22, 0.09  # as logarithms: by how much a shadow's core and its penumbra are darker
+_REACH = 1.2  # of the subject's size: ground that is dark with it further off is dark by itself
 _SPECK = 0.01  # of the subject's area
 _LIT_RANK = 0.9  # the quantile, over frames, that is taken for a pixel's brightness unshadowed
 _FLOOR = 16  # levels, added so that the ratio of two blacks is near 1
@@ -31,7 +32,7 @@ class Donor:
 
 
 def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, list[Donor]]:
-    """Return the subject's shadow in its own frame, as far as others show it lit, and those.
+    """Return the subject's shadow in its own frame, and the other frames as donors.
 
     A shadow is what is darker than in most frames, and joined to the subject.
     """
@@ -72,7 +73,14 @@ def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, li
     ends = [
         _never_lit(light, lit, *each) for light, *each in zip(filled, subjects, cores, strict=True)
     ]
-    lasting = grown(np.any(ends, axis=0), 2 * fringe)
+    left = [(subject & own.subject).sum() < 0.1 * own.subject.sum() for subject in subjects]
+    # Ground that is seen after the subject has left its place needs no such guess.
+    unsure = ~np.any([seen & gone for seen, gone in zip(shown, left, strict=True)], axis=0)
+    for end, light, subject, seen in zip(ends, filled, subjects, shown, strict=True):
+        end |= _standing(light, subject, seen) & unsure
+    reach = _REACH * np.sqrt(own.subject.sum())
+    remote = [seen & ~grown(subject, reach) for seen, subject in zip(shown, subjects, strict=True)]
+    lasting = grown(ends[0] | (np.any(ends, axis=0) & ~np.any(remote, axis=0)), 2 * fringe)
     usual = membrane(lit[..., None], ~lasting & np.any(shown, axis=0))[..., 0]
     shadows = []
     for index, (core, light) in enumerate(zip(cores, filled, strict=True)):
@@ -88,23 +96,23 @@ def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, li
     ]
 
 
-def standing_shadow(picture: Picture, subject: Mask, unknown: Mask) -> Mask:
+def _standing(light: Field, subject: Mask, seen: Mask) -> Mask:
     """Return the shadow that one picture shows: ground darker than the rest, joined to the feet.
 
-    `unknown` is where the picture holds nothing. A dark patch that runs up behind the subject,
-    or is larger than the subject, is taken for a thing and left.
+    A dark patch that runs up behind the subject, or is larger than it, is taken for a thing.
     """
+    if not subject.any():
+        return subject
     rows, columns = box_round(subject)
     size, fringe = np.sqrt(subject.sum()), FRINGE * max(subject.shape)
     tall, foot = rows.stop - rows.start, rows.stop
     top, ground = max(foot - round(0.3 * tall), 0), np.zeros_like(subject)
     ground[top : foot + tall, max(columns.start - tall, 0) : columns.stop + tall] = True
-    ground &= ~unknown
+    ground &= seen
     level = ground.copy()
     level[: foot - tall // 8] = level[foot + tall // 4 :] = False
     if not level.any():
         return level
-    light = _brightness(picture, ~unknown)
     usual = np.median(light[level])
     spread = np.median(np.abs(light[level] - usual))
     dark = opened(ground & (usual - light > max(_DARK, 3 * spread)), 1)
@@ -112,7 +120,7 @@ def standing_shadow(picture: Picture, subject: Mask, unknown: Mask) -> Mask:
     edge[top], feet[: foot - tall // 6] = True, False
     dark = _patches(dark & ~joined_to(dark, edge), subject)
     core = joined_to(grown(dark, fringe + 0.05 * size), grown(feet, fringe + 0.05 * size)) & dark
-    return grown(core, 1.5 * fringe) if core.sum() < 1.5 * subject.sum() else np.zeros_like(core)
+    return core if core.sum() < 1.5 * subject.sum() else np.zeros_like(core)
 
 
 def _brightness(picture: Picture, known: Mask) -> Field:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ..camera import UP, Pinhole
+from ..camera import Pinhole
 from ..score.timeline import PATH_SLANT, ActorPart, Switches, Timeline
 from ..score.tracks import active
 from .role import Role
@@ -41,8 +41,9 @@ def stance_at(
     character = role.character(show.like)
     climb = 0 if character.plan.upright else walk.slope_at(time) * (-1 if walk.backwards else 1)
     pitch = show.side * math.asin(STEEPEST * math.tanh(climb / STEEPEST))
-    along = math.cos(pitch) * axis + math.sin(pitch) * UP
-    up = math.cos(pitch) * UP - math.sin(pitch) * axis
+    upright = camera.upright(timeline.lean)
+    along = math.cos(pitch) * axis + math.sin(pitch) * upright
+    up = math.cos(pitch) * upright - math.sin(pitch) * axis
     place = camera.affine(spot, along * (role.unit * stretch) * show.width, up * role.unit)
     place[1] = [0, 0, timeline.size[1]] - place[1]
     switches = active(part.switches, time)

@@ -55,7 +55,9 @@ def write_places(job: Job[PlaceSettings]) -> None:
         score, shots = grounded(score, shots, {i: each.grounding for i, each in floors.items()})
     except Misplaced as error:
         raise document.error(error.location, str(error)) from None
-    timelines = tuple(resolve(score, shots, settings.heights))
+    timelines = list(resolve(score, shots, settings.heights))
+    for index, each in floors.items():
+        timelines[index] = timelines[index].model_copy(update={"lean": each.view.pitch})
     for index in (place.index for place in settings.shots):
         shot, timeline, floor = shots[index], timelines[index], floors.get(index)
         size = _size(job.input(place_key("source", index)))
@@ -142,6 +144,7 @@ def _write_facts(
     facts = PlaceFacts(
         numbers=view.numbers,
         size=view.size,
+        lean=view.pitch if backdrop.has_floor else 0,
         fronts=tuple((at[0], 0, at[-1]) if at else None for at in spots),
         shade=shade,
         softness=blur,

@@ -9,23 +9,25 @@ from rigc.runtime import Draw
 
 from ...geometry.arrays import Floats, Picture
 from ...layers.regions import Field
-from ..camera import UP, Pinhole
+from ..camera import Pinhole
 from ..cue import Mark
 from ..score.model import SHADOW
 from .settings import CastShadows
 from .shadow import CELLS, SHEET, darken, floor_shadow, seen_from
+from .stored import PlaceFacts
 
 SHADE = (0.5, 0.53, 0.6)  # ground lit by the sky alone, over ground in the sun
 BAND = 128  # rows at a time, so that a shadow across a large picture takes little memory
 
 
 class ShadowCaster:
-    """`shade` is that of the subject's own shadow in a plate. `size` is the drawn picture's."""
+    """`size` is the drawn picture's."""
 
     def __init__(
-        self, shadows: CastShadows, shade: Sequence[float] | None, size: tuple[int, int]
+        self, shadows: CastShadows, place: PlaceFacts | None, size: tuple[int, int]
     ) -> None:
-        self._shadows = shadows
+        self._shadows, self._lean = shadows, place.lean if place else 0
+        shade = place.shade if place else None
         self._shade = np.divide(shadows.colour, 255) if shadows.colour else np.array(shade or SHADE)
         self._laid = np.zeros(size[::-1], np.float32)
         self._boxes: list[tuple[slice, slice]] = []
@@ -49,7 +51,8 @@ class ShadowCaster:
         """
         draws, textures, to_pixels = drawing
         spot, axis, cell = np.array(mark.spot), np.array(mark.axis), mark.height / CELLS
-        from_cells = np.vstack([camera.affine(spot, axis * cell, -UP * cell), [0, 0, 1]])
+        down = -camera.upright(self._lean)
+        from_cells = np.vstack([camera.affine(spot, axis * cell, down * cell), [0, 0, 1]])
         to_sheet = np.linalg.pinv(from_cells)[:2] @ np.vstack([to_pixels, [0, 0, 1]])
         to_sheet[:, 2] += np.divide(SHEET, 2)
         figure = draw_layer(draws, textures, to_sheet, SHEET)

@@ -18,6 +18,7 @@ PHONE_FOV = 60.0  # degrees across the long side
 # the eye, and about level.
 EYE, EYE_SPREAD = 1.5, 0.35  # metres; as a logarithm
 PITCH_SPREAD = math.radians(30)
+STEEPEST = math.radians(60)
 # A subject's height in the picture changes with its pose by about this share. Its poses last, so a
 # track is worth only a few independent measurements, however many frames it has.
 POSE_SPREAD, MEASUREMENTS = 0.035, 4
@@ -36,7 +37,7 @@ def find_horizon(stations: Floats, height: float, size: tuple[int, int], focal: 
     says nothing of it, and then the belief in how cameras are held decides.
     """
     lowest = math.atan2(size[1] / 2 - stations[:, 1].min(), focal)
-    pitches = np.linspace(lowest + 0.005, math.radians(80), 800)  # downwards
+    pitches = np.linspace(lowest + 0.005, max(STEEPEST, lowest + 0.1), 800)  # downwards
     logs = np.log(_camera_heights(stations, pitches[:, None], size, focal).clip(1e-9) * height)
     middles = np.median(logs, axis=1)
     misfits = np.log1p(((logs - middles[:, None]) / POSE_SPREAD) ** 2 / 4).mean(axis=1)
@@ -48,9 +49,14 @@ def find_horizon(stations: Floats, height: float, size: tuple[int, int], focal: 
 def viewpoint_over(
     stations: Floats, height: float, horizon: float, size: tuple[int, int], focal: float
 ) -> Viewpoint:
-    """Return the camera, with the first station at the origin. That one is below the horizon."""
+    """Return the camera, with the first station at the origin. That one is below the horizon.
+
+    A cut-out shows its subject as a camera saw it, so it is drawn square to this one, or it would
+    be foreshortened twice. The scale is that at which such a cut-out is as tall as the stations.
+    """
     pitch = math.atan2(size[1] / 2 - horizon, focal)
-    ratios = _camera_heights(stations[stations[:, 1] > horizon], np.array(pitch), size, focal)
+    _, feet, talls = stations[stations[:, 1] > horizon].T
+    ratios = math.cos(pitch) * (feet - horizon) / talls.clip(1)
     eye = max(height * float(np.median(ratios)), 1e-3)
     ahead = np.array([0, -math.sin(pitch), math.cos(pitch)])
     fov = 2 * math.degrees(math.atan(size[0] / 2 / focal))

@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.arrays import Picture
 from ...layers.regions import box_round
 from ...plumbing.files import read_png
-from ..camera import UP, Pinhole
+from ..camera import Pinhole
 from ..cue import Mark
 from ..scenery.lit import daylit
 from .dressing import Dressing
@@ -62,7 +62,8 @@ class PlacePainter:
         colour = np.diag([*[1 / daylit()] * 3, 1])  # plain daylight leaves it as it was filmed
         if (own := facts.actors.get(name)) is None:
             return Dressing(colour, masks)
-        tall = float(np.hypot(*camera.affine(spot, camera.right, UP * mark.height)[:, 1]))
+        upright = camera.upright(facts.lean) * mark.height
+        tall = float(np.hypot(*camera.affine(spot, camera.right, upright)[:, 1]))
         blur = _lacking(facts.softness * self._zoom, own.softness * tall)
         kept = min(tall / own.pixels, 1) / max(2 * math.sqrt(math.pi) * blur, 1)
         return Dressing(

@@ -17,6 +17,7 @@ class ActorLikeness(Model):
 class PlaceFacts(Model):
     numbers: tuple[float, ...]  # the viewpoint's
     size: tuple[int, int]
+    lean: float  # the timeline's
     fronts: tuple[tuple[float, float, float] | None, ...]  # where each part in front stands
     shade: tuple[float, float, float] | None  # of the subject's own shadow
     softness: float  # the picture's pixels; 0 if it is not matched

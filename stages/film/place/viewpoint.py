@@ -33,6 +33,11 @@ class Viewpoint:
         return math.dist(self.numbers[:3], self.numbers[3:6])
 
     @property
+    def pitch(self) -> float:
+        """Radians by which it looks down."""
+        return math.asin(-self.lens.matrix[2, 1])
+
+    @property
     def horizon(self) -> float:
         vanishing = self.lens.matrix @ self.lens.away
         return float(vanishing[1] / vanishing[2])

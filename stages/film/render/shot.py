@@ -45,8 +45,8 @@ class ShotPainter:
         }
         self._place = PlacePainter(files["place"], form.pixels) if "place" in files else None
         self._pictured = "backdrop" in files
-        shade = self._place.facts.shade if self._place else None
-        self._caster = excerpt.shadows and ShadowCaster(excerpt.shadows, shade, form.pixels)
+        facts = self._place.facts if self._place else None
+        self._caster = excerpt.shadows and ShadowCaster(excerpt.shadows, facts, form.pixels)
         self._to_pixels = form.scale * np.array([[1.0, 0, 0], [0, -1, form.size[1]]])
         self._passed = 0  # frames of the backdrop and of the videos
         self._setting_shows: Sequence[object] = ()

@@ -87,6 +87,7 @@ class Timeline(Model):
     pieces: dict[str, Track]  # swing, shift; only those that move
     lights: dict[str, Track]  # level
     parts: dict[str, ActorPart]
+    lean: float = 0  # radians by which cut-outs tip back, to face a real place's camera
 
     @property
     def frames(self) -> range:

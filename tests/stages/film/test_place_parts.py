@@ -37,7 +37,11 @@ HORIZON = photographed((0, 0, 1e9))[1]
 
 @pytest.fixture(scope="module")
 def view():
-    return viewpoint_over(np.array([station(0.4, 3)]), 0.5, HORIZON, SIZE, FOCAL)
+    foot = photographed((0.4, 0, 3))
+    top = photographed(
+        (0.4, 0.5 * math.cos(math.radians(12)), 3 + 0.5 * math.sin(math.radians(12)))
+    )
+    return viewpoint_over(np.array([[*foot, foot[1] - top[1]]]), 0.5, HORIZON, SIZE, FOCAL)
 
 
 def test_a_horizon_and_one_height_give_the_floor_in_metres(view):

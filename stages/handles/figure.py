@@ -16,6 +16,7 @@ from ..settings.model import Point
 
 AREA = 18_000  # px² that the subject is scaled to
 LONGEST_SIDE = 700  # px: a wiry subject gets less area instead
+SLIT = 0.1  # of the long side: a thin gap that runs so far parts two limbs
 BORDER = 3  # empty px on each side
 SPECK = 0.002  # of the area: smaller islands are dropped
 PINHOLE = 0.0008  # of the area: smaller holes are filled wherever they are
@@ -83,6 +84,9 @@ def make_figure(mask: Mask, cuts: Sequence[Sequence[Point]] = ()) -> Stencil:
     size = max(round(width * zoom), 1), max(round(height * zoom), 1)
     method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
     cover = cv2.resize(mask[crop][:, ::way] * np.uint8(255), size, interpolation=method)
+    if zoom < 1:
+        slits = cv2.resize(_slits(mask[crop][:, ::way], 1 / zoom), size, interpolation=method)
+        cover[slits >= 0.45 * zoom] = 0  # a slit of one pixel may be shared by two
     cover = np.pad(cover, BORDER)
     scale = np.array([way * width / size[0], height / size[1]])
     corner = np.array([left + (width if mirrored else 0), top]) - 0.5
@@ -128,6 +132,17 @@ def _leans_left(mask: Mask) -> bool:
         return bool(moment < 0)
     # A balanced shape, such as a slanted bar, may still differ from its mirror image.
     return mask.tobytes() < mask[:, ::-1].tobytes()
+
+
+def _slits(mask: Mask, width: float) -> NDArray[np.float32]:
+    """Return 1 in the long gaps up to `width` across, which shrinking by that much could close."""
+    square = np.ones((int(width) + 1,) * 2, np.uint8)
+    # An even square has no centre, so the erosion takes the mirror image of the dilation's.
+    grown = cv2.dilate(mask.astype(np.uint8), square, anchor=(0, 0))
+    closed = cv2.erode(grown, square, anchor=(int(width),) * 2, borderValue=0)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(closed & ~mask)
+    long = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) >= SLIT * max(mask.shape)
+    return (long[labels] & (labels > 0)).astype(np.float32)
 
 
 def _without_flaws(solid: NDArray[np.uint8]) -> NDArray[np.uint8]:

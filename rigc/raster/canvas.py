@@ -116,7 +116,8 @@ def _coverage(clip: Clip, layer: Layer) -> NDArray[np.float32]:
 
 def _plain(array: ArrayLike, dtype: type) -> NDArray[Any]:
     """Each other layout or type would have the kernels compiled again."""
-    return np.require(array, dtype, ["C", "W"])
+    plain: NDArray[Any] = np.ascontiguousarray(array, dtype)
+    return plain if plain.flags.writeable else plain.copy()
 
 
 def _checked(triangles: Triangles, count: int) -> Triangles:

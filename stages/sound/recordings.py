@@ -10,6 +10,8 @@ from ..geometry.arrays import Floats
 from ..plumbing.errors import InputError
 from .signals import RATE
 
+BLOCK = RATE // 4  # samples
+
 
 def read_sound(path: Path) -> Iterator[Floats]:
     """Blocks of (samples, 2) at RATE, from the file's first sound track."""
@@ -18,7 +20,7 @@ def read_sound(path: Path) -> Iterator[Floats]:
         with av.open(str(path.absolute())) as container:
             if not container.streams.audio:
                 raise InputError(f"{path.as_posix()} has no sound. {advice}")
-            resampler = av.AudioResampler("fltp", "stereo", RATE)
+            resampler = av.AudioResampler("fltp", "stereo", RATE, frame_size=BLOCK)
             for frame in container.decode(audio=0):
                 yield from map(_samples, resampler.resample(frame))
             yield from map(_samples, resampler.resample(None))

@@ -185,7 +185,7 @@ class _Film:
         shots, timelines = [p.shot for p in self.shots], [p.timeline for p in self.shots]
         footfalls = Step(
             name="footfalls",
-            action="film.perform.action:write_footfalls",
+            action="film.perform.footfalls_action:write_footfalls",
             inputs={"roles": self.roles},
             outputs={"footfalls": layout.FOOTFALLS_PATH},
             settings=heard_walks(self.score, shots, timelines),

@@ -12,10 +12,8 @@ from ..layout import ANIMATION, BLOCKING, excerpt_folder
 from ..score.timeline import SegmentTimelines, Timeline
 from .animation import performance
 from .blocking import stance_at
-from .motion import footfalls
 from .resolved import resolved
 from .role import Role
-from .settings import FootfallSettings
 from .swaps import stretches
 
 
@@ -47,18 +45,3 @@ def _perform(timeline: Timeline, roles: Mapping[str, Role], folder: Path) -> Non
         blocking[name] = {"height": role.height, "unit": role.unit, "marks": marks}
         blocking[name]["props"] = role.props
     write_json(folder / BLOCKING, blocking)
-
-
-def write_footfalls(job: Job[FootfallSettings | None]) -> None:
-    times = {}
-    for (name, walks), path in zip(
-        resolved(job, FootfallSettings).walks.items(), job.input_list("roles"), strict=True
-    ):
-        role = Role(path)
-        times[name] = sorted(
-            time
-            for walk in walks
-            for time in footfalls(role, walk.play, walk.view)
-            if walk.heard[0] <= time < walk.heard[1]
-        )
-    write_json(job.output("footfalls"), times)

@@ -1,5 +1,7 @@
 """An actor in the scene: its light, its shadow, and how much of it can be seen."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -13,6 +15,8 @@ from .cutout import Cutout
 from .setting import DrawnSet
 
 LIGHT_POINTS = 5  # a side
+LIGHT_SHARES = np.linspace(0.1, 0.9, LIGHT_POINTS)
+LIGHT_GRID = np.array([(x, y, 0) for y in LIGHT_SHARES for x in LIGHT_SHARES])
 RIM_WIDTH = 0.012  # of the actor's height
 RIM_STRENGTH = 1.1
 PROBES_A_SIDE = 12
@@ -35,8 +39,7 @@ class DrawnActor:
         self.behind = np.zeros((0, 4), np.uint8)  # the set's colours there
         self._spot, self._axis = np.array(mark.spot), np.array(mark.axis)
         to_pixels = camera.affine(self._spot, self._axis, UP)
-        from_pixels = np.linalg.pinv(np.vstack([to_pixels, [0, 0, 1]]))
-        self._to_space = np.column_stack([self._axis, UP, self._spot]) @ from_pixels
+        self._to_space = np.array([self._axis, UP, self._spot]).T @ _inverse(*to_pixels.flat)
         self._depth = camera.matrix[2] @ self._to_space - [0, 0, camera.matrix[2] @ camera.position]
         self._metre = float(np.hypot(*to_pixels[:, 1]))  # in pixels
         receding = abs(camera.affine(self._spot, camera.away, UP)[1, 0])
@@ -58,7 +61,9 @@ class DrawnActor:
         for within, blur, reach, strength in FOOTPRINTS if casts else SHADOWS:
             spread = blur * girth / step
             margin = int(2.5 * spread) + 1
-            near = np.pad(np.exp(-lowest / within), margin)[None]
+            near = cv2.copyMakeBorder(
+                np.exp(-lowest / within)[None], 0, 0, margin, margin, cv2.BORDER_CONSTANT
+            )
             soft = cv2.GaussianBlur(near, (2 * margin + 1, 1), spread)[0]
             columns = np.arange(step * len(soft))
             darkness = np.interp(columns / step, np.arange(len(soft)), soft)
@@ -110,10 +115,15 @@ class DrawnActor:
 
     def _light(self, scenery: LitSet) -> Floats:
         rows, columns = self.cutout.shape
-        shares = np.linspace(0.1, 0.9, LIGHT_POINTS)
-        xs, ys = np.meshgrid(self.cutout.x + columns * shares, self.cutout.y + rows * shares)
-        points = np.column_stack([xs.ravel(), ys.ravel(), np.ones(xs.size)]) @ self._to_space.T
+        in_picture = LIGHT_GRID * (columns, rows, 0) + (self.cutout.x, self.cutout.y, 1)
+        points = in_picture @ self._to_space.T
         points[:, 1] = points[:, 1].clip(self._spot[1] + 0.1 * self.mark.height)
         light = scenery.light_among(points, self._facing).reshape(LIGHT_POINTS, LIGHT_POINTS, 4)
         # A body is thick, so no shadow's edge crosses it sharply.
         return cv2.GaussianBlur(light, (3, 3), 0) * np.float32(1 - self.mark.silhouette)
+
+
+@lru_cache(maxsize=64)
+def _inverse(*affine: float) -> Floats:
+    """Of a (2, 3) map, as (3, 3). An actor seen edge-on has only a pseudo-inverse."""
+    return np.linalg.pinv(np.reshape([*affine, 0, 0, 1], (3, 3)))

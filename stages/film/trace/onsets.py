@@ -74,6 +74,7 @@ class Changes:
         self.jumps: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._jolts: dict[tuple[str, str], Jolts] = {}
         self._watched: dict[tuple[str, str], int] = {}  # the last frame that each was in
+        self._stances: dict[str, tuple[object, Floats, Floats]] = {}
         self._shot: str | None = None
         self._cut = False
         self._marks: Mapping[str, Mark] | None = None
@@ -98,7 +99,10 @@ class Changes:
                 found["view", name].append(moment.frame)
             if name not in before or before[name].props != mark.props:
                 found["props", name].append(moment.frame)
-            ground, span = _placed(mark, camera, self._size[1])
+            stance = (moment.camera, mark.place, mark.spot, mark.axis, mark.height)
+            if self._stances.get(name, (None,))[0] != stance:
+                self._stances[name] = stance, *_placed(mark, camera, self._size[1])
+            _, ground, span = self._stances[name]
             self._watch(("travel", name), moment.frame, ground, self._smallest)
             self._watch(("slant", name), moment.frame, span, self._smallest)
             # Every footfall is a jolt, so the legs are watched apart from the rest.

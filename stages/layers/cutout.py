@@ -13,7 +13,8 @@ _FAINTEST = 12  # of 255; less than this is left out, so that outlines stay tigh
 _FRINGE = 2  # px inside the mask that may hold background, at least
 _FRINGE_SHARE = 0.004  # of the subject's long side, if that is more
 _LEAST_CONTRAST = 20.0  # levels; nearer the background than this, a mixture cannot be judged
-# Cleaning repaints pixels that the mask calls opaque. It stops short of this loss of fidelity.
+_PLAINLY = 0.7  # a pixel with this share of background is not the subject's
+# Cleaning the opaque pixels of a tight mask stops short of this loss of fidelity.
 _LEAST_PSNR = 36.0
 
 
@@ -46,10 +47,13 @@ def _cleaned(
     colour, inner = (each[rim][:, :3].astype(np.float32) for each in (picture, cut))
     opaque = mask == 255
     if backdrop.any() and opaque.any():
-        stain = _stain(colour, inner, _spread(picture, backdrop)[rim][:, :3])
+        share, towards = _mixture(colour, inner, _spread(picture, backdrop)[rim][:, :3])
+        stain = share * towards
         allowed = 255**2 / 10 ** (least_psnr / 10) * 3 * np.count_nonzero(opaque)
         counted = opaque[rim]
-        stain[counted] = _within(stain[counted], allowed)
+        # Where plain background alone is past the limit, the mask is loose and its rim no guide.
+        if np.square(stain[counted & (share[:, 0] > _PLAINLY)]).sum() < allowed:
+            stain[counted] = _within(stain[counted], allowed)
         colour -= stain
     own = (mask[rim].astype(np.float32)[:, None] / 255) ** 2
     # A cut-out's partial alpha is straight: that colour holds no background.
@@ -84,12 +88,12 @@ def _soft_alpha(mask: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return alpha * (labels == np.bincount(labels[mask >= 128]).argmax())
 
 
-def _stain(colour: Field, inner: Field, outer: Picture) -> Field:
-    """The part of each colour that lies on the way from the subject's to the background's."""
+def _mixture(colour: Field, inner: Field, outer: Picture) -> tuple[Field, Field]:
+    """Return how far each colour lies from the subject's to the background's, and that way."""
     towards = outer - inner
     contrast = np.square(towards).sum(axis=-1, keepdims=True) + _LEAST_CONTRAST**2
     share = ((colour - inner) * towards).sum(axis=-1, keepdims=True) / contrast
-    return share.clip(0, 1) * towards
+    return share.clip(0, 1), towards
 
 
 def _within(stain: Field, allowed: float) -> Field:

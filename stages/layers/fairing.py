@@ -14,12 +14,11 @@ from scipy.ndimage import gaussian_filter1d
 
 from ..geometry.arrays import Mask, Points
 from ..geometry.distance import distance_to
-from .regions import Field, closed, grown, nearest, opened, sample, shrunk
+from .regions import Field, sample
 
 _ROUNDS = 10
 _SAMPLES = 4  # of an outline, to each length of smoothing
 _SUBPIXEL_BITS = 4
-_RAMP = 7  # radii of a blunted corner: the closing that blends it in
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,20 +51,6 @@ def fair(drafts: Sequence[Draft], covered: Mask) -> list[Mask]:
         for index, shape in enumerate(shapes):
             shape[bare] = np.argmin(gaps, axis=0) == index
     return shapes
-
-
-def blunted(shape: Mask, room: Mask, radius: float) -> Mask:
-    """Return a shape with a disc round each corner where its cut edge meets the edge of `room`."""
-    centres = shrunk(room, radius)
-    corners = shape & ~opened(shape, radius) & grown(room & ~shape, 1.5) & grown(~room, 1.5)
-    corners &= grown(centres, radius + 2)
-    if not corners.any():
-        return shape
-    rows, columns = nearest(centres)
-    discs = np.zeros_like(shape)
-    discs[rows[corners], columns[corners]] = True
-    discs = grown(discs, radius + 1) & room
-    return shape | (closed(shape | discs, _RAMP * radius) & room & grown(discs, 3 * radius))
 
 
 def _low_pass(outline: Points, scale: Field) -> Points:

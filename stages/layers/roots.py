@@ -8,19 +8,35 @@ from scipy.spatial import KDTree
 from ..geometry.arrays import Floats, Mask
 from ..geometry.distance import distance_to
 from ..geometry.easing import lerp
+from ..geometry.rasters import crop
 from .easel import Easel
-from .fairing import Draft, blunted, fair
+from .fairing import Draft, fair
 from .limbs import Limb
-from .regions import Field, Labels, blurred, closed, discs, grown, nearest, sample, union
-from .ribbon import length_of, tapered
+from .regions import (
+    Field,
+    Labels,
+    blurred,
+    closed,
+    discs,
+    grown,
+    nearest,
+    opened,
+    sample,
+    shrunk,
+    union,
+)
+from .ribbon import ALONG, length_of, tapered
 
 # In a leg's radius there.
 _SMOOTHING = 0.7
 _LOOSE, _LOOSE_AT_AN_EDGE = 1.0, 0.1  # how far a boundary may move
 # In the trunk's radius.
 _TRUNK_SMOOTHING = 0.25
-_HIDDEN_CORNER = 0.15
+_PEELING = 0.4
+_IN_LINE = 0.66  # of what is round a point of the outline is solid; more is a hollow
 _HIDDEN_TAPER = 0.2  # px of radius to a px of length
+_FOOT = 0.85  # of a leg's length
+_COVERED = 0.4  # of a far foot
 _PLAIN_CONTRAST = 2.0  # in the easel's tones
 
 
@@ -44,24 +60,42 @@ def fair_roots(
     def draft(index: int, scale: Field, core: Mask, bounds: Mask) -> Draft:
         seen = labels == index
         room = seen | (bounds & (loose | (labels > index)))
-        return Draft(wholes[index] & room, (seen & ~loose) | (core & room), room, scale.clip(1.5))
+        return Draft(
+            (wholes[index] | core) & room, (seen & ~loose) | (core & room), room, scale.clip(1.5)
+        )
 
     radius = float(distance_to(~wholes[trunk]).max())
     scale = np.full(easel.shape, _TRUNK_SMOOTHING * radius, np.float32)
-    drafts = {trunk: draft(trunk, scale, fixed & wholes[trunk], easel.solid)}
+    spread = wholes[trunk] | (grown(wholes[trunk], 2) & (labels < trunk))
+    drafts = {trunk: draft(trunk, scale, fixed & wholes[trunk], spread)}
     for index, leg in legs.items():
         centres, fitted = leg.ribbon.centres, _fitted_radii(leg, wholes[index])
         ends = np.r_[:6, -6:0]  # the flow would wear a round end down
         core = discs(easel.shape, centres[ends], 0.9 * fitted[ends]) & wholes[index]
         bounds = easel.solid if leg.depth > 0 else _slim(easel, leg, fitted, labels == index)
+        foot = _twins_foot(leg, legs, wholes) & (labels > index)
+        core, bounds = core | foot, bounds | grown(foot, leg.slender)
         drafts[index] = draft(index, _SMOOTHING * radii[index], core, bounds)
 
     faired = list(wholes)
     for index, shape in zip(drafts, fair(list(drafts.values()), ours), strict=True):
         faired[index] = shape
     hidden = union(easel.shape, faired[trunk:])
-    faired[trunk] = blunted(faired[trunk], hidden, _HIDDEN_CORNER * radius)
+    faired[trunk] = _peeled_off(easel, faired[trunk], hidden, _PEELING * radius)
     return faired
+
+
+def _peeled_off(easel: Easel, trunk: Mask, room: Mask, radius: float) -> Mask:
+    """Return the trunk curving away, unseen, where a leg carries its outline on, as at a rump."""
+    centres = shrunk(room, radius)
+    corners = trunk & grown(room & ~trunk, 1.5) & (easel.inside < 2) & grown(centres, radius + 2)
+    corners &= blurred(easel.solid, radius / 2) < _IN_LINE
+    if not corners.any():
+        return trunk
+    rows, columns = nearest(centres)
+    places = np.column_stack([columns[corners], rows[corners]])
+    rounds = discs(easel.shape, places, np.full(len(places), radius + 1))
+    return trunk | (closed(trunk | rounds, 4 * radius) & room & grown(rounds, 2 * radius))
 
 
 def _loose(easel: Easel, labels: Labels, index: int, ours: Mask, radii: Field) -> Mask:
@@ -77,6 +111,21 @@ def _loose(easel: Easel, labels: Labels, index: int, ours: Mask, radii: Field) -
     contrast = np.square(one - other).sum(axis=-1)[nearest(boundary)]
     plain = contrast**2 / (contrast**2 + _PLAIN_CONTRAST**4)
     return distance_to(boundary) < radii * lerp(_LOOSE, _LOOSE_AT_AN_EDGE, plain) + 1
+
+
+def _twins_foot(leg: Limb, legs: Mapping[int, Limb], wholes: Sequence[Mask]) -> Mask:
+    """Return the shape of the nearer twin's foot, on the end of a leg whose own it hides."""
+    found = np.zeros_like(wholes[0])
+    for index, twin in legs.items():
+        if twin.name == leg.chain.plan.twin and twin.depth > leg.depth:
+            own, other = (each.ribbon.centres[ALONG > _FOOT] for each in (leg, twin))
+            reach = np.full(len(other), 1.5 * twin.slender)
+            foot = wholes[index] & discs(found.shape, other, reach)
+            x, y = np.rint(other.mean(axis=0) - own.mean(axis=0)).astype(int).tolist()
+            moved = crop(foot, x, y, *found.shape[::-1])
+            if (moved & wholes[index]).sum() > _COVERED * moved.sum():
+                found = opened(moved & wholes[index], 0.4 * twin.slender)
+    return found
 
 
 def _fitted_radii(leg: Limb, whole: Mask) -> Floats:

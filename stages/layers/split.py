@@ -12,7 +12,7 @@ from .ink import find_ink
 from .limbs import Limb
 from .regions import NOBODY, Labels, blurred, discs, grown, strokes, union
 from .roots import fair_roots
-from .tidy import give_away, shed_barbs, shed_stumps, whole_shape
+from .tidy import give_away, round_trunk, shed_barbs, shed_stumps, whole_shape
 from .walker import walk_labels
 
 _BAND = 0.2  # of a limb's slender radius: how far the picture's edges may move a boundary
@@ -72,10 +72,13 @@ def split_subject(
             shed_barbs(labels, index, limb, fixed)
         whole = whole_shape(labels, index, shapes[index], band)
         give_away(labels, (labels == index) & ~whole, fixed)
+    body = order.index(None)
+    if body not in given:
+        shapes[body] = round_trunk(labels, body, whole_shape(labels, body, trunk, band), fixed)
     wholes = [whole_shape(labels, i, shape, band) | (labels == i) for i, shape in enumerate(shapes)]
     legs = {i: limb for i, limb in free.items() if limb.chain.role == "leg"}
     held = fixed | certain | grown(easel.barrier, 4 * band) | (ink.lines if ink else False)
-    wholes = fair_roots(easel, labels, wholes, order.index(None), legs, held)
+    wholes = fair_roots(easel, labels, wholes, body, legs, held)
     for index, whole in enumerate(wholes):
         labels[whole] = index
     stack = Stack(order, tuple(wholes), labels)

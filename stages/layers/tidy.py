@@ -8,6 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..geometry.arrays import Mask
+from ..geometry.distance import distance_to
 from .limbs import Limb
 from .regions import (
     NOBODY,
@@ -18,10 +19,12 @@ from .regions import (
     islands,
     joined_to,
     main_island,
+    nearest,
     opened,
 )
 
 _BARB = 0.7  # of a limb's radius: its cut edge has no tighter corner
+_TRUNK_CORNER = 0.42  # the same, of the trunk's greatest radius
 _NOTCH = 20  # bands: the radius of the closing that fills a hidden notch
 
 
@@ -64,3 +67,19 @@ def shed_stumps(labels: Labels, index: int, trunk: Mask, limbs: Mapping[int, Lim
         beside = {i: (grown(stump, limb.slender) & limb.region).sum() for i, limb in limbs.items()}
         if (most := max(beside.values(), default=0)) > 0:
             labels[stump] = min(i for i, area in beside.items() if area > most / 3)
+
+
+def round_trunk(labels: Labels, index: int, whole: Mask, fixed: Mask) -> Mask:
+    """Return the trunk less the corners where its new line meets the outline. Limbs take them."""
+    limbs = (labels != NOBODY) & ~whole & ~fixed
+    if not limbs.any():
+        return whole
+    radius = _TRUNK_CORNER * float(distance_to(~whole).max())
+    from_limbs, takers = distance_to(limbs), labels[nearest(limbs)]
+    for corner in islands(whole & ~opened(whole, radius)):
+        away = from_limbs[corner]
+        if away.min() < 2 and away.max() < 0.8 * radius and corner.sum() < radius**2 / 2:
+            whole = whole & ~corner
+            seen = corner & (labels == index)
+            labels[seen] = takers[seen]
+    return whole

@@ -22,7 +22,7 @@ from .regions import (
     strokes,
     union,
 )
-from .ribbon import ALONG, length_of
+from .ribbon import ALONG
 from .walker import walk_between
 
 # In radii of the trunk.

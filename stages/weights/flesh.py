@@ -68,9 +68,9 @@ class _Flesh:
             self.distances[bone] = np.where(boned & ~reached, np.inf, distances)
         for bone in np.unique(owners[owners != FREE]):
             self.keep_clear_of(bone)
-            if anatomy.handles[bone] in anatomy.added or np.sum(owners == bone) > 1:
+            if anatomy.handles[bone] in anatomy.added:
                 continue
-            if anatomy.handles[bone].kind == "point":  # a chain's tip
+            if anatomy.handles[bone].kind == "point" and np.sum(owners == bone) == 1:  # a tip
                 reach = _TIP * anatomy.skeleton.lengths[anatomy.skeleton.parents[bone]]
                 self.distances[bone] = np.maximum(self.distances[bone] - reach, 0) * _REMOTENESS
             elif bone not in self.segments:  # it holds this limb's root

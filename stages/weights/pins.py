@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Floats, Indices, Mask
+from ..geometry.distance import distance_to
 from ..geometry.mesh import enclosed, nearest_vertex
 from ..geometry.rasters import pixels_at
 from ..mesh.stored import Sheets
@@ -17,6 +18,8 @@ from .flesh import FREE, claim_flesh
 from .holds import Hold, held_vertices
 
 MAX_HANDLES = MAX_BONES + 32  # a plan's, and those that the user adds
+_CROWN = 0.15  # the cosine of the angle from a leg's first bone, past which flesh is its top
+_RIM = 0.025  # of a leg's length
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +34,7 @@ def pin_handles(
 ) -> Pins:
     """Return the vertices that each bone holds.
 
-    Held regions claim theirs first, then points, cages, the limbs' roots and bones.
+    Held regions claim first, then points, cages, the limbs' roots and tops, and bones.
     """
     count = len(anatomy.handles)
     if count > MAX_HANDLES:
@@ -52,6 +55,7 @@ def pin_handles(
             owners[caged & (owners == FREE)] = bone
             held |= owners == bone
     _pin_roots(owners, sheets, anatomy, homes)
+    _pin_crowns(owners, sheets, anatomy, homes, layers)
     for layer in sheets.indices:
         mesh, used = sheets.sheet(layer)
         owners[used] = claim_flesh(mesh, anatomy, np.flatnonzero(homes == layer), owners[used])
@@ -98,3 +102,24 @@ def _pin_roots(owners: Indices, sheets: Sheets, anatomy: Anatomy, homes: Indices
                 sheets.sheet(homes[parent])[1], sheets.sheet(homes[chain.bones[0]])[1]
             )
             owners[shared[owners[shared] == FREE]] = parent
+
+
+def _pin_crowns(
+    owners: Indices, sheets: Sheets, anatomy: Anatomy, homes: Indices, layers: Sequence[Layer]
+) -> None:
+    """Hold the top of a leg where it lies along the body's outline, or it would swing out."""
+    skeleton = anatomy.skeleton
+    for leg in skeleton.legs:
+        bone, parent = leg.bones[0], skeleton.parents[leg.bones[0]]
+        if homes[bone] == homes[parent] or homes[bone] not in sheets.indices:
+            continue
+        mesh, used = sheets.sheet(homes[bone])
+        body, offsets = layers[homes[parent]], mesh.vertices - skeleton.heads[bone]
+        along = offsets @ (skeleton.tails[bone] - skeleton.heads[bone]) / skeleton.lengths[bone]
+        above = along < _CROWN * np.hypot(*offsets.T)
+        opaque = body.image[..., 3] >= 128
+        outline = np.where(opaque, distance_to(~opaque), distance_to(opaque))
+        rim = pixels_at(
+            outline < _RIM * skeleton.lengths[leg.bones].sum(), mesh.vertices - body.corner
+        )
+        owners[used[above & rim.astype(bool) & (owners[used] == FREE)]] = parent

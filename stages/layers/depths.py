@@ -63,10 +63,13 @@ def _raised(easel: Easel, barrel: Barrel, limb: Limb, limbs: Sequence[Limb]) -> 
     body = opened(easel.solid, 2 * limb.slender + 2)
     buried = limb.chain.role == "tail" and (limb.region & body).sum() > _BURIED * limb.region.sum()
     depth = max(limb.depth, _BETWEEN / 2) if buried else limb.depth
+    # One that crosses the middle of a leg with no edge to show for it goes behind that leg.
+    on_outline = (sample(easel.inside, limb.ribbon.edges).min(axis=1) < 3).mean() > 0.5
     for nearer, cover in covers:
         within = sample(cover.astype(np.float32), limb.ribbon.edges) > 0.5
         within &= (ALONG > 0.3)[:, None] & (sample(easel.inside, limb.ribbon.edges) > 2)
-        if within.mean() > 0.1 and (buried or limb.ribbon.strengths[within].mean() > _PLAIN_EDGE):
+        evident = buried and (on_outline or not nearer)
+        if within.mean() > 0.1 and (evident or limb.ribbon.strengths[within].mean() > _PLAIN_EDGE):
             depth = max(depth, nearer + _BETWEEN / 2)
     return replace(limb, depth=depth)
 

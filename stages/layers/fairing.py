@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
+from scipy.spatial import KDTree
 
-from ..geometry.arrays import Mask, Points
-from ..geometry.distance import distance_to
-from .regions import Field, sample
+from ..geometry.arrays import Floats, Indices, Mask, Points
+from .regions import Field, sample, union
 
-_ROUNDS = 10
+_ROUNDS = 8
 _SAMPLES = 4  # of an outline, to each length of smoothing
 _SUBPIXEL_BITS = 4
 
@@ -43,14 +43,21 @@ def fair(drafts: Sequence[Draft], covered: Mask) -> list[Mask]:
     shapes = [draft.shape for draft in drafts]
     for _ in range(_ROUNDS):
         shapes = [draft.smoothed(shape) for draft, shape in zip(drafts, shapes, strict=True)]
-        bare = np.nonzero(covered & ~np.any(shapes, axis=0))
+        bare = np.nonzero(covered & ~union(covered.shape, shapes))
         gaps = [
-            np.where(draft.room[bare], distance_to(shape)[bare].clip(max=1e6), np.inf)
+            np.where(draft.room[bare], _gaps(shape, bare), np.inf)
             for draft, shape in zip(drafts, shapes, strict=True)
         ]
         for index, shape in enumerate(shapes):
             shape[bare] = np.argmin(gaps, axis=0) == index
     return shapes
+
+
+def _gaps(shape: Mask, pixels: tuple[Indices, ...]) -> Floats:
+    """Return how far each pixel is from a shape. Few are asked for, so no whole map is made."""
+    outlines, _ = cv2.findContours(shape.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    rim = np.vstack([np.full((1, 1, 2), -1e6), *outlines])[:, 0, ::-1]
+    return np.asarray(KDTree(rim, balanced_tree=False).query(np.column_stack(pixels))[0])
 
 
 def _low_pass(outline: Points, scale: Field) -> Points:

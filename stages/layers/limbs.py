@@ -76,7 +76,7 @@ def trace_limbs(easel: Easel, anatomy: Anatomy, depths: Mapping[str, float]) -> 
         c: girths(
             easel,
             joints[c.name],
-            body_and_legs if c.role == "arm" else body,
+            body_and_legs if c.role in ("arm", "tail") else body,
             joints.get(c.plan.twin or ""),
         )
         for c in chains

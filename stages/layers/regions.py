@@ -1,6 +1,7 @@
 """Morphology with exact discs, and other small operations on masks."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -15,14 +16,19 @@ Box = tuple[slice, slice]  # rows, columns
 
 NOBODY = -1
 _SUBPIXEL_BITS = 4
+_SMALL_DISC = 9  # px: below this a kernel is quicker than a distance transform
 
 
 def union(shape: tuple[int, ...], regions: Iterable[Mask]) -> Mask:
-    return np.any([np.zeros(shape, bool), *regions], axis=0)
+    return reduce(np.logical_or, regions, np.zeros(shape, bool))
 
 
 def grown(region: Mask, radius: float) -> Mask:
     """Return the dilation by a disc."""
+    if 0 <= radius < _SMALL_DISC:
+        rows, columns = np.ogrid[-int(radius) : int(radius) + 1, -int(radius) : int(radius) + 1]
+        disc = (np.hypot(rows, columns) <= radius).view(np.uint8)
+        return cv2.dilate(region.view(np.uint8), disc).view(bool)
     result, box = np.zeros_like(region), box_round(region, int(radius) + 1)
     if region.any():
         result[box] = distance_to(region[box]) <= radius
@@ -82,8 +88,8 @@ def box_round(region: Mask, margin: int = 0) -> Box:
 def discs(shape: tuple[int, ...], centres: Points, radii: Floats) -> Mask:
     """Return the union of discs."""
     sheet, unit = np.zeros(shape[:2], np.uint8), 1 << _SUBPIXEL_BITS
-    for (x, y), radius in zip(np.rint(centres * unit), np.rint(radii * unit), strict=True):
-        cv2.circle(sheet, (int(x), int(y)), max(int(radius), 0), 1, -1, shift=_SUBPIXEL_BITS)
+    for x, y, radius in np.rint(np.column_stack([centres, radii]) * unit).astype(int).tolist():
+        cv2.circle(sheet, (x, y), max(radius, 0), 1, -1, shift=_SUBPIXEL_BITS)
     return sheet > 0
 
 

@@ -16,6 +16,7 @@ from .regions import (
     Field,
     Labels,
     blurred,
+    box_round,
     closed,
     discs,
     grown,
@@ -36,6 +37,7 @@ _PEELING = 0.4
 _IN_LINE = 0.66  # of what is round a point of the outline is solid; more is a hollow
 _HIDDEN_TAPER = 0.2  # px of radius to a px of length
 _FOOT = 0.85  # of a leg's length
+_ALIKE = 0.6  # the cosine between two feet
 _COVERED = 0.4  # of a far foot
 _PLAIN_CONTRAST = 2.0  # in the easel's tones
 
@@ -60,22 +62,21 @@ def fair_roots(
     def draft(index: int, scale: Field, core: Mask, bounds: Mask) -> Draft:
         seen = labels == index
         room = seen | (bounds & (loose | (labels > index)))
-        return Draft(
-            (wholes[index] | core) & room, (seen & ~loose) | (core & room), room, scale.clip(1.5)
-        )
+        kept = (seen & ~loose) | (core & room)
+        return Draft((wholes[index] & room) | kept, kept, room, scale.clip(1.5))
 
-    radius = float(distance_to(~wholes[trunk]).max())
+    body = wholes[trunk]
+    radius = max(float(distance_to(~body).max()), 1)
     scale = np.full(easel.shape, _TRUNK_SMOOTHING * radius, np.float32)
-    spread = wholes[trunk] | (grown(wholes[trunk], 2) & (labels < trunk))
-    drafts = {trunk: draft(trunk, scale, fixed & wholes[trunk], spread)}
+    drafts = {trunk: draft(trunk, scale, fixed & body, body | (grown(body, 2) & (labels < trunk)))}
     for index, leg in legs.items():
         centres, fitted = leg.ribbon.centres, _fitted_radii(leg, wholes[index])
         ends = np.r_[:6, -6:0]  # the flow would wear a round end down
         core = discs(easel.shape, centres[ends], 0.9 * fitted[ends]) & wholes[index]
-        bounds = easel.solid if leg.depth > 0 else _slim(easel, leg, fitted, labels == index)
+        bounds = easel.solid if leg.depth > 0 else _slim(easel, leg, fitted, labels == index, body)
         foot = _twins_foot(leg, legs, wholes) & (labels > index)
-        core, bounds = core | foot, bounds | grown(foot, leg.slender)
-        drafts[index] = draft(index, _SMOOTHING * radii[index], core, bounds)
+        bounds = bounds | grown(foot, leg.slender)
+        drafts[index] = draft(index, _SMOOTHING * radii[index], core | foot, bounds)
 
     faired = list(wholes)
     for index, shape in zip(drafts, fair(list(drafts.values()), ours), strict=True):
@@ -104,13 +105,15 @@ def _loose(easel: Easel, labels: Labels, index: int, ours: Mask, radii: Field) -
     boundary = own & grown(others, 1)
     if not boundary.any():
         return boundary
+    box, band = box_round(boundary, int(_LOOSE * radii.max()) + 8), np.zeros_like(own)
     one, other = (
-        blurred(easel.tones * side[..., None], 2.5) / blurred(side, 2.5).clip(1e-4)[..., None]
-        for side in (own, others)
+        blurred(easel.tones[box] * side[..., None], 2.5) / blurred(side, 2.5).clip(1e-4)[..., None]
+        for side in (own[box], others[box])
     )
-    contrast = np.square(one - other).sum(axis=-1)[nearest(boundary)]
+    contrast = np.square(one - other).sum(axis=-1)[nearest(boundary[box])]
     plain = contrast**2 / (contrast**2 + _PLAIN_CONTRAST**4)
-    return distance_to(boundary) < radii * lerp(_LOOSE, _LOOSE_AT_AN_EDGE, plain) + 1
+    band[box] = distance_to(boundary[box]) < radii[box] * lerp(_LOOSE, _LOOSE_AT_AN_EDGE, plain) + 1
+    return band
 
 
 def _twins_foot(leg: Limb, legs: Mapping[int, Limb], wholes: Sequence[Mask]) -> Mask:
@@ -119,6 +122,10 @@ def _twins_foot(leg: Limb, legs: Mapping[int, Limb], wholes: Sequence[Mask]) -> 
     for index, twin in legs.items():
         if twin.name == leg.chain.plan.twin and twin.depth > leg.depth:
             own, other = (each.ribbon.centres[ALONG > _FOOT] for each in (leg, twin))
+            if (own[-1] - own[0]) @ (other[-1] - other[0]) < _ALIKE * length_of(own) * length_of(
+                other
+            ):
+                continue
             reach = np.full(len(other), 1.5 * twin.slender)
             foot = wholes[index] & discs(found.shape, other, reach)
             x, y = np.rint(other.mean(axis=0) - own.mean(axis=0)).astype(int).tolist()
@@ -134,11 +141,14 @@ def _fitted_radii(leg: Limb, whole: Mask) -> Floats:
     return np.minimum(1.1 * leg.ribbon.radii, inside).clip(0.8 * leg.slender)
 
 
-def _slim(easel: Easel, leg: Limb, radii: Floats, seen: Mask) -> Mask:
+def _slim(easel: Easel, leg: Limb, radii: Floats, seen: Mask, trunk: Mask) -> Mask:
     """Return the most that a leg behind the trunk may be: it widens slowly from what is seen."""
     centres = leg.ribbon.centres
+    if (clear := (leg.region | seen) & ~trunk).any():
+        thickest = float(distance_to(~clear).max())
+        radii = np.minimum(radii, thickest + _HIDDEN_TAPER * sample(distance_to(clear), centres))
     core = discs(seen.shape, centres, tapered(radii, length_of(centres), _HIDDEN_TAPER))
-    near = grown(closed(seen | core, 4 * leg.slender), 2)
+    near = grown(closed(seen | core, 4 * leg.slender) & grown(seen | core, leg.slender / 2), 2)
     # It does not reach round a gap, such as that between two legs.
     points = np.argwhere(near)[:, ::-1]
     middles = centres[KDTree(centres).query(points)[1]]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Indices, Mask
 from ..geometry.distance import distance_to
-from ..geometry.mesh import enclosed, nearest_vertex
+from ..geometry.mesh import enclosed, nearest_vertex, segment_distances
 from ..geometry.rasters import pixels_at
 from ..mesh.stored import Sheets
 from ..model.anatomy import Anatomy
@@ -117,6 +117,10 @@ def _pin_crowns(
         body, offsets = layers[homes[parent]], mesh.vertices - skeleton.heads[bone]
         along = offsets @ (skeleton.tails[bone] - skeleton.heads[bone]) / skeleton.lengths[bone]
         above = along < _CROWN * np.hypot(*offsets.T)
+        gaps, _ = segment_distances(
+            mesh.vertices[:, None], skeleton.heads[leg.bones], skeleton.tails[leg.bones]
+        )
+        above &= gaps.argmin(axis=1) == 0  # a folded leg's foot may be as high as its top
         opaque = body.image[..., 3] >= 128
         outline = np.where(opaque, distance_to(~opaque), distance_to(opaque))
         rim = pixels_at(

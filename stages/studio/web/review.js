@@ -6,7 +6,7 @@ import { choose, show, state, subject, ui } from "./session.js";
 
 /** @type {Record<string, string>} */
 const VERDICTS = { good: "Looks good", check: "Worth a look", broken: "Needs mending" };
-const OF_LAYERS = ["loose", "crack", "branch", "hole", "stump", "edge", "thick", "lump"];
+const OF_LAYERS = ["loose", "crack", "branch", "hole", "stump", "edge", "thorn", "thick", "lump"];
 
 /** @param {any} problem */
 function visit({ view, place, clip, time, kind, part }) {

@@ -32,6 +32,15 @@ def test_a_cut_out_keeps_its_own_alpha_and_opaque_pixels():
     assert (cut[soft > 12, 3] == soft[soft > 12]).all()
 
 
+def test_a_rim_of_plain_background_is_repainted_and_the_inside_is_exact():
+    picture, soft = disc_on_grass()
+    loose = cv2.circle(np.zeros((240, 240), np.uint8), (120, 120), 101, 255, -1)
+    cut = cut_out(picture, loose)
+    assert picture[loose == 255, 1].max() > 110
+    assert cut[loose == 255, 1].max() < 65
+    assert (cut[soft == 255] == picture[soft == 255]).all()
+
+
 def test_a_choke_takes_a_loose_masks_rim_and_spares_what_is_thin():
     picture, _ = disc_on_grass()
     loose = cv2.circle(np.zeros((240, 240), np.uint8), (120, 120), 104, 255, -1)

@@ -18,6 +18,7 @@ from tests.cartoons import (
     NEAR,
     SKIN,
     TAIL,
+    Cartoon,
     beast,
     leg,
     share_of,
@@ -244,3 +245,31 @@ def test_a_leg_folded_back_is_no_skirt():
     drawn.limb("leg_far", [(200, 150), (208, 215), (205, 280)], 30, FAR)
     drawn.limb("leg_near", [(200, 150), (205, 212), (135, 240)], 30, NEAR)
     assert not opaque(layers_of(drawn)["body"])[195:].any()
+
+
+def test_a_shadow_under_the_belly_does_not_blacken_the_hidden_thigh():
+    drawn = beast()
+    shadow = (drawn.picture[..., :3] == FAR).all(axis=-1) & (np.indices(SHAPE)[0] < 184)
+    drawn.picture[shadow, :3] = 10
+    far = layers_of(drawn)["hind_far"]
+    assert in_frame(far, far.image[..., :3].max(axis=-1), SHAPE)[145, 125] > 110
+
+
+def test_a_chest_between_two_forelegs_stays_on_the_trunk():
+    drawn = beast(front_far=None)
+    drawn.limb("front_far", [(225, 140), (222, 215), (220, 275)], 18, FAR)
+    drawn.polygon([(232, 165), (259, 165), (262, 200), (232, 200)], COAT)
+    layers = layers_of(drawn)
+    assert opaque(layers["body"])[175:194, 240:255].all()
+    assert share_of(layers["front_far"], COAT, slice(180, None)) < 0.03
+
+
+def test_a_wing_keeps_the_feathers_behind_its_bones():
+    drawn = Cartoon("bird")
+    drawn.polygon([(235, 190), (225, 100), (190, 20), (70, 50), (110, 150), (150, 192)], TAIL)
+    drawn.limb("wing_near", [(225, 190), (220, 100), (188, 28)], 10, TAIL)
+    drawn.stroke([(150, 215), (320, 205)], 50, COAT)
+    drawn.joints |= {"hip": (150, 215), "shoulder": (250, 210), "head": (310, 205)}
+    drawn.joints["nose"] = (342, 204)
+    drawn.picture[..., :3] = COAT
+    assert not opaque(layers_of(drawn)["body"])[:165].any()

@@ -101,3 +101,12 @@ def test_too_many_handles_are_refused():
     points = {f"p{k}": ("point", [(22 + k, 30)]) for k in range(MAX_HANDLES)}
     with pytest.raises(Refusal, match=f"the limit is {MAX_HANDLES}"):
         held(rigged_table(**points))
+
+
+def test_a_legs_top_follows_the_trunk_only_where_it_lies_on_the_outline():
+    layers = table_layers()
+    thigh = next(layer for layer in layers if layer.name == "hind_near")
+    thigh.image[32:56, 20:42, 3] = 255
+    rig = replace(rigged_table(), given_layers=layers)
+    top = weights_on(rig, "hind_near", [(20.5, 42), (40, 44)])
+    assert top["back"][0] > 0.75 and top["hind_near_upper"][1] > 0.5

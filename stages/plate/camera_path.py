@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..geometry.arrays import Floats, Mask, Picture
 from ..geometry.rasters import crop
-from ..layers.regions import blurred, box_round, grown
+from ..layers.regions import box_round, grown
 
 Grey = NDArray[np.uint8]
 
@@ -47,12 +47,13 @@ def follow_camera(
         outline, before = first_mask, grey(pictures[own])
         for index in indices:
             after, mask = grey(pictures[index]), masks[index]
-            step = register(before, after, ~grown(last.subject, 6), _coarse_shift(before, after))
-            if step is None and np.abs(blurred(before, 2) - blurred(after, 2)).mean() > _CUT:
+            guess = _coarse_shift(before, after)
+            step = register(before, after, ~grown(outline, 8), guess)
+            if step is None and _change(before, after) > _CUT:
                 break
             outline = _sought(known, outline, pictures[index]) if mask is None else mask
             subject = _boxed(outline) if mask is None else mask
-            warp = last.warp if step is None else step @ last.warp
+            warp = (guess if step is None else step) @ last.warp
             last = Registered(frames[index], pictures[index], subject, mask is not None, warp)
             registered.append(last)
             before, known = after, last if last.masked else known
@@ -97,6 +98,10 @@ def pulled_mask(region: Mask, warp: Floats, shape: tuple[int, ...]) -> Mask:
 
 def grey(picture: Picture) -> Grey:
     return cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+
+
+def _change(first: Grey, second: Grey) -> float:
+    return float(cv2.absdiff(cv2.blur(first, (7, 7)), cv2.blur(second, (7, 7))).mean())
 
 
 def _levelled(picture: Grey) -> Grey:

@@ -51,6 +51,8 @@ def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, li
         picture, seen = pulled(other.picture, warp, shape), pulled_mask(outside, warp, shape)
         gain = _gain(own.picture, picture, common)
         matched = cv2.transform(picture, np.diag(gain))
+        if refined is None and _misfit(own.picture, matched, common) > 1:
+            continue
         light = _brightness(matched, seen)
         lights.append(light + _drift(own_light - light, bare & seen))
         shown.append(seen)
@@ -115,11 +117,16 @@ def _standing(light: Field, subject: Mask, seen: Mask) -> Mask:
         return level
     usual = np.median(light[level])
     spread = np.median(np.abs(light[level] - usual))
-    dark = opened(ground & (usual - light > max(_DARK, 3 * spread)), 1)
+    # A lens darkens the picture's sides, so no column is taken to be lighter than it ever is.
+    lightest = np.where(ground, _mean(light, seen, fringe), 0).max(axis=0)
+    darkening = ground * (np.minimum(usual, lightest) - light)
+    dark = opened(darkening > max(_DARK, 3 * spread), 1)
     edge, feet = np.zeros_like(dark), subject.copy()
     edge[top], feet[: foot - tall // 6] = True, False
-    dark = _patches(dark & ~joined_to(dark, edge), subject)
+    dark &= ~joined_to(dark, edge)
+    dark = _patches(dark, subject) | joined_to(dark, grown(feet, 2 * fringe))
     core = joined_to(grown(dark, fringe + 0.05 * size), grown(feet, fringe + 0.05 * size)) & dark
+    core |= joined_to((darkening > max(_DIM, 2 * spread)) & grown(core, 6 * fringe), core)
     return core if core.sum() < 1.5 * subject.sum() else np.zeros_like(core)
 
 
@@ -130,6 +137,12 @@ def _brightness(picture: Picture, known: Mask) -> Field:
 
 def _mean(values: Field | Picture, known: Mask, sigma: float) -> Field:
     return blurred(np.multiply(values, known), sigma) / blurred(known, sigma).clip(1e-3)
+
+
+def _misfit(own: Picture, other: Picture, common: Mask) -> float:
+    """Return how much two pictures differ, over their contrast: above 1 if they are out of step."""
+    contrast = cv2.absdiff(own, cv2.blur(own, (15, 15)))[common].mean()
+    return float(cv2.absdiff(own, other)[common].mean() / (0.7 * contrast + 3))
 
 
 def _detail(picture: Picture, region: Mask) -> float:

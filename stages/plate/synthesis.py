@@ -41,12 +41,11 @@ def _synthesised(picture: Picture, hole: Mask, depth: float) -> Picture:
         depth /= 2
     if not _sources(levels[-1][1]).any():
         return np.rint(membrane(picture.astype(np.float32), ~hole)).astype(np.uint8)
-    offsets = None
+    offsets: Offsets | None = None
     for number, (features, gap) in reversed(list(enumerate(levels))):
         sources, targets = _sources(gap), _dilated(gap)
         if offsets is None:
-            features, offsets = membrane(features, ~gap), np.dstack(nearest(sources))
-            offsets = offsets.astype(np.int32)
+            features, offsets = membrane(features, ~gap), _nearest_sources(sources)
         else:
             offsets = _enlarged(offsets, sources)
             _vote(features, gap, offsets, 1)
@@ -54,6 +53,7 @@ def _synthesised(picture: Picture, hole: Mask, depth: float) -> Picture:
             _search(features, targets, sources, offsets, 100 * number + turn)
             _vote(features, gap, offsets, _RADIUS)
     # A mean of whole patches is blurred, so the last vote is among near neighbours only.
+    assert offsets is not None
     _vote(features, hole, offsets, 1)
     return np.rint(features[..., :3].clip(0, 255)).astype(np.uint8)
 
@@ -69,7 +69,7 @@ def _features(picture: Picture, hole: Mask) -> Field:
 def _halved(field: Field | Mask) -> Field:
     odd = [(0, side % 2) for side in field.shape[:2]] + [(0, 0)] * (field.ndim - 2)
     even = np.pad(field.astype(np.float32), odd, "edge")
-    return (even[::2, ::2] + even[1::2, ::2] + even[::2, 1::2] + even[1::2, 1::2]) / 4
+    return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 def _dilated(hole: Mask) -> Mask:
@@ -84,11 +84,15 @@ def _sources(hole: Mask) -> Mask:
     return sources
 
 
+def _nearest_sources(sources: Mask) -> Offsets:
+    return np.dstack(nearest(sources)).astype(np.int32)
+
+
 def _enlarged(offsets: Offsets, sources: Mask) -> Offsets:
     rows, columns = np.indices(sources.shape, np.int32)
     doubled = 2 * offsets[rows // 2, columns // 2] + np.dstack([rows % 2, columns % 2])
-    doubled = np.minimum(doubled, np.int32(sources.shape) - 1)
-    return np.dstack(nearest(sources)).astype(np.int32)[doubled[..., 0], doubled[..., 1]]
+    doubled = np.minimum(doubled, np.subtract(sources.shape, 1))
+    return _nearest_sources(sources)[doubled[..., 0], doubled[..., 1]]
 
 
 @njit(cache=True)

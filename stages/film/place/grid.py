@@ -48,15 +48,15 @@ def ruled(picture: Picture, camera: Pinhole, target: Floats, view: Viewpoint | N
         text = f"horizon: {view.horizon:.0f}" if view else "horizon"
         write_label(image, (width - size, horizon[1]), text, size, HORIZON, align=1, ground=GROUND)
     if view:
-        _mark_pixels(image, np.linalg.inv(view.homography(camera)), view.size, size)
+        _mark_pixels(image, view.homography(camera), view.size, size)
     return image
 
 
-def _mark_pixels(image: Image.Image, to_film: Floats, size: tuple[int, int], text: float) -> None:
+def _mark_pixels(image: Image.Image, from_film: Floats, size: tuple[int, int], text: float) -> None:
     """Put a cross at each round pixel of the backdrop, and number those at the top and the left."""
     step = _round_step(max(size) / 10)
     points = np.stack(np.meshgrid(*(np.arange(step, side, step) for side in size)), axis=-1)
-    seen = np.dstack([points, np.ones(points.shape[:2])]) @ to_film.T
+    seen = np.dstack([points, np.ones(points.shape[:2])]) @ np.linalg.inv(from_film).T
     at = seen[..., :2] / seen[..., 2:]
     shown = (seen[..., 2] > 0) & ((at > 2 * text) & (at < image.size)).all(axis=-1)
     for row, column in zip(*np.nonzero(shown), strict=True):

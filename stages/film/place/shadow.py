@@ -8,7 +8,7 @@ import numpy as np
 
 from rigc.raster import Layer
 
-from ...geometry.arrays import Floats, Picture
+from ...geometry.arrays import Floats, Mask, Picture
 from ...geometry.distance import distance_to
 from ...layers.regions import Field, blurred
 from ..camera import UP, Pinhole
@@ -105,9 +105,9 @@ def darken(pixels: Picture, darkness: Field, already: Field, shade: Floats) -> N
     already[:] = deeper
 
 
-def _half_thickness(solid: Picture) -> Field:
+def _half_thickness(solid: Mask) -> Field:
     """Return half the chord through a round body, from the distance to its outline."""
-    inside = distance_to(~solid.astype(bool))
+    inside = distance_to(~solid)
     radius = inside
     for reach in (2, 4, 8, 16):  # a pixel belongs to the largest disc that holds it
         square = np.ones((reach + 1, reach + 1), np.uint8)

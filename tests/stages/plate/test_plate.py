@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from foundrig.plate.camera_path import follow_camera
 from foundrig.plate.make import make_plate
 from foundrig.plate.survey import survey
 from foundrig.plate.synthesis import synthesise
@@ -51,6 +52,15 @@ def test_frames_without_masks_are_used_too(scene):
     plate = make_plate(FRAME, range(24), pan.read, {FRAME: pan.masks[FRAME]}.get)
     assert psnr(plate.picture, pan.truths[FRAME], pan.masks[FRAME] | pan.shadows[FRAME]) > 36
     assert survey(plate).fov is None
+
+
+def test_a_pan_is_followed_between_the_masks_of_a_subject_that_fills_the_frame(scene):
+    rows, columns = np.indices((240, 320))
+    subject = (np.abs(rows - 120) < 15) | (np.abs(columns - 160) < 15)
+    pictures = [scene[120:360, 9 * f : 9 * f + 320] * ~subject[..., None] for f in range(7)]
+    masks = [None if frame % 3 else subject for frame in range(7)]
+    last = follow_camera(range(7), pictures, masks, 0)[-1]
+    assert last.warp[:2, 2] == pytest.approx([-54, 0], abs=0.5)
 
 
 def test_nothing_is_taken_from_beyond_a_cut(handheld):

@@ -1,6 +1,7 @@
 """A title, set so that all of it is in the picture."""
 
 import math
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -24,10 +25,15 @@ class Lettering:
 
     def __init__(self, title: Title, font_path: Path | None, size: tuple[int, int]) -> None:
         self.title = title
-        self._corner, self._ink = _inked(title, font_path, size)
+        self._corner, ink = _inked(title, font_path, size)
+        self._shape, self._ink = (
+            ink.shape,
+            zlib.compress(ink.data, 1),
+        )  # a segment may have thousands
 
     def lay(self, pixels: Picture, opacity: float) -> None:
-        (left, top), ink = self._corner, self._ink
+        left, top = self._corner
+        ink = np.frombuffer(zlib.decompress(self._ink), np.uint8).reshape(self._shape)
         window = pixels[top : top + ink.shape[0], left : left + ink.shape[1]]
         colour = np.array([*self.title.colour, 255], np.float32)
         for start in range(0, len(ink), BAND):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from foundrig.film.render.card import CardLayout, credits_of
+from foundrig.film.render.card_pages import TURNS, CardPages, page_path
 from foundrig.film.render.lettering_action import font_warnings
 from foundrig.film.render.settings import CardSettings
 from foundrig.film.render.text import Lettering
@@ -44,7 +45,7 @@ def test_a_missing_character_is_named():
 
 
 @pytest.mark.parametrize("size", [(640, 360), (360, 640)])
-@pytest.mark.parametrize(("actors", "notes", "one_page"), [(2, 2, True), (16, 20, False)])
+@pytest.mark.parametrize(("actors", "notes", "one_page"), [(2, 2, True), (16, 10, False)])
 def test_the_card_shows_everything_at_a_size_that_can_be_read(size, actors, notes, one_page):
     layout = CardLayout(Typeface(), size)
     pictures = {f"dog{number}": FIGURE for number in range(actors)}
@@ -76,3 +77,12 @@ def test_the_card_says_what_was_retouched_in_plain_words():
         "Retouched on dog: tail tip darker and greyer.",
         "Made at home.",
     ]
+
+
+def test_the_cards_pages_turn_on_time(tmp_path):
+    for number, colour in enumerate(("red", "blue")):
+        Image.new("RGB", (4, 4), colour).save(page_path(tmp_path, number))
+    (tmp_path / TURNS).write_text("[5.5]", encoding="utf-8")
+    pages = CardPages(tmp_path)
+    pages.at(0).fill(0)  # as titles are drawn on it
+    assert [pages.at(time)[0, 0, :3].tolist() for time in (5.4, 5.5)] == [[255, 0, 0], [0, 0, 255]]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pi_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from ..geometry.arrays import Picture
 from ..plumbing.errors import InputError
@@ -103,7 +103,10 @@ def read_animation(path: Path, frames: Sequence[int]) -> Iterator[tuple[int, Pic
 
 
 def to_picture(image: Image.Image) -> Picture:
-    image = ImageOps.exif_transpose(image)
+    # Pillow copies even when it has nothing to do, and a phone's picture is 200 MB.
+    image.load()
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
         image = _eight_bit(image)
     colours = np.array(_srgb(image))
@@ -129,7 +132,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
 
 def _srgb(image: Image.Image) -> Image.Image:
     profile = image.info.get("icc_profile")
-    if image.mode != "CMYK":
+    if image.mode not in ("CMYK", "RGB"):
         image = image.convert("RGBA" if image.has_transparency_data else "RGB").convert("RGB")
     if profile:
         try:
@@ -140,4 +143,4 @@ def _srgb(image: Image.Image) -> Image.Image:
             )
         except ImageCms.PyCMSError:
             pass  # A grey or damaged profile: viewers show the values as they are, too.
-    return image.convert("RGB")
+    return image if image.mode == "RGB" else image.convert("RGB")

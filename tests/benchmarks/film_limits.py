@@ -90,7 +90,7 @@ def everything():
     return {
         "size": LARGEST,
         "fps": 1,
-        "duration": 2,
+        "duration": 3,  # two segments, as a worker keeps some memory from one to the next
         "camera": CAMERA,
         "backdrop": "archive/phone.jpg",
         "set": pieces,
@@ -98,13 +98,13 @@ def everything():
         "cast": cast,
         "beats": [{"name": "slide", "piece": "box 1", "at": 0, "until": 1, "shift": [0, 1, 0]}],
         "look": {"grain": 0.3, "vignette": 0.4, "bloom": 0.5},
-        "titles": [{"text": "At the limit", "at": 0, "until": 2, "fade": 0, "size": 0.3}],
-        "card": {"at": 0.5, "fade": 1, "title": "Fin"},
+        "titles": [{"text": "At the limit", "at": 0, "until": 3, "fade": 0, "size": 0.3}],
+        "card": {"at": 0.5, "fade": 2, "title": "Fin"},
     }
 
 
 def dissolve():
-    shots = [{"name": "closer", "at": 0.5, "dissolve": 1, "camera": CAMERA | {"fov": 45}}]
+    shots = [{"name": "closer", "at": 0.5, "dissolve": 2, "camera": CAMERA | {"fov": 45}}]
     return everything() | {"shots": shots}
 
 

@@ -19,7 +19,8 @@ DRAFT_QUALITY = (26, "ultrafast", "")
 
 
 def open_video(path: Path, form: Format) -> VideoWriter:
-    return VideoWriter(path, *form.pixels, form.fps, *(DRAFT_QUALITY if form.draft else QUALITY))
+    crf, preset, tuning = DRAFT_QUALITY if form.draft else QUALITY
+    return VideoWriter(path, *form.pixels, form.fps, crf, preset, tuning)
 
 
 def draw_frames(job: Job[RenderSettings]) -> Iterator[Frame]:

@@ -26,7 +26,7 @@ def write_backdrop(job: Job[BackdropSettings]) -> None:
         job.warn(job.settings.warning)
 
     def fitted(picture: Picture) -> Picture:
-        image = Image.fromarray(picture).convert("RGB")
+        image = Image.fromarray(picture[..., :3])
         return np.asarray(image.resize(size) if job.settings.whole else ImageOps.fit(image, size))
 
     pictures = played(source, info, job.settings, fitted)

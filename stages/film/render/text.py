@@ -33,8 +33,8 @@ class Lettering:
 
     def lay(self, pixels: Picture, opacity: float) -> None:
         left, top = self._corner
-        ink = np.frombuffer(zlib.decompress(self._ink), np.uint8).reshape(self._shape)
-        window = pixels[top : top + ink.shape[0], left : left + ink.shape[1]]
+        ink: Picture = np.frombuffer(zlib.decompress(self._ink), np.uint8).reshape(self._shape)
+        window = pixels[top : top + self._shape[0], left : left + self._shape[1]]
         colour = np.array([*self.title.colour, 255], np.float32)
         for start in range(0, len(ink), BAND):
             rows = np.s_[start : start + BAND]

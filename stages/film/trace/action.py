@@ -72,5 +72,5 @@ def _decoded(film: Path) -> Iterator[tuple[float, NDArray[np.uint8]]]:
         stream = container.streams.video[0]
         stream.thread_type, stream.thread_count = "FRAME", DECODERS
         for frame in container.decode(stream):
-            luma = frame.planes[0]
+            luma: Any = frame.planes[0]
             yield frame.time, np.frombuffer(luma, np.uint8).reshape(-1, luma.line_size)

@@ -40,13 +40,16 @@ def speed(project, scratch):
         for path in outputs(project) - performed:
             path.unlink()
         film, film_cpu = timed(lambda: project.doit("film"))
-        again, again_cpu = reencoding(project.root / "build/film.mp4", scratch)
-        ratios.append(film / again)
+        again, again_cpu = reencoding(project.root / "build/film.mp4", scratch, beforehand=True)
+        whole, _ = reencoding(project.root / "build/film.mp4", scratch, beforehand=False)
+        ratios.append((film / again, film / whole))
         yield (
             f"doit film {film:.1f} s ({film_cpu:.1f} CPU s); "
-            f"re-encoding {again:.1f} s ({again_cpu:.1f} CPU s): {ratios[-1]:.2f}x"
+            f"re-encoding {again:.1f} s ({again_cpu:.1f} CPU s), or {whole:.1f} s with its decoding"
         )
-    yield f"the median, by the clock: {statistics.median(ratios):.2f}x (target 2.5x)"
+    alone, with_decoding = map(statistics.median, zip(*ratios, strict=True))
+    yield f"against re-encoding, by the clock: {alone:.2f}x (target 2.5x)"
+    yield f"against decoding and re-encoding: {with_decoding:.2f}x"
 
 
 def outputs(project):
@@ -54,22 +57,25 @@ def outputs(project):
     return {path for path in files if path.is_file() and ".foundrig" not in path.parts}
 
 
-def reencoding(film, out):
-    """Time x264 `veryfast` at CRF 20, on both cores. The frames are decoded beforehand."""
-    with av.open(str(film)) as container:
-        rate, frames = container.streams.video[0].average_rate, list(container.decode(video=0))
+def reencoding(film, out, beforehand):
+    """Time x264 `veryfast` at CRF 20 on both cores, with the frames decoded beforehand or not."""
+    with av.open(str(film)) as source:
+        video = source.streams.video[0]
+        video.thread_type = "FRAME"
+        frames = list(source.decode(video)) if beforehand else source.decode(video)
+        return timed(lambda: encode(frames, video, out))
 
-    def encode():
-        with av.open(str(out), "w") as container:
-            stream = container.add_stream("libx264", rate, {"crf": "20", "preset": "veryfast"})
-            stream.width, stream.height = frames[0].width, frames[0].height
-            stream.thread_type, stream.thread_count = "FRAME", 3  # x264's own choice for 2 cores
-            for frame in frames:
-                frame.pict_type = av.video.frame.PictureType.NONE  # or the old choice would bind
-                container.mux(stream.encode(frame))
-            container.mux(stream.encode())
 
-    return timed(encode)
+def encode(frames, like, out):
+    with av.open(str(out), "w") as container:
+        options = {"crf": "20", "preset": "veryfast"}
+        stream = container.add_stream("libx264", like.average_rate, options)
+        stream.width, stream.height = like.width, like.height
+        stream.thread_type, stream.thread_count = "FRAME", 3  # x264's own choice for 2 cores
+        for frame in frames:
+            frame.pict_type = av.video.frame.PictureType.NONE  # or the old choice would bind
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
 
 
 def timed(work):

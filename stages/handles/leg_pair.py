@@ -75,7 +75,7 @@ class LegPair:
         """Return the length of a leg, in sizes, that is clear of the body and of its twin."""
         points = _between(leg[:-1], leg[1:])
         gaps = distances_from(points.reshape(-1, 2), [twin]).reshape(points.shape[:2])
-        clear = (gaps > APART * self._radius) & sample(self._flesh, points)
+        clear = (gaps > APART * self._radius) & (sample(self._flesh, points) > 0)
         return float(clear.mean(axis=1) @ bone_lengths(leg)) / self._size
 
     def trace(self, kept: Points, twin: Points, *, with_foot: bool = True) -> Points | None:

@@ -30,9 +30,11 @@ def test_a_leg_that_stops_short_goes_on_behind_its_twin_to_its_own_foot():
 
 
 def test_two_feet_that_touch_go_one_to_each_leg():
-    far = [(255, 135), (274, 175), (276, 215), (276, 256), (288, 268)]
-    crossed, peg = [*STANDING[:-1], far[-1]], [*far[:3], (276, 226), (276, 232)]
-    found = fitted(as_leg("front_near", crossed) | as_leg("front_far", peg), slender_forelegs(far))
+    far = [(255, 135), (273, 175), (275, 215), (275, 256), (287, 268)]
+    mask = slender_forelegs(far)
+    mask[190:273, 254:277] = True
+    crossed, peg = [*STANDING[:-1], far[-1]], [*far[:3], (275, 232), (275, 240)]
+    found = fitted(as_leg("front_near", crossed) | as_leg("front_far", peg), mask)
     feet = sorted(found.joints[f"front_{side}_foot"] for side in ("near", "far"))
     np.testing.assert_allclose(feet, [STANDING[-1], far[-1]], atol=10)
 

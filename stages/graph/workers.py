@@ -24,6 +24,8 @@ ONE_THREAD = dict.fromkeys(
     ),
     "1",
 )
+# Left to itself, glibc keeps freed arrays of up to 32 MB, which add to the next step's peak.
+FREED = {"MALLOC_MMAP_THRESHOLD_": str(8 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
 
 
 class Executor(Protocol):
@@ -45,7 +47,7 @@ class LocalWorkers:
     def __init__(self, count: int, project: Path, *, keep_all: bool = False) -> None:
         """An exclusive step's worker ends with it, which frees its memory, unless `keep_all`."""
         self._keep_all = keep_all
-        self._workers = [_Worker(project, ONE_THREAD) for _ in range(count)]
+        self._workers = [_Worker(project, ONE_THREAD | FREED) for _ in range(count)]
         self._alone = _Worker(project, {})
         self._idle = list(self._workers)
         self._turn = threading.Lock()  # held while waiting, so that an exclusive step gets its turn

@@ -45,6 +45,8 @@ def describe_problem(model: type[BaseModel], problem: Any) -> str:
     if kind == "extra_forbidden":
         key = str(location[-1])
         hint = " Put a space after the colon." if ":" in key else _odd_character(key)
+        if found is None and not hint:
+            hint = " Inside { }, a comma ends a value: put text that has one in quotes."
         return f"is not a known key here.{hint} " + suggest(key, _keys(model, location[:-1]))
     if kind == "missing":
         if isinstance(location[-1], int):
@@ -53,6 +55,8 @@ def describe_problem(model: type[BaseModel], problem: Any) -> str:
     if kind == "value_error":
         return str(problem["ctx"]["error"]) + _odd_character(found)
     shown = "nothing" if found is None else reprlib.repr(found)
+    if kind == "float_parsing" and (percent := re.fullmatch(r"(\d{1,6}(\.\d+)?) ?%", str(found))):
+        return f"found {shown}, but this takes no percentage. Write {float(percent[1]) / 100:g}"
     if kind in _NEEDED:
         return f"found {shown}, but this needs {_NEEDED[kind]}.{_odd_character(found)}"
     needed = problem["msg"].replace(" after validation", "")

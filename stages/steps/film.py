@@ -97,6 +97,7 @@ class _Film:
                 notes=card.notes,
                 cast=self.cast,
                 regrades={name: actor.regrades for name, actor in self.score.cast.items()},
+                show=card.show,
                 shown_from=min(card.at + card.fade, end),
                 until=end,
             ),

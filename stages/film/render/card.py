@@ -52,7 +52,7 @@ def write_card(job: Job[CardSettings]) -> None:
     layout = CardLayout(face, settings.format.pixels)
     pictures: dict[str, Image.Image] = {}
     for listed, role in zip(settings.cast.values(), job.input_list("roles"), strict=True):
-        if listed.subject not in pictures:
+        if "bones" in settings.show and listed.subject not in pictures:
             side = min(round(DETAIL * layout.em) + 16, 1200)
             pictures[listed.subject] = _coloured_by_bone(listed.subject, role, side)
     paragraphs = list(credits_of(settings))
@@ -78,9 +78,10 @@ def credits_of(settings: CardSettings) -> Iterator[str]:
     sources: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for each in settings.cast.values():
         sources[each.credit or each.source][each.subject] = None
-    yield from (f"{_listing(subjects)}: {credit}" for credit, subjects in sources.items())
+    if "credits" in settings.show:
+        yield from (f"{', '.join(subjects)}: {credit}" for credit, subjects in sources.items())
     for actor, regrades in settings.regrades.items():
-        if regrades:
+        if regrades and "regrades" in settings.show:
             yield f"Retouched on {actor}: {'; '.join(map(_in_plain_words, regrades))}."
     yield from settings.notes
 

@@ -4,7 +4,7 @@ from ...settings.model import Model
 from ..place.settings import CastShadows
 from ..scenery.settings import ScenerySettings
 from ..score.model import Regrade
-from ..score.scene import Card, Grade, Look, Title
+from ..score.scene import Card, CardPart, Grade, Look, Title
 from ..score.values import Colour
 
 
@@ -86,5 +86,6 @@ class CardSettings(Model):
     notes: tuple[str, ...]
     cast: dict[str, Listed]
     regrades: dict[str, tuple[Regrade, ...]]
+    show: tuple[CardPart, ...]
     shown_from: float  # seconds: when it has faded in
     until: float

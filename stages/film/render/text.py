@@ -4,6 +4,7 @@ import math
 import zlib
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image, ImageFilter
 
@@ -17,6 +18,7 @@ MARGIN = 0.01
 LEADING = 1.25  # ems
 SMALLEST_WHOLE = 0.5  # of its size: a title shrinks this far before a word is divided
 SHADE = 0.6  # behind a title, so that it reads on any ground
+OUTLINE = 0.06  # ems
 BAND = 64  # rows that are blended at once
 
 
@@ -36,19 +38,20 @@ class Lettering:
         ink: Picture = np.frombuffer(zlib.decompress(self._ink), np.uint8).reshape(self._shape)
         window = pixels[top : top + self._shape[0], left : left + self._shape[1]]
         colour = np.array([*self.title.colour, 255], np.float32)
+        edge = np.array([*(self.title.outline or (0, 0, 0)), 255], np.float32)
+        strength = 1 if self.title.outline else SHADE
         for start in range(0, len(ink), BAND):
             rows = np.s_[start : start + BAND]
             letters, shade = np.split(ink[rows] / np.float32(255), 2, axis=2)
-            cover = 1 - (1 - letters) * (1 - SHADE * shade)
-            over = letters * colour
-            over[..., 3:] = 255 * cover
+            behind = (1 - letters) * strength * shade
+            cover, over = letters + behind, letters * colour + behind * edge
             window[rows] = window[rows] + (over - window[rows] * cover) * opacity + 0.5
 
 
 def _inked(
     title: Title, font_path: Path | None, size: tuple[int, int]
 ) -> tuple[tuple[int, int], Picture]:
-    """Return a corner, and from there the letters and their blur as two channels."""
+    """Return a corner, and from there the letters and their shade or outline as two channels."""
     lines, em = _set(Typeface(font_path), title, size)
     block = max((line.width for line in lines), default=0) * em, len(lines) * LEADING * em
     x, y = (
@@ -63,8 +66,13 @@ def _inked(
     margin = math.ceil(3 * em / 8)
     left, top = max(left - margin, 0), max(top - margin, 0)
     ink = ink.crop((left, top, min(right + margin, size[0]), min(bottom + margin, size[1])))
-    blurred = ink.filter(ImageFilter.GaussianBlur(em / 8))
-    return (left, top), np.asarray(Image.merge("LA", (ink, blurred)))
+    if title.outline:
+        away = cv2.distanceTransform(np.uint8(np.asarray(ink) < 128), cv2.DIST_L2, 5)
+        grown = Image.fromarray((255 * (OUTLINE * em + 1 - away).clip(0, 1)).astype(np.uint8))
+        behind = grown.filter(ImageFilter.GaussianBlur(0.5))
+    else:
+        behind = ink.filter(ImageFilter.GaussianBlur(em / 8))
+    return (left, top), np.asarray(Image.merge("LA", (ink, behind)))
 
 
 def _set(face: Typeface, title: Title, size: tuple[int, int]) -> tuple[list[GlyphRun], float]:

@@ -152,6 +152,16 @@ class Beat(Model):
             return self.path
         return (self.position,) if self.position else ()
 
+    @model_validator(mode="before")
+    @classmethod
+    def _no_fade(cls, value: Any) -> Any:
+        if isinstance(value, dict) and (keys := value.keys() & {"fade", "fade_in", "fade_out"}):
+            raise ValueError(
+                f"a beat has no `{min(keys)}`. To fade an actor, give it `opacity` (0 to 1) and "
+                "`until`. The whole picture fades by `fade_in` and `fade_out` under `look`"
+            )
+        return value
+
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
         if sum(getattr(self, kind) is not None for kind in BEAT_KEYS) != 1:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
@@ -17,6 +17,7 @@ NAMED_GRADES = {
     "sepia": {"saturation": 0, "tint": "#ffe0b4"},
 }
 
+CardPart = Literal["bones", "credits", "regrades"]
 SurfaceKind = Literal[
     "plain", "boards", "clapboard", "panels", "panes", "stripes", "ground", "sky", "trees"
 ]
@@ -230,6 +231,12 @@ class Title(Model):
     position: tuple[Share, Share] = (0.5, 0.85)
     size: float = Field(0.06, ge=0.01, le=0.5)  # share of the picture's height
     colour: Colour = (255, 255, 255)
+    outline: Colour | None = None
+
+    @field_validator("outline", mode="before")
+    @classmethod
+    def _black_if_true(cls, value: Any) -> Any:
+        return ((0, 0, 0) if value else None) if isinstance(value, bool) else value
 
 
 class Card(Model):
@@ -237,6 +244,7 @@ class Card(Model):
     fade: Seconds = 0.6
     title: str = Field("", max_length=200)
     notes: tuple[Annotated[str, Field(max_length=500)], ...] = Field((), max_length=20)
+    show: tuple[Annotated[CardPart, AnyCase], ...] = get_args(CardPart)
 
 
 def plane_edges(corners: tuple[Place, ...]) -> tuple[Place, Place, Place]:

@@ -69,6 +69,10 @@ def timeline_of(project):
         ("duration: 8", "duration: 8\nsize: 100000x720", 2, "4096"),
         ("duration: 8", "camera: {position: [0, 1, 0], target: [0, 1, 0]}", 1, "own target"),
         ("duration: 8", "sound: [{kind: paws, actor: cat}]", 1, 'no actor "cat"'),
+        ("duration: 8", "titles: [{text: Hi, you, at: 1, until: 2}]", 1, "has one in quotes"),
+        ("pose: {neck: -20}", "opacity: 50%", 14, "Write 0.5"),
+        ("pose: {neck: -20}", "fade: out", 14, "give it `opacity`"),
+        ("duration: 8", "card: {at: 1, show: [maps]}", 1, "bones"),
         ("duration: 8", "titles: [{text: Hi, at: 2, until: 1}]", 1, "later than"),
     ],
 )

@@ -69,14 +69,25 @@ def test_the_card_says_what_was_retouched_in_plain_words():
         notes=("Made at home.",),
         cast={name: {"subject": name, **listed} for name in ("dog", "cat")},
         regrades={"dog": [{"handle": "tail_tip", "gain": 0.8, "saturation": 0.7}], "cat": []},
+        show=("credits", "regrades"),
         shown_from=0,
         until=1,
     )
     assert list(credits_of(settings)) == [
-        "dog and cat: by Lucía",
+        "dog, cat: by Lucía",
         "Retouched on dog: tail tip darker and greyer.",
         "Made at home.",
     ]
+    assert list(credits_of(settings.model_copy(update={"show": ()}))) == ["Made at home."]
+
+
+def test_an_outline_sets_white_letters_off_from_a_pale_picture():
+    plain, outlined = np.full((2, 90, 160, 4), 220, np.uint8)
+    for pixels, outline in ((plain, False), (outlined, True)):
+        title = Title(text="Sand", at=0, until=1, size=0.4, outline=outline)
+        Lettering(title, None, (160, 90)).lay(pixels, 1)
+    assert plain[..., 0].min() > 120 and outlined[..., 0].max() == 255
+    assert (outlined[..., 0] < 30).sum() > (outlined[..., 0] > 240).sum()
 
 
 def test_the_cards_pages_turn_on_time(tmp_path):

@@ -82,7 +82,9 @@ def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, li
         end |= _standing(light, subject, seen) & unsure
     reach = _REACH * np.sqrt(own.subject.sum())
     remote = [seen & ~grown(subject, reach) for seen, subject in zip(shown, subjects, strict=True)]
-    lasting = grown(ends[0] | (np.any(ends, axis=0) & ~np.any(remote, axis=0)), 2 * fringe)
+    things = np.any([np.zeros(shape, bool), *remote[1:]], axis=0)
+    ends[0] &= ~things
+    lasting = grown(ends[0] | (np.any(ends, axis=0) & ~things & ~remote[0]), 2 * fringe)
     usual = membrane(lit[..., None], ~lasting & np.any(shown, axis=0))[..., 0]
     shadows = []
     for index, (core, light) in enumerate(zip(cores, filled, strict=True)):

@@ -19,7 +19,7 @@ DESCRIPTIONS = {
     "track": "Follow each subject with SAM",
     "mask": "Cut the subject out of each frame",
     "layers": "Split each frame into whole layers",
-    "mesh": "Triangulate each mask",
+    "mesh": "Triangulate each layer",
     "model": "Fetch the joint model",
     "joints": "Find the head, spine, tail and limbs",
     "handles": "Join the joints with handles, under the names that limbs settled",
@@ -36,7 +36,7 @@ DESCRIPTIONS = {
     "fit": "Capture the subject's own motion",
     "spine": "Emit each subject's Spine skeleton",
     "validate": "Check the emitted skeletons",
-    "preview": "Write a page that plays a subject in the Spine web player",
+    "preview": "Write a page that plays a subject's clips, offline",
     "clips": "Draw each animation",
     "export": "Write each subject for the engines in its export.targets",
     "review": "Play each subject's clips, and ring what a viewer would notice",
@@ -57,7 +57,7 @@ DESCRIPTIONS = {
 }
 OTHER_TASKS = {
     EVERYTHING: "Build everything (the default)",
-    "frame": "Mask, mesh, handles, weights and heat map of one frame: frame:dog:f010",
+    "frame": "The whole rig of one frame, and its heat map: frame:dog:f010",
     "why": "Say which input, setting or code made a task stale: why TASK",
 }
 

@@ -33,7 +33,7 @@ def ending(folder: Path, name: str) -> Iterator[str]:
         Path("build/film.mp4"): "a short film of it",
         review_sheet_path(name): "what the verdict rests on",
         overlay_path(name, GAIT): "its captured gait, over the footage",
-        Path("proof/index.html"): "every step; click a picture to correct it",
+        Path("proof/index.html"): "every rigged frame, worst first",
         skeleton_folder(name): "the Spine skeleton",
         Path(CONTACT_SHEET): "the source's frames, numbered",
         Path("pipeline.yaml"): "what was chosen; edit it, and run doit in that folder",

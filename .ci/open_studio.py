@@ -22,7 +22,8 @@ def fetch_app(address):
     """Fetch the page and all that it loads, and return their paths."""
     paths = ["/"]
     for path in paths:
-        linked = {urljoin(path, link) for link in LINKS.findall(fetch(address, path))}
+        here, links = urljoin(address.geturl(), path), LINKS.findall(fetch(address, path))
+        linked = {urlsplit(urljoin(here, link)).path for link in links}
         paths += sorted(linked - set(paths))
     return paths
 

@@ -13,7 +13,7 @@ from ..camera import Pinhole
 from ..cue import Mark
 from ..score.model import SHADOW
 from .settings import CastShadows
-from .shadow import CELLS, SHEET, darken, floor_shadow, seen_from
+from .shadow import CELLS, SHEET, darken, floor_behind, floor_shadow, seen_from
 from .stored import PlaceFacts
 
 SHADE = (0.5, 0.53, 0.6)  # ground lit by the sky alone, over ground in the sun
@@ -56,7 +56,8 @@ class ShadowCaster:
         to_sheet = np.linalg.pinv(from_cells)[:2] @ np.vstack([to_pixels, [0, 0, 1]])
         to_sheet[:, 2] += np.divide(SHEET, 2)
         figure = draw_layer(draws, textures, to_sheet, SHEET)
-        shadow = floor_shadow(figure, spot, axis, mark.height, self._shadows)
+        behind = floor_behind(camera, spot, axis, self._lean)
+        shadow = floor_shadow(figure, spot, axis, mark.height, self._shadows, behind)
         if seen := shadow and seen_from(shadow, camera, cover):
             box, darkness = seen
             darkness *= min(mark.shadow / SHADOW, 1) * mark.opacity

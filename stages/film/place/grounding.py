@@ -14,6 +14,8 @@ from ..score.values import Pixel, Place, Position, Spot
 
 Where = tuple[str | int, ...]
 
+FAR = 50  # metres: a spot further off in a real place is likelier a pixel without its px
+
 
 @dataclass(frozen=True)
 class Grounding:
@@ -96,6 +98,13 @@ class _ShotFloor:
 
     def spot(self, position: Position, where: Where) -> Position:
         if not isinstance(position, Pixel):
+            if self._floor and len(position) == 2 and position[1] > FAR:
+                x, z = position
+                raise Misplaced(
+                    f"[{x:g}, {z:g}] is in metres, so it is {z:g} m away. For a pixel of the "
+                    f"backdrop, write [{x:g}px, {z:g}px]. For metres, write [{x:g}, 0, {z:g}]",
+                    *where,
+                )
             return position
         floor = self._needed(where)
         try:

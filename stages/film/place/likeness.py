@@ -15,6 +15,7 @@ _PATCH = 5  # px
 _FLATTEST = 400  # patches
 _CAST = 0.6  # of a scene's mean colour, the share taken for its light's: a lawn is not green light
 _OWN_DARKS = 0.8  # of the colour of a scene's darkest things, the share that is their own
+_OWN_RANGE = 0.08  # by this much, scenes differ in their darkest and lightest things alone
 _COLOURFUL = 4.0  # levels off the scene's own tint; under this it is turning monochrome
 
 
@@ -35,13 +36,13 @@ def palette(picture: Picture) -> Palette:
     if len(colours) < 100:
         return NEUTRAL
     light = colours @ LUMA
-    # A scene with nothing dark in it, such as snow, does not show where its black is.
     black = colours[light <= np.quantile(light, 0.005)].mean(axis=0)
-    black *= min(0.16 / max(black @ LUMA, 1e-6), 1)
     tint = np.mean(colours**6, axis=0) ** (1 / 6) + 1e-3
     basis = np.column_stack([np.ones_like(light), light, light**2])
     stray = colours - basis @ np.linalg.lstsq(basis, colours)[0]
     colourful = min(255 * float(np.sqrt(np.mean(stray**2))) / _COLOURFUL, 1)
+    # A scene with nothing dark in it, such as snow, does not show where its black is.
+    black *= min((0.16 + _OWN_RANGE * colourful) / max(black @ LUMA, 1e-6), 1)
     tint **= 1 - (1 - _CAST) * colourful
     black += (black @ LUMA - black) * _OWN_DARKS * colourful
     white = tint / (tint @ LUMA) * np.quantile(light, 0.99)
@@ -49,12 +50,19 @@ def palette(picture: Picture) -> Palette:
 
 
 def colour_match(source: Palette, target: Palette, share: float) -> Floats:
-    """Return the (4, 4) matrix that takes premultiplied RGBA `share` of the way between scenes."""
+    """Return the (4, 4) matrix that takes premultiplied RGBA `share` of the way between scenes.
+
+    A scene need hold nothing black or white, so only a clearly narrower range is taken for fading.
+    """
+    doubt = _OWN_RANGE * target.colourful
+    black = target.black - np.clip((target.black - source.black) @ LUMA, 0, doubt)
+    dimmed = (source.white @ LUMA) / (target.white @ LUMA)
+    white = target.white * np.clip(dimmed, 1, 1 + doubt)
     kept = min(target.colourful / max(source.colourful, 1e-6), 1)
     mix = kept * np.eye(3) + (1 - kept) * LUMA
-    linear = np.diag(target.white - target.black) @ mix @ np.diag(1 / (source.white - source.black))
+    linear = np.diag(white - black) @ mix @ np.diag(1 / (source.white - source.black))
     matrix = np.eye(4)
-    matrix[:3] = np.column_stack([linear, target.black - linear @ source.black])
+    matrix[:3] = np.column_stack([linear, black - linear @ source.black])
     return np.eye(4) + share * (matrix - np.eye(4))
 
 

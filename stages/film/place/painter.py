@@ -12,11 +12,12 @@ from ...plumbing.files import read_png
 from ..camera import Pinhole
 from ..cue import Mark
 from ..scenery.lit import daylit
-from .dressing import Dressing
+from .dressing import MOST_BLUR, Dressing
 from .stored import front_path, read_facts
 from .viewpoint import Viewpoint
 
 DRAWN_EDGE = 0.3  # px: the blur that antialiasing gives an outline
+PIXEL_BLUR = 0.4  # px: the blur that keeps a picture from aliasing
 
 
 class PlacePainter:
@@ -46,9 +47,10 @@ class PlacePainter:
     def seen(self, picture: Picture, kind: int = cv2.INTER_CUBIC) -> Picture:
         """Return the backdrop, at any resolution, as the camera sees it."""
         shrink = self._zoom * self.facts.size[0] / picture.shape[1]
-        if shrink < 0.8:  # a warp does not average what it skips
-            smaller = [max(round(side * shrink / 0.8), 1) for side in picture.shape[1::-1]]
-            picture = cv2.resize(picture, smaller, interpolation=cv2.INTER_AREA)
+        # A warp does not average what it skips. A blur can grow smoothly through a zoom, whereas a
+        # smaller copy comes in whole pixels, and pops.
+        if sigma := min(PIXEL_BLUR * _lacking(1 / shrink, 1), MOST_BLUR):
+            picture = cv2.GaussianBlur(picture, (2 * math.ceil(3 * sigma) + 1,) * 2, sigma)
         x, y = np.divide(picture.shape[1::-1], self.facts.size)
         to_index = np.array([[x, 0, -0.5], [0, y, -0.5], [0, 0, 1]])
         warp = to_index @ self._to_picture @ [[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]

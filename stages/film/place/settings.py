@@ -66,6 +66,16 @@ class CastShadows(Model):
     softness: Share = 0.15
     colour: Colour | None = None  # what white ground becomes; by default, as in the plate
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_keys(cls, value: Any) -> Any:
+        if not isinstance(value, dict | CastShadows):
+            raise ValueError(
+                "say where shadows point, as in `shadows: {towards: right}`. `towards` is degrees, "
+                f"or {', '.join(DIRECTIONS)}. For no cast shadows, leave `shadows` out"
+            )
+        return value
+
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]

@@ -10,14 +10,19 @@ from rigc.raster import Layer
 
 from ...geometry.arrays import Floats, Mask, Picture
 from ...geometry.distance import distance_to
+from ...geometry.easing import smoothstep
 from ...layers.regions import Field, blurred
 from ..camera import UP, Pinhole
 from .settings import CastShadows
 
 CELLS = 110  # to an actor's height, in the drawing of it that casts the shadow
 SHEET = (16 * CELLS, 6 * CELLS)  # that drawing's size, with the ground contact at its middle
-GIRTH = 0.85  # a body's thickness, over its depth in profile
+GIRTH = 0.7  # a body's thickness, over its depth in profile
 PENUMBRA = 0.12  # of a part's height above the floor: its shadow's blur at `softness: 1`
+# In actor heights: a sole up to the first is on the floor, and from the second is clear of it.
+PLANTED, RAISED = 0.04, 0.11
+SOLE = 0.012  # actor heights in the picture: the rim of shade round a planted foot
+FLATTEST = 8  # the floor's foreshortening, at most, by which feet are placed on it
 NEAREST = 0.05  # metres from the camera
 
 
@@ -28,12 +33,13 @@ class FloorShadow:
 
 
 def floor_shadow(
-    figure: Layer, spot: Floats, axis: Floats, height: float, shadows: CastShadows
+    figure: Layer, spot: Floats, axis: Floats, height: float, shadows: CastShadows, behind: Floats
 ) -> FloorShadow | None:
     """Return the shadow of an actor drawn on SHEET, who stands along `axis`; None if it is blank.
 
     Each pixel is a rod through the body, as long as the body is thick there. Without that, light
-    from the side would leave only a line.
+    from the side would leave only a line. A planted foot that is drawn above the ground contact is
+    further off, and its shadow starts there: `behind` is from `floor_behind`.
     """
     alpha = np.pad(figure.pixels[..., 3], 1)
     rows, columns = np.nonzero(alpha > 0.02)
@@ -42,11 +48,16 @@ def floor_shadow(
     angle, normal = math.radians(shadows.towards), np.cross(axis, UP)
     fall = shadows.length * np.array([math.cos(angle), 0, math.sin(angle)])
     along = columns + figure.x - 0.5 - SHEET[0] / 2
-    up = (SHEET[1] / 2 - (rows + figure.y - 0.5)).clip(0)
-    cell = max(shadows.length, 1)  # a long shadow has larger cells, or its rods would leave gaps
-    u, v = (along + up * (fall @ axis)) / cell, up * (fall @ normal) / cell
-    half = (GIRTH * _half_thickness(alpha > 0.5)[rows, columns] + 0.5) / cell
+    levels = SHEET[1] / 2 - (np.arange(len(alpha)) + figure.y - 0.5)
     lifted = spot[1] / height * CELLS
+    ground = _ground_line(alpha > 0.5, levels, lifted)[columns]
+    ground *= (1 - 2 * levels[rows] / CELLS).clip(0, 1)  # the legs meet in one body
+    up = (levels[rows] - ground).clip(0)
+    cell = max(shadows.length, 1)  # a long shadow has larger cells, or its rods would leave gaps
+    u = (along + ground * behind[0] + up * (fall @ axis)) / cell
+    v = (ground * behind[1] + up * (fall @ normal)) / cell
+    rim = SOLE * CELLS * abs(behind[1]) * (1 - smoothstep(up + lifted, 0, RAISED * CELLS))
+    half = (np.hypot(GIRTH * _half_thickness(alpha > 0.5)[rows, columns], rim) + 0.5) / cell
     widest = min(0.6 + PENUMBRA * shadows.softness * (CELLS + lifted) / cell, CELLS / 4)
     corner = np.floor([u.min(), (v - half).min()]) - math.ceil(3 * widest) - 2
     u, v = u - corner[0], v - corner[1]
@@ -63,6 +74,13 @@ def floor_shadow(
     metres, origin = cell * height / CELLS, spot * [1, 0, 1] + spot[1] * fall
     steps = np.column_stack([axis, normal]) * metres
     return FloorShadow(darkness, np.column_stack([steps, origin + steps @ corner]))
+
+
+def floor_behind(camera: Pinhole, spot: Floats, axis: Floats, lean: float) -> Floats:
+    """Return the step on the floor, along `axis` and across it, that looks like one up an actor."""
+    floor = camera.affine(spot, axis, np.cross(axis, UP))[:, :2]
+    step = np.linalg.pinv(floor) @ camera.affine(spot, axis, camera.upright(lean))[:, 1]
+    return step / max(float(np.hypot(*step)) / FLATTEST, 1)
 
 
 def seen_from(
@@ -103,6 +121,16 @@ def darken(pixels: Picture, darkness: Field, already: Field, shade: Floats) -> N
     before, after = (1 - cv2.merge([each * part for part in loss]) for each in (already, deeper))
     pixels[:] = cv2.multiply(pixels, after / np.maximum(before, 1e-3), dtype=cv2.CV_8U)
     already[:] = deeper
+
+
+def _ground_line(solid: Mask, levels: Floats, lifted: float) -> Floats:
+    """Return the floor's level under each column: that of the planted soles near it, or else 0."""
+    soles = np.where(solid, levels[:, None], CELLS).min(axis=0)
+    planted = 1 - smoothstep(soles + lifted, PLANTED * CELLS, RAISED * CELLS)
+    sums = np.array([planted**2 * soles, planted])
+    near, wide = (cv2.GaussianBlur(sums, (6 * sigma + 1, 1), sigma) for sigma in (2, CELLS // 10))
+    total, weight = near + 0.1 * wide
+    return total / (weight + 1e-3)
 
 
 def _half_thickness(solid: Mask) -> Field:

@@ -130,6 +130,16 @@ def test_a_handheld_video_plays_and_is_warned_of(project):
         ("backdrop: {plate: dgo}", 'no subject "dgo"'),
         ("backdrop: {plate: dog, frame: 7}", "backdrop.frame: frame 7 is past the end"),
         ("backdrop: {plate: dog, front: rock.png}", "there is no rock.png"),
+        (
+            f"backdrop: {{{FLOOR}}}\ncast: {{dog: {{position: [230, 200]}}}}",
+            "line 5: cast.dog.position: [230, 200] is in metres",
+        ),
+        (
+            f"backdrop: {{{FLOOR}}}\ncast: {{dog: {{position: [0, 0, 200]}}}}\n"
+            "beats: [{name: go, actor: dog, at: 0, until: 1, path: [320, 210]}]",
+            "write [320px, 210px]",
+        ),
+        ("shadows: true", "line 4: shadows: say where shadows point, as in `shadows: {towards"),
         ("shadows: {towards: north}", "right, away, left, camera"),
     ],
 )

@@ -8,9 +8,12 @@ import pytest
 from foundrig.film.camera import Pinhole
 from foundrig.film.place.dressing import Dressing
 from foundrig.film.place.floor import find_horizon, opening_camera, viewpoint_over
+from foundrig.film.place.grounding import zoomed
 from foundrig.film.place.likeness import colour_match, grain, palette, softness
+from foundrig.film.place.painter import PlacePainter
 from foundrig.film.place.settings import CastShadows
-from foundrig.film.place.shadow import CELLS, SHEET, darken, floor_shadow, seen_from
+from foundrig.film.place.shadow import CELLS, SHEET, darken, floor_behind, floor_shadow, seen_from
+from foundrig.film.place.stored import FACTS, PlaceFacts
 from foundrig.film.score.values import Pixel
 
 from rigc.raster import Layer
@@ -89,7 +92,8 @@ def arch_shadow(towards, length, lift=0):
     pixels[: CELLS // 4] = pixels[:, : CELLS // 8] = pixels[:, -CELLS // 8 :] = 1
     figure = Layer((SHEET[0] - CELLS) // 2, SHEET[1] // 2 - CELLS, pixels)
     shadows = CastShadows(towards=towards, length=length, softness=0)
-    shadow = floor_shadow(figure, np.array([0.0, lift, 0]), np.array([1.0, 0, 0]), 1, shadows)
+    spot, axis = np.array([0.0, lift, 0]), np.array([1.0, 0, 0])
+    shadow = floor_shadow(figure, spot, axis, 1, shadows, np.zeros(2))
     camera = Pinhole.aimed((0, 100, -1e-3, 0, 0, 0, math.degrees(2 * math.atan(0.03))), (600, 600))
     picture = np.zeros((600, 600), np.float32)
     box, picture_part = seen_from(shadow, camera, picture.copy())
@@ -109,6 +113,36 @@ def test_light_from_the_side_leaves_a_shadow_as_wide_as_the_body_is_thick():
     dark = arch_shadow("right", 1)
     assert min(dark(1, 0.07), dark(1, -0.07)) > 0.8
     assert max(dark(1, 0.2), dark(-0.7, 0)) < 0.05
+
+
+@pytest.mark.parametrize("towards", [215, 35])
+@pytest.mark.parametrize(("raised", "touches"), [(0, True), (4, True), (20, False)])
+def test_a_shadow_meets_a_far_foot_that_is_planted_but_not_one_in_the_air(towards, raised, touches):
+    pixels, shin = np.zeros((CELLS, CELLS, 4), np.float32), np.s_[CELLS // 2 - 3 : CELLS // 2 + 3]
+    pixels[:20] = pixels[:, :6] = pixels[: CELLS - raised, shin] = 1
+    figure = Layer((SHEET[0] - CELLS) // 2, SHEET[1] // 2 - CELLS, pixels)
+    camera = Pinhole.aimed((0, 1.2, -6, 0, 0, 0, 15), (600, 600))
+    spot, axis = np.zeros(3), np.array([1.0, 0, 0])
+    shadows, behind = CastShadows(towards=towards, length=1.5), floor_behind(camera, spot, axis, 0)
+    picture = np.zeros((600, 600), np.float32)
+    shadow = floor_shadow(figure, spot, axis, 1, shadows, behind)
+    box, darkness = seen_from(shadow, camera, picture.copy())
+    picture[box] = darkness
+    x, y, depth = camera.matrix @ ([0, raised / CELLS, 0] - camera.position)
+    under_the_sole = picture[round(y / depth) + 1, round(x / depth)]
+    assert under_the_sole > 0.6 if touches else under_the_sole < 0.1
+
+
+def test_the_backdrops_sharpness_changes_smoothly_through_a_zoom(tmp_path):
+    numbers, picture = (0, 1, -5, 0, 1, 0, 60), yard(2, 427, 240)
+    plain = {"lean": 0, "fronts": (), "shade": None, "softness": 0, "grain": 0, "still": True}
+    facts = PlaceFacts(numbers=numbers, size=(427, 240), actors={}, **plain)
+    (tmp_path / FACTS).write_text(facts.model_dump_json())
+    painter, details = PlacePainter(tmp_path, (213, 120)), []
+    for zoom in np.geomspace(1.01, 2.4, 120):
+        painter.look(Pinhole.aimed((*numbers[:3], 0.02, 1, 0, zoomed(60, zoom)), (213, 120)))
+        details.append(cv2.Laplacian(painter.seen(picture), cv2.CV_32F).var())
+    assert np.abs(np.diff(np.log(details))).max() < 0.12
 
 
 def test_shadows_that_overlap_are_no_darker():
@@ -143,6 +177,16 @@ def test_an_actor_takes_on_a_faded_sepia_print():
     matrix = colour_match(palette(scene), palette(printed(scene).astype(np.uint8)), 1)
     fur = np.array([160, 90, 50])
     assert 255 * (matrix @ [*fur / 255, 1])[:3] == pytest.approx(printed(fur), abs=12)
+
+
+def test_a_scene_that_only_lacks_black_things_leaves_an_actors_darks_alone():
+    def matched(darkest):
+        scene, home = yard(3, 300, 200).clip(darkest, 230), yard(3, 300, 200).clip(12, 230)
+        scene[:20], home[:20] = darkest, 12
+        return 255 * (colour_match(palette(home), palette(scene), 1) @ [0.1, 0.1, 0.1, 1])[1]
+
+    assert matched(30) == pytest.approx(25.5, abs=2)
+    assert matched(60) > 45  # a faded print
 
 
 def test_dressing_blurs_adds_grain_and_hides_within_the_actor():

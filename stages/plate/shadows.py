@@ -91,6 +91,9 @@ def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, li
         dark = opened(lasting & shown[index] & (usual - light > _DARK), 1)
         # A donor can spare a dark stone, but the plate's frame loses only what its shadow reaches.
         reached = dark if index else ends[0] | joined_to(dark, grown(core | ends[0], 2))
+        # A thin tip blurs to less than a core's darkness.
+        faint = lasting & shown[index] & (usual - light > _DIM) & grown(reached, 4 * fringe)
+        reached = reached | joined_to(faint, reached)
         shadows.append(grown(core | reached, 1.5 * fringe))
     return shadows[0], [
         Donor(frame, warp, gain, seen & ~shadow, error)

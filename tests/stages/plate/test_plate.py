@@ -116,3 +116,18 @@ def test_the_task_runs_when_named_and_reads_masks_of_frames_that_are_not_rigged(
 
     assert "is a cut-out" in project.doit("plate:toy:f000", check=False).output
     assert "The frames are 0 to 11" in project.doit("plate:dog:f012", check=False).output
+
+
+def test_the_thin_tip_of_another_frames_shadow_is_not_borrowed():
+    ground, pictures, masks = 190 + yard(1, 320, 180) // 8, [], []
+    for left in range(50, 90, 5):  # it walks along its own shadow, and never clears it
+        mask, shadow = np.zeros((2, 180, 320), bool)
+        mask[60:145, left : left + 55] = True
+        shadow[138:150, left + 10 : left + 90] = shadow[142:144, left + 90 : left + 100] = True
+        picture = ground * (1 - 0.35 * shadow[..., None])
+        pictures.append(np.where(mask[..., None], (120, 80, 50), picture).astype(np.uint8))
+        masks.append(mask)
+    plate = make_plate(
+        4, range(8), lambda some: ((f, pictures[f]) for f in some), masks.__getitem__
+    )
+    assert (ground.astype(int) - plate.picture)[135:153, 150:].max() < 25

@@ -19,7 +19,6 @@ from starlette.staticfiles import StaticFiles
 
 from ..bodies import BUILT_IN
 from ..decode.stills import read_still
-from ..export.settings import TARGETS
 from ..graph.resident import Sideline
 from ..model.moves import MAX_CLIP_SECONDS
 from ..pipeline.settings import VERSION, SubjectSettings
@@ -56,6 +55,7 @@ class Ask(Model):
     known: str = ""  # the version or stamp that the page already has
     revision: str = ""
     label: str = Field("", max_length=200)
+    run: str = Field("", max_length=200)  # names a run of nudges, which is one undo
     changes: tuple[tuple[tuple[str, ...], Any], ...] = ()
     stroke: BrushStroke | None = None
     target: Point = (0, 0)
@@ -83,7 +83,6 @@ class Studio:
             "project": Path.cwd().name,
             "bodies": list(BUILT_IN),
             "channels": pose_channels(),
-            "targets": TARGETS,
             "has_sam": has_extra(),
             "upload_limit": uploads.MAX_UPLOAD_BYTES,
         }
@@ -190,7 +189,7 @@ class Studio:
             case "export" if before:
                 self.builder.follow(ask.view, export=True)
             case "edit" if all(place for place, _ in ask.changes):
-                self.store.edit(ask.revision, ask.label, ask.changes)
+                self.store.edit(ask.revision, ask.label, ask.changes, ask.run)
             case "paint" if ask.stroke:
                 changes = paint(ask.view, self._settings(ask), ask.stroke, self._masker)
                 self.store.edit(ask.revision, ask.label, changes)

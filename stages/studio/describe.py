@@ -12,6 +12,7 @@ from ..plumbing.paths import BUILD, View
 from ..review.settings import review_path
 from ..settings.plans import read_plan
 from ..spine.paths import INDEX, skeleton_folder
+from .pictures import layer_colours
 
 Json = dict[str, Any]
 
@@ -27,6 +28,8 @@ def describe_subject(view: View, settings: SubjectSettings) -> Json:
     except InputError:  # the build reports it
         plan = {"chains": [], "clips": {}}
     played = played_view(view, settings)
+    layers = _built(view.layers_path / "layers.json").get("layers", [])
+    colours = layer_colours(layer["name"] for layer in layers)
     on_show = (view.picture_path, view.mask_path, view.weights_path, view.puppet_path)
     return {
         "name": view.subject,
@@ -38,7 +41,7 @@ def describe_subject(view: View, settings: SubjectSettings) -> Json:
         "plan": plan,
         "rig": rig if "joints" in rig else None,
         "refusal": rig.get("refusal", {}).get("reason"),
-        "layers": _built(view.layers_path / "layers.json").get("layers", []),
+        "layers": [layer | {"colour": colours[layer["name"]]} for layer in layers],
         "review": _built(review_path(view.subject)) or None,
         "emitted": _built(skeleton_folder(view.subject) / INDEX) or None,
         "downloads": downloads(view.subject),
@@ -76,9 +79,11 @@ def pose_channels() -> Json:
 
 
 def downloads(subject: str) -> list[str]:
-    """Return the names of the subject's built folders that are for a game, not for one frame."""
-    folders = (path.name for path in (BUILD / subject).glob("*/"))
-    return sorted(name for name in folders if not name[1:].isdigit() and name != "fit")
+    """Return the subject's built folders that are not for one frame, each export target first."""
+    root = BUILD / subject
+    folders = [*sorted(root.glob("export/*/")), *sorted(root.glob("*/"))]
+    names = (path.relative_to(root).as_posix() for path in folders)
+    return [name for name in names if not name[1:].isdigit() and name not in ("export", "fit")]
 
 
 def stamp(*paths: Path) -> str:

@@ -1,11 +1,12 @@
 """What is drawn over the frame: its mask, its layers and a bone's heat map."""
 
 import io
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageColor
 
 from ..geometry.arrays import Mask, Picture
 from ..layers.stored import read_layers
@@ -19,8 +20,8 @@ NOTHING = np.zeros((1, 1, 4), np.uint8)
 _VEIL = (14, 16, 22, 175)
 _OUTLINE = (110, 200, 255, 255)
 _CLEAR = (0, 0, 0, 0)
-_CHOSEN = (255, 190, 70)
-_OTHERS = [(90, 170, 255), (120, 220, 150), (230, 120, 220), (110, 225, 225), (250, 120, 120)]
+_LAYER_COLOURS = ("#5aaaff", "#78dc96", "#e678dc", "#f5e663", "#fa7878", "#6ee1e1", "#a08cff")
+_TINT = 110  # alpha
 _SUBPIXEL_BITS = 4
 _SMALL = 3 * 400**2  # bytes
 
@@ -48,11 +49,24 @@ def mask_overlay(mask: Coverage) -> Picture:
     ]
 
 
+def layer_colours(names: Iterable[str]) -> dict[str, str]:
+    """Return each layer's CSS colour, which does not depend on the layers' order."""
+    return dict(zip(sorted(names), itertools.cycle(_LAYER_COLOURS)))
+
+
 def layer_overlay(view: View, chosen: str) -> Picture:
-    """Return each layer's visible pixels in a colour, the chosen layer's in amber."""
-    overlay = mask_overlay(read_png(view.mask_path, "L"))
-    for index, (name, seen) in enumerate(seen_regions(view, overlay.shape[:2])):
-        overlay[seen] = (*_CHOSEN, 150) if name == chosen else (*_OTHERS[index % len(_OTHERS)], 70)
+    """Return each layer's visible pixels tinted in its colour. The chosen one is only outlined."""
+    inside = read_png(view.mask_path, "L") >= SOLID
+    overlay = np.array([_VEIL, _CLEAR], np.uint8)[inside.astype(np.uint8)]
+    regions = dict(seen_regions(view, inside.shape))
+    colours = {name: ImageColor.getrgb(css) for name, css in layer_colours(regions).items()}
+    for name, seen in regions.items():
+        overlay[seen] = (*colours[name], _TINT)
+    if chosen in regions:
+        # Thick enough to show when a large frame is fitted to the page.
+        reach = np.ones((3 + 2 * (max(inside.shape) // 800),) * 2, np.uint8)
+        overlay[cv2.dilate(regions[chosen].astype(np.uint8), reach) > 0] = (*colours[chosen], 255)
+        overlay[regions[chosen]] = _CLEAR
     return overlay
 
 

@@ -40,6 +40,7 @@ class ProjectStore:
         self.undos: list[Version] = []
         self.redos: list[Version] = []
         self._source = b""
+        self._run = ("", "")  # the run and label of the edit that made the file as it is
         self._lock = threading.RLock()
         self.refresh()
 
@@ -75,8 +76,13 @@ class ProjectStore:
             self._adopt(source)
             return True
 
-    def edit(self, revision: str | None, label: str, changes: Sequence[Change]) -> None:
-        """Save changes to the file at `revision`, or at any. Raises InputError, saving nothing."""
+    def edit(
+        self, revision: str | None, label: str, changes: Sequence[Change], run: str = ""
+    ) -> None:
+        """Save changes to the file at `revision`, or at any. Raises InputError, saving nothing.
+
+        Successive edits with one label and one named `run` are undone together.
+        """
         with self._lock:
             self._expect(revision)
             if self.error:
@@ -85,9 +91,11 @@ class ProjectStore:
             after = edited(before or b"version: 1\n", changes)
             _check(after)
             if after != before:
+                continues = run and self._run == (run, label)
                 self._save(after)
-                self.undos = [*self.undos[1 - MAX_UNDO :], Version(label, before)]
-                self.redos = []
+                if not continues:
+                    self.undos = [*self.undos[1 - MAX_UNDO :], Version(label, before)]
+                self.redos, self._run = [], (run, label)
 
     def travel(self, revision: str, back: bool) -> None:
         """Undo the last edit, or redo the last that was undone."""
@@ -120,7 +128,7 @@ class ProjectStore:
             self.pipeline, self.error = None if _is_blank(source) else read_pipeline()[1], None
         except InputError as error:
             self.error = str(error)
-        self._source = source
+        self._source, self._run = source, ("", "")
 
 
 def write_durably(path: Path, content: bytes) -> None:

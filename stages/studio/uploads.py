@@ -7,6 +7,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from ..decode.foreign import refuse_foreign
+from ..decode.info import SourceInfo
+from ..decode.listing import PICTURE_SUFFIXES
+from ..decode.settings import is_art_file
 from ..decode.source import describe, read_pictures
 from ..decode.stills import read_still
 from ..mask.choose import choose_mask
@@ -19,6 +23,7 @@ from .store import ARCHIVE
 
 MAX_UPLOAD_BYTES = 1_000_000_000
 _LONGEST_STEM = 50
+_VIDEO_SUFFIX = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi|mpe?g|m?2?ts|mxf|ogv|wmv|flv|3gp)")
 
 
 def too_large() -> InputError:
@@ -50,7 +55,7 @@ def subject_entry(source: Path, see: bool) -> dict[str, Any]:
 
     If it may `see` with the models, they are what `foundrig make` would choose.
     """
-    footage = describe(source)
+    footage = _footage(source)
     if see:
         chosen = look(source, footage)
     else:
@@ -69,6 +74,21 @@ def subject_entry(source: Path, see: bool) -> dict[str, Any]:
         "fit": chosen.gait and {GAIT: {"frames": frames_text(chosen.gait), "loop": True}},
     }
     return {key: value for key, value in entry.items() if value is not None}
+
+
+def _footage(source: Path) -> SourceInfo:
+    """Describe a dropped file. One that is unreadable is damaged only if it is named as footage."""
+    try:
+        return describe(source)
+    except InputError:
+        suffix = source.suffix
+        if suffix in PICTURE_SUFFIXES or _VIDEO_SUFFIX.fullmatch(suffix) or is_art_file(source):
+            raise
+    refuse_foreign(source)
+    raise InputError(
+        f"{source.name} is not a picture or a video that Foundrig can read. "
+        "Drop a picture, such as a PNG or a JPEG, or a video, such as an MP4"
+    )
 
 
 def prop_entry(image: Path, bone: str, width: float) -> dict[str, Any]:

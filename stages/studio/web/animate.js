@@ -37,11 +37,20 @@ const GROUPS = {
 const LEAST_GAP = 0.02;
 const SAME_KEY = 0.03;
 let limb = "all";
+/** The keys up to one that would be set between two others, as the server last worked them out. */
+const between = { of: "", asking: false, keys: /** @type {any[]} */ ([]) };
 
 const own = () => subject().settings.clips?.[chosenClip()] ?? {};
 /** @returns {any[]} */
 const keys = () => own().keys ?? [];
-const chosenKey = () => Math.min(ui.key, keys().length - 1);
+const moment = () => (player.playing ? ui.moment : player.time);
+
+/** Returns the index of the key under the playhead, or -1. It is the one that a drag would set. */
+function chosenKey() {
+  const gaps = keys().map((key) => Math.abs(key.at - moment()));
+  return gaps.findIndex((gap) => gap <= SAME_KEY && gap === Math.min(...gaps));
+}
+
 /** @param {number} time */
 const rounded = (time) => Math.round(time * 100) / 100;
 
@@ -61,12 +70,13 @@ function changeKey(label, change, index = chosenKey()) {
 /** @param {number} index */
 function pick(index) {
   player.seek(keys()[index].at, false);
-  choose({ key: index });
+  choose({ moment: player.time });
 }
 
 /** @param {number} index @param {number} time */
 async function moveKey(index, time) {
   const at = rounded(Math.max(time, 0));
+  player.seek(at, false);
   const moved = await changeKey("move a key", () => ({ at }), index);
   pick(moved ? keys().findIndex((key) => key.at === at) : index);
 }
@@ -88,7 +98,7 @@ async function addClip() {
   const clip = freeName("my_clip", clips());
   await edit("add a clip", [["clips", clip], { keys: [{ at: 0 }, { at: 1 }] }]);
   player.seek(0.5, false);
-  choose({ clip, key: 1 });
+  choose({ clip, moment: player.time });
 }
 
 /** @param {string | null} clip */
@@ -99,24 +109,55 @@ async function rename(clip) {
   if (clips().includes(clip)) choose({ clip });
 }
 
+/** Returns the keys that make the pose under the playhead. */
+function keysSoFar() {
+  if (chosenKey() >= 0) return keys().slice(0, chosenKey() + 1);
+  const asked = { clip: chosenClip(), time: moment() };
+  const now = JSON.stringify([asked, keys()]);
+  if (now !== between.of && !between.asking) {
+    Object.assign(between, { of: now, asking: true });
+    ask("key", asked)
+      .then(({ keys, index }) => keys.slice(0, index + 1))
+      .catch(() => [])
+      .then((keys) => {
+        Object.assign(between, { keys, asking: false });
+        choose();
+      });
+  }
+  return between.keys;
+}
+
 /** A channel keeps its value until a key changes it. @param {string} channel */
 function channelSlider(channel) {
   const { least, most, by_limb } = state.channels[channel];
-  const values = keys()
-    .slice(0, chosenKey() + 1)
-    .map((key) => (by_limb ? key[channel]?.[limb] : key[channel]));
+  const values = keysSoFar().map((key) => (by_limb ? key[channel]?.[limb] : key[channel]));
   return slider(
     channel,
     values.filter((value) => value != null).at(-1) ?? 0,
     [least, most],
-    (value) =>
-      setKey(`pose ${channel}`, keys()[chosenKey()].at, [[channel, by_limb ? limb : "", value]]),
+    (value) => setKey(`pose ${channel}`, moment(), [[channel, by_limb ? limb : "", value]]),
   );
+}
+
+function keyFields() {
+  const [index, key] = [chosenKey(), keys()[chosenKey()]];
+  if (!key)
+    return [
+      heading(`No key at ${moment().toFixed(2)} s`),
+      hint("A drag or a slider sets one here."),
+    ];
+  return [
+    heading(`Key ${index + 1} of ${keys().length}`),
+    entry("At, seconds", key.at, (time) => moveKey(index, time ?? 0)),
+    choice("Ease", ["smooth", "linear", "in", "out"], key.ease ?? "smooth", (ease) =>
+      changeKey("ease a key", () => ({ ease })),
+    ),
+    button("Delete key", () => setKeys("delete a key", () => without(keys(), index))),
+  ];
 }
 
 function keyControls() {
   const { chains } = subject().plan;
-  const [index, key] = [chosenKey(), keys()[chosenKey()]];
   const limbs = chains.filter((chain) => chain.side && ["leg", "arm"].includes(chain.role));
   const role = limbs.find((chain) => chain.name === limb)?.role;
   const has = (/** @type {string} */ wanted) =>
@@ -127,12 +168,7 @@ function keyControls() {
     choose();
   };
   return [
-    heading(`Key ${index + 1} of ${keys().length}`),
-    entry("At, seconds", key.at, (time) => moveKey(index, time ?? 0)),
-    choice("Ease", ["smooth", "linear", "in", "out"], key.ease ?? "smooth", (ease) =>
-      changeKey("ease a key", () => ({ ease })),
-    ),
-    button("Delete key", () => setKeys("delete a key", () => without(keys(), index))),
+    ...keyFields(),
     ...Object.entries(GROUPS).flatMap(([title, roles]) => [
       heading(title),
       title === "Limbs" &&
@@ -190,6 +226,19 @@ function ruler() {
     return label;
   });
 }
+
+/** @param {PointerEvent} event */
+function scrub(event) {
+  const { x, width } = byId("keys").getBoundingClientRect();
+  const share = Math.min(Math.max((event.clientX - x) / width, 0), 1);
+  player.seek(rounded(share * player.duration), false);
+}
+
+byId("keys").addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => {
+  if (event.button || /** @type {Element} */ (event.target).matches("button")) return;
+  scrub(event);
+  follow(scrub, () => {});
+});
 
 /** @type {import("./stage.js").Mode} */
 export const animate = {

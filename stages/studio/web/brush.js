@@ -17,7 +17,7 @@ export const toolButtons = (names) =>
   );
 
 export const brushSize = () =>
-  slider("Brush size", ui.brush, [1, 120], (brush) => choose({ brush }));
+  slider("Brush size", ui.brush, [1, 240], (brush) => choose({ brush }));
 
 /** @param {string} tip @param {boolean} erase @param {string | null} layer @returns {import("./stage.js").Tool} */
 export const brush = (tip, erase, layer) => ({
@@ -27,11 +27,11 @@ export const brush = (tip, erase, layer) => ({
     svg("polyline", {
       class: `stroke ${erase ? "broken" : "check"}`,
       points: points.join(" "),
-      "stroke-width": 2 * ui.brush,
+      "stroke-width": ui.brush,
     }),
   drag: (points) =>
     act("paint", {
       label: `paint ${layer ?? "the mask"}`,
-      stroke: { points, radius: ui.brush, erase, layer },
+      stroke: { points, radius: ui.brush / 2, erase, layer },
     }),
 });

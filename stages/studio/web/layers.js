@@ -1,7 +1,7 @@
 // Layers mode: which layer a pixel belongs to, and their order.
 
 import { brush, brushSize, chosenTool, toolButtons } from "./brush.js";
-import { button, heading, hint, remover, row, spoken } from "./dom.js";
+import { button, heading, hint, html, remover, row, spoken } from "./dom.js";
 import { choose, edit, inFrame, override, setter, subject, ui } from "./session.js";
 
 const TOOLS = ["Paint", "Erase"];
@@ -20,6 +20,13 @@ function shift(index, way) {
   edit(`reorder ${spoken(layer.name)}`, [inFrame("layers", layer.name, "depth"), depth]);
 }
 
+/** @param {string} colour */
+function swatch(colour) {
+  const node = html("span", { class: "swatch" });
+  node.style.background = colour;
+  return node;
+}
+
 /** @type {import("./stage.js").Mode} */
 export const layers = {
   overlay: () => ["layers", chosen()],
@@ -31,8 +38,9 @@ export const layers = {
   panel: () => [
     heading("Layers, front to back"),
     !stack().length && hint("This frame has layers once it is rigged."),
-    ...stack().map(({ name }, index, all) =>
+    ...stack().map(({ name, colour }, index, all) =>
       row(
+        swatch(colour),
         button(spoken(name), () => choose({ layer: name }), {
           class: "grow",
           "aria-pressed": name === chosen(),

@@ -52,6 +52,8 @@ const DOING = {
 };
 /** A control is not redrawn under the pointer that holds it. @type {Element | null} */
 let held = null;
+/** Whether the pointer, rather than Tab, put the focus where it is. */
+let pointed = false;
 
 /** @param {File} file */
 const addSubject = (file) => upload("subject", file);
@@ -174,19 +176,25 @@ function draw() {
 
 addEventListener("keydown", (event) => {
   const [target, key] = [/** @type {Element} */ (event.target), event.key.toLowerCase()];
+  if (key === "tab") pointed = false;
   if (target.matches("input[type=text], input[type=number]") || !state || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
     if (key !== "z" && key !== "y") return;
     act(key === "y" || event.shiftKey ? "redo" : "undo");
-  } else if (!subject() || target.matches("select")) return;
-  else if (key === " " && !target.matches("button, input[type=checkbox]")) togglePlay();
+  } else if (!subject()) return;
+  else if (key === " " && (pointed || !target.matches("button, select, input[type=checkbox]"))) {
+    if (!event.repeat) togglePlay();
+  } else if (target.matches("select")) return;
   else if (key === "[" || key === "]") stepRigged(key === "]" ? 1 : -1);
   else if (key === "escape") choose({ placing: "", message: "", ring: null });
   else if (Object.keys(MODES)[Number(key) - 1]) enter(Object.keys(MODES)[Number(key) - 1]);
   else return;
   event.preventDefault();
 });
+// Firefox presses a button when Space comes up, whatever became of its going down.
+addEventListener("keyup", (event) => event.key === " " && pointed && event.preventDefault());
 addEventListener("pointerdown", (event) => {
+  pointed = true;
   held = /** @type {Element} */ (event.target);
 });
 for (const end of ["pointerup", "pointercancel", "change"]) {

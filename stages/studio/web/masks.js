@@ -10,6 +10,7 @@ import {
   hint,
   remover,
   row,
+  slider,
   svg,
   toggle,
   wrapped,
@@ -25,6 +26,7 @@ const KINDS = {
   files: "files",
   polygons: "polygons",
 };
+export const MOST_CHOKE = 50;
 const PROMPTS = ["mask", "sam", "prompts"];
 /** The frame at which a range to capture starts. @type {number | null} */
 let start = null;
@@ -35,6 +37,10 @@ let bodyless = "";
 const mask = () => subject().settings.mask ?? {};
 /** @returns {any[]} */
 export const prompts = () => mask().sam?.prompts ?? [];
+/** @returns {number} */
+export const choke = () => subject().settings.layers?.choke ?? 0;
+/** @param {number} pixels */
+export const setChoke = (pixels) => edit("trim the edge", [["layers", "choke"], pixels || null]);
 const tools = () => [...(mask().sam ? ["Select"] : []), "Paint", "Erase"];
 /** @param {any} prompt */
 const isHere = (prompt) => (prompt.frame ?? 0) === subject().frame;
@@ -237,6 +243,9 @@ export const masks = {
           caption("This frame is painted"),
           remover("the paint", () => setter("mask", "replace", label)(null)),
         ),
+      heading("Edge"),
+      slider("Trim, pixels", choke(), [0, MOST_CHOKE], setChoke),
+      hint("Takes a rim of background off the character, in every frame. The clip shows it."),
       ...((footage?.count ?? 1) > 1 ? [...frameControls(), ...captureControls()] : []),
     ];
   },

@@ -27,6 +27,7 @@ function drawn() {
   const verb = player.playing ? "Pause" : "Play";
   if (byId("play").textContent !== verb) byId("play").textContent = verb;
   drawGrips();
+  if (!player.playing && player.time !== ui.moment) choose({ moment: player.time });
 }
 
 /** Whether the clip is made of poses, rather than taken from footage or a file. */
@@ -42,7 +43,6 @@ export function saveKey(label, worked) {
   const clip = chosenClip();
   return editWith(label, async () => {
     const { keys, base, index } = await worked();
-    ui.key = index;
     player.seek(keys[index].at, false);
     return [
       [["clips", clip, "from"], base],
@@ -107,7 +107,7 @@ export function drawPlayback() {
 
 byId("clip").addEventListener("change", () => {
   player.seek(0, true);
-  choose({ clip: byId("clip").value, key: 0 });
+  choose({ clip: byId("clip").value, moment: 0 });
 });
 byId("play").addEventListener("click", togglePlay);
 byId("canvas").addEventListener("click", () => player.seek(player.time, false));

@@ -1,20 +1,46 @@
 // What the review found. Each problem leads to its frame, place, clip and moment.
 
-import { heading, hint, html } from "./dom.js";
+import { button, heading, hint, html, spoken } from "./dom.js";
+import { choke, MOST_CHOKE, setChoke } from "./masks.js";
 import { player } from "./playback.js";
+import { remedy } from "./remedies.js";
 import { choose, show, state, subject, ui } from "./session.js";
 
 /** @type {Record<string, string>} */
 const VERDICTS = { good: "Looks good", check: "Worth a look", broken: "Needs mending" };
-const OF_LAYERS = ["loose", "crack", "branch", "hole", "stump", "edge", "thorn", "thick", "lump"];
 
 /** @param {any} problem */
-function visit({ view, place, clip, time, kind, part }) {
+function visit(problem) {
+  const { view, place, clip, time, part } = problem;
   const frame = Number(view.slice(1));
   if (frame !== ui.frame) show(ui.subject, frame);
   if (clip) player.seek(time ?? 0, false);
-  const mode = OF_LAYERS.includes(kind) ? "Layers" : "Joints";
+  const { mode } = remedy(problem);
   choose({ mode, ring: place, clip: clip ?? ui.clip, layer: part ?? ui.layer });
+}
+
+function trimmer() {
+  const next = Math.min(Math.floor(choke()) + 1, MOST_CHOKE);
+  return button(`Trim the edge by ${next} px`, () => setChoke(next));
+}
+
+/** @param {any} problem @param {number} index */
+function listed(problem, index) {
+  const { mode, text } = remedy(problem);
+  const attributes = { type: "button", class: `problem ${problem.verdict}`, "data-key": index };
+  return [
+    html(
+      "button",
+      { ...attributes, onclick: () => visit(problem) },
+      html("span", {}, problem.sentence),
+    ),
+    html(
+      "div",
+      { class: "remedy" },
+      hint(`In ${mode}, ${text.replaceAll("PART", () => spoken(problem.part ?? "it"))}.`),
+      problem.kind === "fringe" && trimmer(),
+    ),
+  ];
 }
 
 export function reviewPanel() {
@@ -29,17 +55,6 @@ export function reviewPanel() {
   return [
     heading(current ? "Review" : "Review of an earlier build"),
     html("p", { class: review.verdict }, VERDICTS[review.verdict]),
-    ...review.problems.map((problem, index) =>
-      html(
-        "button",
-        {
-          type: "button",
-          class: `problem ${problem.verdict}`,
-          "data-key": index,
-          onclick: () => visit(problem),
-        },
-        html("span", {}, problem.sentence),
-      ),
-    ),
+    ...review.problems.flatMap(listed),
   ];
 }

@@ -9,7 +9,7 @@
  * @typedef {{name: string, frame: number, played: number, label: string, settings: any, rig: Rig | null,
  *   footage: {count: number, width: number, height: number} | null, refusal: string | null,
  *   plan: {chains: Chain[], clips: Record<string, {gait: boolean}>},
- *   layers: {name: string, depth: number}[], review: {verdict: string, problems: any[]} | null,
+ *   layers: {name: string, depth: number, colour: string}[], review: {verdict: string, problems: any[]} | null,
  *   emitted: {view: string} | null, downloads: string[], stamp: string,
  *   track_stamp: string, puppet_stamp: string, emitted_stamp: string}} Subject
  */
@@ -25,10 +25,12 @@ export const ui = {
   mode: "Joints",
   tool: "",
   clip: "walk",
-  brush: 12,
+  /** Its diameter, in frame pixels. */
+  brush: 24,
   layer: "",
   bone: "",
-  key: 0,
+  /** Where the playhead last rested, in seconds. Sliders set their key there. */
+  moment: 0,
   /** The joint that the next click places. */
   placing: "",
   /** The problem's place that is ringed. @type {number[] | null} */
@@ -141,12 +143,22 @@ export function edit(label, ...list) {
   );
 }
 
+/** Names the present run of arrow keys, whose edits are undone together. */
+let nudges = "";
+addEventListener("keydown", ({ key }) => {
+  if (key.startsWith("Arrow")) nudges ||= crypto.randomUUID();
+  else if (key !== "Shift") nudges = "";
+});
+addEventListener("pointerdown", () => {
+  nudges = "";
+});
+
 /** @param {string} label @param {() => Promise<Change[]>} worked once earlier edits are saved */
 export function editWith(label, worked) {
-  const name = ui.subject;
+  const [name, run] = [ui.subject, nudges];
   return inTurn(async () => {
     const changes = (await worked()).map(([place, value]) => [["subjects", name, ...place], value]);
-    return ask("edit", { revision: state.revision, label, changes });
+    return ask("edit", { revision: state.revision, label, changes, run });
   });
 }
 

@@ -96,7 +96,7 @@ function pointOf(event) {
 /** @param {number[]} point */
 function moveCursor(point, shown = false) {
   cursor = point;
-  const r = tool.brush ? ui.brush : shown ? 6 * view.unit : 0;
+  const r = tool.brush ? ui.brush / 2 : shown ? 6 * view.unit : 0;
   for (const [name, value] of Object.entries({ cx: point[0], cy: point[1], r })) {
     byId("cursor").setAttribute(name, value);
   }

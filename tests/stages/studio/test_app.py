@@ -131,6 +131,10 @@ def test_nothing_else_is_served_and_bad_uploads_leave_nothing(studio):
     assert studio.send("/api/picture/frame?subject=..")[0] == 400
     status, body = studio.send("/api/upload/subject?name=../notes.png", b"no picture")
     assert status == 400 and b"archive/notes.png" in body
+    status, body = studio.send("/api/upload/subject?name=notes.txt", b"to do: cow")
+    assert status == 400 and b"notes.txt is not a picture or a video" in body
+    assert b"Drop a picture" in body and b"damaged" not in body
+    assert b"damaged" in studio.send("/api/upload/subject?name=cut.mp4", b"to do: cow")[1]
     status, body = studio.send("/api/upload/subject?name=a.mp4", b"", {"Content-Length": 2 * 10**9})
     assert status == 400 and b"1 GB" in body
     assert [path.name for path in (studio.root / "archive").iterdir()] == ["dog.png"]
@@ -146,7 +150,12 @@ def test_a_dragged_joint_is_saved_played_and_undone(studio, page):
     saved(studio, page)
     assert (studio.root / "pipeline.yaml").read_text("utf-8") == PIPELINE
     rigged(page)
-    page.get_by_role("button", name="nose", exact=True).press("ArrowLeft")
+    for key in ("ArrowLeft", "ArrowLeft", "Control+z", "ArrowLeft"):  # a run is one undo
+        if key == "Control+z":
+            assert saved(studio, page)["overrides"]["f000"]["joints"]["nose"][0] == nose[0] - 2
+        page.get_by_role("button", name="nose", exact=True).press(key)
+        if "overrides" not in saved(studio, page):
+            rigged(page)
     assert saved(studio, page)["overrides"]["f000"]["joints"] == {"nose": [*(nose - (1, 0))]}
 
 
@@ -189,11 +198,31 @@ def test_a_foot_follows_a_pull(studio, page):
 def test_a_clip_is_keyed_and_a_prop_placed(studio, page):
     press(page, "Animate")
     press(page, "New clip")
+    page.wait_for_selector("#clock:text('0.50 s')")
+    page.keyboard.press("Space")  # plays, though the clicked button has the focus
+    page.wait_for_selector("#play:text('Pause')")
+    assert list(saved(studio, page)["clips"]) == ["my_clip"]
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")  # presses Add key
+    assert len(saved(studio, page)["clips"]["my_clip"]["keys"]) == 3
+    for _ in range(2):
+        press(page, "Undo")
+    press(page, "New clip")
+    page.wait_for_selector("#canvas[data-shown*=my_clip]")
+    page.get_by_label("neck", exact=True).fill("20")  # sets a key under the playhead
+    keys = [{"at": 0}, {"at": 0.5, "neck": 20}, {"at": 1, "neck": 0}]
+    assert saved(studio, page)["clips"]["my_clip"]["keys"] == keys
+    press(page, "Undo")
+    saved(studio, page)
+    press(page, "Key 2")
+    page.wait_for_selector("#panel :text('Key 2 of 2')")
     page.get_by_label("neck", exact=True).fill("40")
     assert saved(studio, page)["clips"]["my_clip"]["keys"] == [{"at": 0}, {"at": 1, "neck": 40}]
-    page.get_by_label("Time", exact=True).fill("0.5")
-    page.wait_for_selector("#canvas[data-shown*=neck]")
+    page.wait_for_selector("#canvas[data-shown*='\"neck\":40']")
+    page.locator("#keys").click()  # the ruler's middle
     page.wait_for_selector("#clock:text('0.50 s')")
+    page.wait_for_selector("[data-key=neck][value='20']")
+    assert not page.locator("#keys [aria-pressed=true]").count()
     end = slide(page, "Pull front near", (10, -30))
     page.wait_for_selector("#canvas[data-shown*=lift]")
     box = page.get_by_label("Pull front near").bounding_box()
@@ -250,6 +279,7 @@ def test_a_problem_of_the_review_leads_to_its_place(studio, page):
     page.wait_for_selector(".ring[cx='40'][cy='50']")
     page.wait_for_selector("#clock:text('0.25 s')")
     assert page.input_value("#clip") == "trot"
+    assert page.inner_text(".remedy").startswith("In Layers, erase from hind near")
     assert page.locator("#panel [aria-pressed=true]").first.text_content() == "hind near"
 
 

@@ -221,7 +221,7 @@ def packed(_: Any, pixel: Any) -> Any:
 
 @intrinsic
 def load_pair(_: Any, words: Any, index: Any) -> Any:
-    """Read two pixels of a flat uint32 array, side by side."""
+    """Read two pixels side by side, from any item of an array taken as flat."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = ir.VectorType(ir.IntType(8), 2 * CHANNELS)

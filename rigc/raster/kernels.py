@@ -12,10 +12,12 @@ from ..lanes import (
     CHANNELS,
     alphas,
     channels,
+    halves,
     lanes_of,
     least,
     load_block,
     load_four,
+    load_pair,
     most,
     store_four,
     summed,
@@ -35,7 +37,7 @@ TILE = 4  # texels a side, in the map of where a texture is not blank
 CLIP_ROWS = 8  # samples down each pixel of a clip's edge; across it, coverage is exact
 ZERO, HALF, ONE, BYTE = float32(0), float32(0.5), float32(1), float32(1 / 255)
 COLUMNS = tuple(lane // CHANNELS for lane in range(BLOCK * CHANNELS))
-COLOUR_LANES = (1, 1, 1, 0) * BLOCK
+COLOUR_LANES, PAIR_COLOUR_LANES = (1, 1, 1, 0) * BLOCK, (1, 1, 1, 0) * 2
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
 # For kernels that allocate nothing: numba would count references to their arrays at each pixel.
@@ -150,6 +152,18 @@ def _small_sum(texels: Array, size: Any, box: Any, weighting: Any) -> Any:
 
 
 @inlined
+def _bilinear(texels: Array, width: int, x: Any, y: Any, weighting: Any) -> Any:
+    """The same as `_sum` for a 1 x 1 box, whose top left this is."""
+    left, top = np.floor(x), np.floor(y)
+    at = CHANNELS * (int(y) * width + int(x))
+    upper, lower = load_pair(texels, at), load_pair(texels, at + CHANNELS * width)
+    upper = upper * (alphas(upper) * weighting[0] + weighting[1])
+    lower = lower * (alphas(lower) * weighting[0] + weighting[1])
+    first, second = halves(upper + (lower - upper) * (y - top))
+    return first + (second - first) * (x - left)
+
+
+@inlined
 def _sum(texels: Array, size: Any, box: Any, weighting: Any) -> Any:
     """Add up the texels under a box, by area. For a 1 x 1 box this is bilinear sampling."""
     left, top, right, bottom = box
@@ -200,6 +214,8 @@ def fill_triangles(
     usual = (right - left + bottom - top) / (xs[1] - xs[0] + ys[1] - ys[0])
     straight = lanes_of(COLOUR_LANES) * (0 if premultiplied else 1)
     weighting = straight * BYTE, 1 - straight
+    straight_pair = lanes_of(PAIR_COLOUR_LANES) * (0 if premultiplied else 1)
+    pair_weighting = straight_pair * BYTE, 1 - straight_pair
     light, dark = load_four(tints, 0) * BYTE, load_four(tints, 1) * BYTE
     for index in range(len(triangles)):
         at, corners, area = _corners(points, triangles[index])
@@ -213,10 +229,21 @@ def fill_triangles(
             wide = tall = 1.0
         small, stride = max(wide, tall) <= SMALL, lanes_of((u_across, v_across, u_across, v_across))
         reach = lanes_of((-wide, -tall, wide, tall)) * 0.5
+        # The usual case has a loop of its own, which reads a third as many texels.
+        enlarged = max(wide, tall) == 1 and mode == NORMAL and not nearest
         for y in range(_first_centre(corners[0][1], height), _first_centre(corners[2][1], height)):
             start, stop = _span(corners, y, width)
             u, v = u0 + u_down * y + u_across * start, v0 + v_down * y + v_across * start
             first = lanes_of((u, v, u, v)) + reach
+            if enlarged:
+                for x in range(start, stop):
+                    box = channels(least(most(first + stride * (x - start), low), high))
+                    texel = _bilinear(texels, size[0], box[0], box[1], pair_weighting)
+                    source, pixel = texel * light + alphas(texel) * dark, y * width + x
+                    if coverage.size:
+                        source = source * coverage[uintp(y), uintp(x)]
+                    store_four(canvas, pixel, _blend(NORMAL, source, load_four(canvas, pixel)))
+                continue
             for x in range(start, stop):
                 box = channels(least(most(first + stride * (x - start), low), high))
                 if nearest:
@@ -231,7 +258,7 @@ def fill_triangles(
                 texel = texel * (ONE / ((box[2] - box[0]) * (box[3] - box[1])))
                 source = texel * light + alphas(texel) * dark
                 if coverage.size:
-                    source = source * coverage[y, x]
+                    source = source * coverage[uintp(y), uintp(x)]
                 pixel = y * width + x
                 store_four(canvas, pixel, _blend(mode, source, load_four(canvas, pixel)))
 
@@ -255,6 +282,7 @@ def polygon_coverage(polygon: Array, height: int, width: int) -> Array:
     """Return the share of each pixel inside a simple polygon of either winding."""
     # Each edge adds its sign to all on its right, so only the changes along a row are stored.
     changes = np.zeros((height, width + 2), float32)
+    ends = np.zeros(height, np.intp)  # of each row, the last column in which anything changes
     for index in range(len(polygon)):
         top, bottom, sign = _snapped(polygon, index - 1), _snapped(polygon, index), 1 / CLIP_ROWS
         if not abs(top[0]) + abs(top[1]) + abs(bottom[0]) + abs(bottom[1]) < MAX_COORDINATE:
@@ -266,12 +294,17 @@ def polygon_coverage(polygon: Array, height: int, width: int) -> Array:
             x = min(max(_crossing(top, bottom, (line + 0.5) / CLIP_ROWS), 0.0), width)
             changes[line // CLIP_ROWS, int(x)] += sign * (1 - x % 1)
             changes[line // CLIP_ROWS, int(x) + 1] += sign * (x % 1)
+            if x < width:
+                ends[line // CLIP_ROWS] = max(ends[line // CLIP_ROWS], int(x) + 1)
     coverage = np.empty((height, width), float32)
     for y in range(height):
-        winding = ZERO
-        for x in range(width):
+        winding, stop = ZERO, min(ends[y] + 1, width)
+        for x in range(stop):
             winding += changes[y, x]
             coverage[y, x] = min(abs(winding), ONE)
+        rest, share = coverage[y, stop:], min(abs(winding), ONE)
+        for x in range(len(rest)):
+            rest[x] = share
     return coverage
 
 

@@ -10,7 +10,7 @@ from ..geometry.arrays import Floats
 UP = np.array([0.0, 1, 0])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pinhole:
     position: Floats  # (3,)
     right: Floats  # (3,) level, of length 1

@@ -14,7 +14,8 @@ from .frames import Frame, Painter
 from .settings import Format, RenderSettings
 
 # A constant quantiser needs no look-ahead, which would be most of the encoder's time and memory.
-QUALITY = (20, "ultrafast", "qp=20:ipratio=1.7:deblock=1:8x8dct=1")
+# At this one, deblocking would only smooth away grain, and is a third of the time to decode.
+QUALITY = (20, "ultrafast", "qp=20:ipratio=1.7")
 DRAFT_QUALITY = (26, "ultrafast", "")
 
 

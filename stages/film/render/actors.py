@@ -1,5 +1,6 @@
 """An actor in the scene: its light, its shadow, and how much of it can be seen."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import cv2
@@ -27,6 +28,26 @@ FOOTPRINTS = ((0.06, 0.04, 0.35, 0.6),)  # all that is left of them beside a cas
 LOWEST_VIEW = 0.12  # the floor's foreshortening, at most: a level camera still sees a shadow
 
 
+class ActorPlane:
+    """How the plane that an actor stands in is seen. It lasts until the actor or camera moves."""
+
+    def __init__(self, camera: Pinhole, spot: Sequence[float], axis: Sequence[float]) -> None:
+        self.spot = np.array(spot)
+        to_pixels = camera.affine(self.spot, np.array(axis), UP)
+        # An actor seen edge-on has only a pseudo-inverse.
+        from_pixels = np.linalg.pinv(np.vstack([to_pixels, (0, 0, 1)]))
+        self.to_space = np.array([axis, UP, self.spot]).T @ from_pixels
+        self.depth = camera.matrix[2] @ self.to_space - [0, 0, camera.matrix[2] @ camera.position]
+        self.metre = float(np.hypot(*to_pixels[:, 1]))  # in pixels
+        receding = abs(camera.affine(self.spot, camera.away, UP)[1, 0])
+        self.flattening = max(receding / max(self.metre, 1e-9), LOWEST_VIEW)
+        self.facing = -camera.away
+        self.distance = float(camera.depth(self.spot))
+
+
+_plane_of = lru_cache(maxsize=64)(ActorPlane)
+
+
 class DrawnActor:
     """An actor's cut-out, standing at its mark."""
 
@@ -37,20 +58,13 @@ class DrawnActor:
         self.mark, self.cutout, self.area = mark, cutout, cutout.area
         self.filled = np.zeros((0, 2), np.intp)  # rows and columns of some pixels that it fills
         self.behind = np.zeros((0, 4), np.uint8)  # the set's colours there
-        self._spot, self._axis = np.array(mark.spot), np.array(mark.axis)
-        to_pixels = camera.affine(self._spot, self._axis, UP)
-        self._to_space = np.array([self._axis, UP, self._spot]).T @ _inverse(*to_pixels.flat)
-        self._depth = camera.matrix[2] @ self._to_space - [0, 0, camera.matrix[2] @ camera.position]
-        self._metre = float(np.hypot(*to_pixels[:, 1]))  # in pixels
-        receding = abs(camera.affine(self._spot, camera.away, UP)[1, 0])
-        self._flattening = max(receding / max(self._metre, 1e-9), LOWEST_VIEW)
-        self._facing = -camera.away
-        self.distance = float(camera.depth(self._spot))
+        self._plane = _plane_of(camera, tuple(mark.spot), tuple(mark.axis))
+        self.distance = self._plane.distance
 
     def lay_shadow(self, pixels: Picture, setting: DrawnSet, *, casts: bool = False) -> None:
-        alpha, step = self.cutout.outline, self.cutout.step
+        alpha, step, plane = self.cutout.outline, self.cutout.step, self._plane
         girth = self.area / max(self.cutout.shape)  # how thick the body is, in pixels
-        per_x, per_y, rest = self._to_space[1] * self._metre / girth  # height above the floor
+        per_x, per_y, rest = plane.to_space[1] * plane.metre / girth  # height above the floor
         if not self.mark.shadow or abs(per_y) < 1e-9:
             return
         xs = self.cutout.x + step * np.arange(alpha.shape[1], dtype=np.float32)
@@ -69,7 +83,7 @@ class DrawnActor:
             darkness = np.interp(columns / step, np.arange(len(soft)), soft)
             left = self.cutout.x - step * margin
             ground = -(per_x * (columns + left) + rest) / per_y
-            depths = self._depth[0] * (columns + left) + self._depth[1] * ground + self._depth[2]
+            depths = plane.depth[0] * (columns + left) + plane.depth[1] * ground + plane.depth[2]
             darkness *= strength * self.mark.shadow * self.mark.opacity
             lay_shadow(
                 packed,
@@ -78,14 +92,14 @@ class DrawnActor:
                 ground,
                 depths,
                 darkness,
-                reach * girth * self._flattening,
+                reach * girth * plane.flattening,
             )
 
     def lay(self, pixels: Picture, setting: DrawnSet, scenery: LitSet) -> float:
         """Return the area that is left in sight, in pixels, and set `filled`."""
         cutout, mark = self.cutout, self.mark
         light = cv2.resize(self._light(scenery), (LIGHT_POINTS, cutout.shape[0]))
-        side = 2 * round(RIM_WIDTH * min(self._metre * mark.height, len(pixels)) / 2) + 3
+        side = 2 * round(RIM_WIDTH * min(self._plane.metre * mark.height, len(pixels)) / 2) + 3
         down, across = (length // PROBES_A_SIDE + 1 for length in cutout.shape)
         seen, inside, filled = 0.0, np.zeros((0, 0), np.float32), []
         spread = self._dressing.margin if self._dressing else 0
@@ -103,7 +117,7 @@ class DrawnActor:
                 setting.veil,
                 strip,
                 (layer.x, top),
-                self._depth,
+                self._plane.depth,
                 light[top - cutout.y :],
                 inside,
                 RIM_STRENGTH * mark.silhouette,
@@ -116,14 +130,10 @@ class DrawnActor:
     def _light(self, scenery: LitSet) -> Floats:
         rows, columns = self.cutout.shape
         in_picture = LIGHT_GRID * (columns, rows, 0) + (self.cutout.x, self.cutout.y, 1)
-        points = in_picture @ self._to_space.T
-        points[:, 1] = points[:, 1].clip(self._spot[1] + 0.1 * self.mark.height)
-        light = scenery.light_among(points, self._facing).reshape(LIGHT_POINTS, LIGHT_POINTS, 4)
+        points = in_picture @ self._plane.to_space.T
+        points[:, 1] = points[:, 1].clip(self._plane.spot[1] + 0.1 * self.mark.height)
+        light = scenery.light_among(points, self._plane.facing).reshape(
+            LIGHT_POINTS, LIGHT_POINTS, 4
+        )
         # A body is thick, so no shadow's edge crosses it sharply.
         return cv2.GaussianBlur(light, (3, 3), 0) * np.float32(1 - self.mark.silhouette)
-
-
-@lru_cache(maxsize=64)
-def _inverse(*affine: float) -> Floats:
-    """Of a (2, 3) map, as (3, 3). An actor seen edge-on has only a pseudo-inverse."""
-    return np.linalg.pinv(np.reshape([*affine, 0, 0, 1], (3, 3)))

@@ -1,5 +1,7 @@
 """From a drawn frame to video: the vignette, the grain and the fades."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +24,8 @@ class Developer:
         x, y = (np.linspace(-1, 1, side, dtype=np.float32) for side in (width, height))
         self._spreads = x * x / 2, y * y / 2
         self._planes = np.empty((height * 3 // 2, width), np.uint8)
-        sheet = (width + GRAIN_TRAVEL, height + GRAIN_TRAVEL)
-        self._grain = np.zeros(sheet[::-1], np.int8)
-        if settings.look.grain and not settings.format.draft:
-            coarse = [int(side / GRAIN_SIZE) for side in sheet[::-1]]
-            noise = np.random.default_rng(0).standard_normal(coarse, np.float32)
-            noise *= GRAIN_DEPTH * settings.look.grain
-            fine = cv2.resize(noise.round(out=noise).astype(np.int16), sheet)
-            self._grain = fine.clip(-127, 127, out=fine).astype(np.int8)
+        grain = 0 if settings.format.draft else settings.look.grain
+        self._grain = _grain_sheet(width + GRAIN_TRAVEL, height + GRAIN_TRAVEL, grain)
 
     def exposure(self, frame: int) -> float:
         look, fps, last = self._settings.look, self._settings.format.fps, self._settings.last_frame
@@ -49,3 +45,14 @@ class Developer:
         packed = pixels.view(np.uint32)[..., 0]
         to_yuv(packed, self._spreads, vignette, float(exposure), self._grain, (x, y), self._planes)
         return self._planes
+
+
+@lru_cache(maxsize=1)
+def _grain_sheet(width: int, height: int, amount: float) -> NDArray[np.int8]:
+    if not amount:
+        return np.zeros((height, width), np.int8)
+    coarse = [int(side / GRAIN_SIZE) for side in (height, width)]
+    noise = np.random.default_rng(0).standard_normal(coarse, np.float32)
+    noise *= GRAIN_DEPTH * amount
+    fine = cv2.resize(noise.round(out=noise).astype(np.int16), (width, height))
+    return fine.clip(-127, 127, out=fine).astype(np.int8)

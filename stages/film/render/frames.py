@@ -30,8 +30,8 @@ LUMA = np.array([0.18259, 0.61423, 0.06201, 0])
 class Frame:
     number: int
     planes: NDArray[np.uint8]  # valid until the next frame is drawn
-    # By shot, for each actor on stage: its area, the area in sight, and probes of
-    # [x, y, luma, luma behind]. None under the end card.
+    # By shot, for each actor on stage: its area, the area in sight, and probes as
+    # four lists: x, y, luma and luma behind. None under the end card.
     sightings: dict[str, dict[str, dict[str, Any]]] | None
 
 
@@ -162,4 +162,4 @@ class Painter:
         bare = self._grader.colour(self._grader.tone(figure.behind[None]))
         change = (drawn[0] @ LUMA - bare[0] @ LUMA) * dict(shots)[shot]
         behind = planes[ys, xs] - change * self._developer.gain(frame, xs, ys)
-        return np.column_stack([xs, ys, planes[ys, xs], behind]).round().astype(int).tolist()
+        return np.array([xs, ys, planes[ys, xs], behind]).round().astype(int).tolist()

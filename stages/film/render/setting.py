@@ -35,8 +35,7 @@ class DrawnSet:
 
     def draw(self, backdrop: Picture, scenery: LitSet, camera: Pinhole, bloom: float) -> None:
         self.pixels[:] = backdrop
-        self.cover.fill(0)
-        self.veil.fill(0)
+        _clear(self.cover, self.veil)
         for top in range(0, len(self.pixels), len(self._nearness)):
             self._draw_band(top, scenery, camera)
             if self.cover.size > LARGE:
@@ -48,7 +47,7 @@ class DrawnSet:
         rows = np.s_[top : top + len(self._nearness)]
         packed = self.pixels[rows].view(np.uint32)[..., 0]
         nearness, count = self._nearness[: len(packed)], 0
-        nearness.fill(0)
+        _clear(nearness)
         matrix = np.array([[1, 0, 0], [0, 1, -top], [0, 0, 1]]) @ camera.matrix
         seen = _in_sight(scenery.faces, camera.position, matrix, packed.shape)
         for index, to_face, edges, box in seen:
@@ -82,6 +81,11 @@ class DrawnSet:
         haze = cv2.convertScaleAbs(glow * (1 - small / 255), alpha=amount)
         rows = cv2.resize(haze, (width, BLOOM_ROWS))
         add_stretched(self.pixels.reshape(height, -1), rows.reshape(BLOOM_ROWS, -1))
+
+
+def _clear(*arrays: np.ndarray) -> None:
+    for array in arrays:
+        array.view(np.uint8).fill(0)  # as bytes, NumPy does it several times as fast
 
 
 def _in_sight(

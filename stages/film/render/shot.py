@@ -1,6 +1,7 @@
 """Draw one shot's frames within a segment: its backdrop, its set and its actors."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -22,6 +23,9 @@ from .cutout import Cutter
 from .screens import screen_pictures
 from .setting import DrawnSet
 from .settings import Excerpt, Format
+
+# A camera that has not moved stays the same object, by which actors' planes are kept.
+_aimed = lru_cache(maxsize=2)(Pinhole.aimed)
 
 
 class ShotPainter:
@@ -64,7 +68,7 @@ class ShotPainter:
             self._scenery.show(piece, next(islice(pictures, index - self._passed, None)))
         self._passed = index + 1
         size = (form.size[0] * form.scale, form.size[1] * form.scale)
-        camera = Pinhole.aimed(moment.camera, size)
+        camera = _aimed(tuple(moment.camera), size)
         if self._place:
             self._place.look(camera)
         self._restore_setting(moment, camera, *backdrop)

@@ -58,6 +58,8 @@ class LitSet:
             powers = self._colours * [[levels[name]] for name in self.settings.lights]
             self._powers = powers.astype(np.float32)
             self._lights: dict[int, NDArray[np.float32]] = {}
+        if (states, levels) != self._arranged:
+            self._among: dict[bytes, NDArray[np.float32]] = {}
         self._arranged = (states, levels)
 
     def show(self, piece: str, picture: Picture) -> None:
@@ -94,11 +96,13 @@ class LitSet:
 
     def light_among(self, points: Floats, normal: Floats) -> NDArray[np.float32]:
         """(k, 4) on a rounded body at these points."""
-        normals = np.tile(normal, (len(points), 1))
-        amounts = [
-            each.shine(points, normals, self._blocks, BODY_WRAP)[0] for each in self._sources
-        ]
-        return _exposed(self._powers.T @ amounts, BODY_RANGE)
+        if (key := points.tobytes() + normal.tobytes()) not in self._among:
+            normals = np.tile(normal, (len(points), 1))
+            amounts = [
+                each.shine(points, normals, self._blocks, BODY_WRAP)[0] for each in self._sources
+            ]
+            self._among[key] = _exposed(self._powers.T @ amounts, BODY_RANGE)
+        return self._among[key]
 
     def _move(self, motions: dict[str, Floats]) -> None:
         self._motions = {

@@ -1,6 +1,7 @@
 """Join the segments and the sound, then measure the film that came out."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +26,10 @@ def write_film(job: Job[TraceSettings]) -> None:
     settings, film = job.settings, job.output("film")
     sound = job.input("sound") if settings.sounds else None
     join_segments(job.input_list("videos"), film, settings.format.fps, sound)
-    trace = measure_picture(film, job.input_list("cues"), job.input_list("sightings"), settings)
-    trace["sound"] = measure_sound(film, job.input("sound cues")) if sound else None
+    with ThreadPoolExecutor(1) as pool:
+        heard = pool.submit(measure_sound, film, job.input("sound cues")) if sound else None
+        trace = measure_picture(film, job.input_list("cues"), job.input_list("sightings"), settings)
+        trace["sound"] = heard.result() if heard else None
     write_json(job.output("trace"), trace)
     write_json(job.output("assets"), list_assets(settings, job.input_list("roles")))
     for gap in trace["absent"]:

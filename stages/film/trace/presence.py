@@ -57,7 +57,7 @@ def _why_absent(seen: dict[str, Any] | None, luma: NDArray[np.uint8]) -> str | N
         return "the set hides it"
     if not seen["probes"]:
         return None
-    xs, ys, drawn, behind = np.transpose(seen["probes"])
+    xs, ys, drawn, behind = np.array(seen["probes"], int)
     telling = np.abs(drawn - behind) >= FAINT
     decoded = luma[ys, xs].astype(int)
     if np.abs(decoded - behind)[telling].sum() < np.abs(decoded - drawn)[telling].sum():

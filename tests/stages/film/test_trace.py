@@ -37,7 +37,7 @@ def test_an_onset_is_when_it_was_drawn_and_not_when_it_was_scored(drawn_at, erro
 
 def test_jumps_and_absences_are_reported():
     def seen(area=100, in_sight=100):
-        return {"dog": {"area": area, "in_sight": in_sight, "probes": [[0, 0, 200, 50]]}}
+        return {"dog": {"area": area, "in_sight": in_sight, "probes": [[0], [0], [200], [50]]}}
 
     frames = [
         ("f000", seen(), 200),

@@ -62,6 +62,14 @@ def stand(setting, scenery, z, **look):
     return pixels, figure.lay(pixels, setting, scenery) / figure.area
 
 
+def test_the_light_on_an_actor_at_rest_follows_a_light_that_dims(stage):
+    _, scenery = stage({"floor": FLOOR})
+    points, facing = np.array([[0.0, 1, 0]]), np.array([0.0, 0, -1])
+    before = scenery.light_among(points, facing)
+    scenery.arrange({}, dict.fromkeys(DAY, 0.2))
+    assert (scenery.light_among(points, facing) < 0.6 * before)[:, :3].all()
+
+
 def test_a_plane_is_where_the_pinhole_puts_it(stage):
     setting, _ = stage({"wall": flat("#f00", plane=[[-2, 0, 0], [2, 2, 0]])})
     rows, columns = np.nonzero(setting.pixels[..., 0] == 255)

@@ -4,12 +4,13 @@ from itertools import chain
 from typing import Any
 
 from ..model.anatomy import Anatomy
-from ..plumbing.files import read_json, write_json, write_png
+from ..plumbing.files import read_json, read_png, write_json, write_png
 from ..plumbing.paths import frame_label
 from ..plumbing.step import Job
 from .advice import describe_problem
 from .doubts import doubtful_joints, missing_limbs
 from .findings import GOOD, Finding
+from .fringe import fringe
 from .judge import clips_to_play, findings_of, problems_among, views_to_judge
 from .playback import Instant, Playback
 from .rest import Rest
@@ -23,12 +24,14 @@ _SAMPLES = 7
 def write_review(job: Job[ReviewSettings]) -> None:
     settings, playback = job.settings, Playback(job.input("skeleton"))
     handles = dict(zip(map(frame_label, settings.frames), job.input_list("handles"), strict=True))
+    pictures = dict(zip(handles, job.input_list("pictures"), strict=True))
     rests, doubts = {}, list[Finding]()
     for view in views_to_judge(playback):
         anatomy = Anatomy.from_json(read_json(handles[view]))
         rest = rests[view] = Rest(playback, view, anatomy.plan)
         doubts += missing_limbs(rest, _excused(anatomy, view, settings))
         doubts += doubtful_joints(rest, anatomy)
+        doubts += fringe(rest, read_png(pictures[view], "RGBA"))
     found = problems_among(chain(findings_of(rests, settings.fits), doubts))
     problems = [describe_problem(each, rests[each.moment.view], settings) for each in found]
     verdict = found[0].verdict if found else GOOD

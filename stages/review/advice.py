@@ -18,6 +18,9 @@ _SENTENCES = {
     "knob": "{part} swells on its way down, as if a scrap of another part were stuck to it",
     "lump": "the lower part of {part} spreads far from its bones, as if it carried something",
     "edge": "much of the outline was hidden in the picture and is a guess, most of all on {part}",
+    "thorn": "sharp scraps stick out where the parts were cut, most of all on {part}",
+    "painted": "{size:.0%} of what shows was hidden in the picture, most of all on {part}",
+    "fringe": "{size:.0%} of the outline has the colour of the old background",
     "short": "{part} is much shorter than {other}, so the walk limps",
     "stump": "a leg or a stump hangs from the body and does not move",
     "gap": "part of {part} is not drawn: its bones cross empty space",
@@ -28,7 +31,7 @@ _SENTENCES = {
     "facing": "facing {other} is a guess, and the wrong one walks backwards",
 }
 _REGION = "outline what belongs to {limb} in {at}.layers.{limb}.region"
-_JOINTS = "check {joints} in proof/index.html, and place any that is wrong under {at}.joints"
+_JOINTS = "check {joints} in the studio, and drag any that is wrong, or place it under {at}.joints"
 _SECOND_LEG = "if it is a second leg, place {twin_tip} on its foot under {at}.joints; or " + _REGION
 _FIXES = {
     "smear": _JOINTS + ". If it takes something else with it, " + _REGION,
@@ -42,6 +45,10 @@ _FIXES = {
     "knob": _REGION,
     "lump": _JOINTS + ". If they are right, " + _REGION,
     "edge": "if it looks rough, " + _REGION + ", or repaint it in {at}.layers.{part}.image",
+    "thorn": _REGION + ", or erase them in a copy named in {at}.layers.{part}.image",
+    "painted": "if it looks flat, repaint a copy of {folder}/layers/{part}.png, and name that in "
+    "{at}.layers.{part}.image",
+    "fringe": "set subjects.{subject}.layers.choke to 1 or 2, or tighten the mask",
     "short": _JOINTS + ". If the picture hides its foot, paint it in {at}.layers.{limb}.image",
     "stump": "place the foot of the leg that it belongs to ({feet}) under {at}.joints; or "
     + _REGION,
@@ -49,7 +56,7 @@ _FIXES = {
     "float": _JOINTS,
     "sink": _JOINTS,
     "missing": "place {tip} under {at}.joints, or list {part} under {at}.absent if it has none",
-    "doubt": "look at {other} in proof/index.html, and place it under {at}.joints",
+    "doubt": "drag {other} in the studio if it is wrong, or place it under {at}.joints",
     "facing": "set {at}.facing to left, right or front",
 }
 _OF_THE_MOTION = ("smear", "fold", "float", "sink")
@@ -106,5 +113,6 @@ def _words(finding: Finding, rest: Rest, subject: str) -> dict[str, Any]:
         "joints": f"{chain.joints[0]} to {chain.tip}",
         "feet": ", ".join(leg.tip for leg in rest.plan.with_role("leg")),
         "at": f"subjects.{subject}.overrides.{rest.view}",
+        "subject": subject,
         "folder": f"build/{subject}/{rest.view}",
     }

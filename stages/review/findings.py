@@ -18,11 +18,14 @@ LIMITS = {
     "loose": (0.002, 0.02),
     "fold": (0.006, 0.04),
     "crack": (0.002, 0.02),
+    "painted": (0.08, NEVER),
+    "fringe": (0.15, NEVER),  # of the outline
     "branch": (0.03, 0.15),  # of the body's height
     "hole": (0.04, 0.10),
     "stump": (0.13, 0.22),
     "gap": (0.05, 0.15),
     "edge": (0.85, NEVER),
+    "thorn": (0.1, NEVER),
     "float": (0.10, 0.25),
     "sink": (0.04, 0.12),
     "thick": (1.6, NEVER),  # times another leg's width

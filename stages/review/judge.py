@@ -6,7 +6,7 @@ from typing import Any
 
 from ..model.motion import FOOTSTEP
 from ..spine.settings import FLIP_BOOK
-from .edges import cut_edges
+from .edges import uncovered
 from .feet import feet
 from .findings import GOOD, VERDICTS, Finding
 from .limbs import limb_faults
@@ -42,7 +42,7 @@ def findings_of(rests: Mapping[str, Rest], captured: Container[str] = ()) -> Ite
             walks = any(event == FOOTSTEP for _, event in playback.skeleton.events(name))
             yield from feet(rest, shots, walks, min(allowance, 2))
         if unshown.pop(rest.view, None):
-            yield from cut_edges(rest, shots)
+            yield from uncovered(rest, shots)
             yield from (at_its_plainest(fault, shots) for fault in limb_faults(rest))
     for rest in unshown.values():
         yield from limb_faults(rest)

@@ -19,6 +19,7 @@ def steps(project: Project) -> Iterator[Step]:
                 "skeleton": skeleton_folder(name),
                 "validated": subject.folder / "validate.json",
                 "handles": [view.handles_path for view in subject.views],
+                "pictures": [view.picture_path for view in subject.views],
             },
             settings=ReviewSettings(
                 subject=name,

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 SIZE, GROUND, HEIGHT = 240, 200, 150
 LEGS = {"hind_far": 85, "front_far": 150, "hind_near": 60, "front_near": 175}  # the x of each
 HIP, SHOULDER, NOSE, LEG_TOP = (55, 85), (180, 85), (225, 60), 100
+GRASS = "green"
 
 
 class Toy:
@@ -39,7 +40,7 @@ class Toy:
         self.keys.setdefault(f"f000/{_bone(slot)}", {})[timeline] = keys
 
     def write(self, folder):
-        """Write spine/ and handles.json."""
+        """Write spine/, handles.json and frame.png."""
         spine = folder / "spine"
         spine.mkdir(parents=True)
         pages = []
@@ -47,6 +48,10 @@ class Toy:
             image.save(spine / f"{slot}.png")
             size = f"{SIZE}, {SIZE}"
             pages.append(f"{slot}.png\nsize: {size}\nf000/{slot}\nbounds: 0, 0, {size}\n")
+        frame = Image.new("RGBA", (SIZE, SIZE), GRASS)
+        for image in self.images.values():
+            frame.alpha_composite(image)
+        frame.save(folder / "frame.png")
         (spine / "skeleton.atlas").write_text("\n".join(pages))
         (spine / "skeleton.json").write_text(json.dumps(self._skeleton()))
         view = {"height": HEIGHT, "to_frame": [[1, 0, 0], [0, -1, GROUND]]}

@@ -94,7 +94,7 @@ def _peeled_off(easel: Easel, trunk: Mask, room: Mask, radius: float) -> Mask:
     if not corners.any():
         return trunk
     rows, columns = nearest(centres)
-    places = np.column_stack([columns[corners], rows[corners]])
+    places = np.column_stack([columns[corners], rows[corners]]).astype(float)
     rounds = discs(easel.shape, places, np.full(len(places), radius + 1))
     return trunk | (closed(trunk | rounds, 4 * radius) & room & grown(rounds, 2 * radius))
 
@@ -150,7 +150,7 @@ def _slim(easel: Easel, leg: Limb, radii: Floats, seen: Mask, trunk: Mask) -> Ma
     core = discs(seen.shape, centres, tapered(radii, length_of(centres), _HIDDEN_TAPER))
     near = grown(closed(seen | core, 4 * leg.slender) & grown(seen | core, leg.slender / 2), 2)
     # It does not reach round a gap, such as that between two legs.
-    points = np.argwhere(near)[:, ::-1]
+    points = np.argwhere(near)[:, ::-1].astype(float)
     middles = centres[KDTree(centres).query(points)[1]]
     rays = lerp(points[:, None], middles[:, None], np.linspace(0, 1, 12)[:, None])
     near[near] = sample(easel.inside, rays.swapaxes(0, 1)).min(axis=0) > 0

@@ -88,7 +88,7 @@ def _down_to_crotches(
         between = joined_to(between, grown(core, _SEARCH * barrel.radius))
         if between.any():
             flesh = between | (core & grown(between, barrel.radius))
-            found |= hull(easel.shape, np.argwhere(flesh)[:, ::-1]) & easel.solid
+            found |= hull(easel.shape, np.argwhere(flesh)[:, ::-1].astype(float)) & easel.solid
     return found
 
 

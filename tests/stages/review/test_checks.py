@@ -14,15 +14,17 @@ from foundrig.review.findings import LIMITS
 from foundrig.review.judge import frame_count
 from foundrig.review.settings import ReviewSettings
 
-from tests.toy import GROUND, LEGS, Toy
+from tests.toy import GRASS, GROUND, LEGS, Toy
 
 CLEAR = (0, 0, 0, 0)
+UNTOUCHED = SubjectSettings.model_validate({"source": "rex.png"})
 STILL = {"x": 0, "y": 0}
 
 
 def review(toy, folder, **options):
     settings = {"frames": (0,), "fits": (), "keyed": (), "absent": {}, "complete_legs": True}
     inputs = {"skeleton": toy.write(folder), "handles": [folder / "handles.json"]}
+    inputs["pictures"] = [folder / "frame.png"]
     outputs = {"review": folder / "review.json", "sheet": folder / "review.png"}
     job = Job(ReviewSettings(subject="rex", **settings | options), inputs, outputs, folder)
     write_review(job)
@@ -51,6 +53,11 @@ def cut_apart(toy):
         toy.key(
             leg, "rotate", {"value": {"hind_near": -35, "front_near": 35}.get(leg, 0)}, {"value": 0}
         )
+
+
+def fringe(toy):
+    toy.pen("body").rounded_rectangle((35, 50, 200, 120), 30, outline=GRASS, width=2)
+    toy.pen("body").rectangle((65, 60, 170, 120), "brown")
 
 
 def short(toy):
@@ -114,6 +121,7 @@ BREAKAGES = {
         (205, 194),
     ),
     "edge": (cut_apart, "hind_near", (73, 160)),
+    "fringe": (fringe, "body", (110, 50)),
     "short": (short, "front_far", (150, 154)),
     "missing": (lambda toy: without(toy, "hind_far"), "hind_far", (55, 85)),
     "doubt": (
@@ -148,6 +156,7 @@ def test_each_fault_is_found_placed_ringed_and_given_a_real_fix(tmp_path, kind):
 
     keys = [word.rstrip(".,;") for word in problem["fix"].split() if word.startswith("subjects.")]
     values = {"joints": {}, "absent": [], "facing": "left", "region": "a.png", "image": "a.png"}
+    values["choke"] = 2
     assert keys
     for key in keys:
         _, subject, *names = key.split(".")
@@ -155,7 +164,7 @@ def test_each_fault_is_found_placed_ringed_and_given_a_real_fix(tmp_path, kind):
         for name in reversed(names):
             settings = {name: settings}
         assert subject == "rex"
-        assert SubjectSettings.model_validate({"source": "rex.png", **settings}).overrides[0]
+        assert SubjectSettings.model_validate({"source": "rex.png", **settings}) != UNTOUCHED
 
 
 def test_a_fault_of_shape_is_shown_in_the_gait(tmp_path):

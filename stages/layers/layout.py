@@ -55,7 +55,8 @@ def lay_out(
     named = {limb.name: limb for limb in [*limbs, *(_as_given(m, regions, depths) for m in made)]}
     for name, far in named.items():
         near = named.get(far.chain.plan.twin or "")
-        if near and near.depth > far.depth and name not in regions:
+        # What shows beside an arm is nearly always the body.
+        if near and near.depth > far.depth and name not in regions and not far.is_made_arm:
             named[name] = beside_twin(easel, far, near, spare)
     limbs = list(named.values())
     trunk = trunk_shape(easel, barrel, limbs, bones, garment | regions.get(TRUNK_LAYER, none))

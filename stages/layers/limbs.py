@@ -54,6 +54,10 @@ class Limb:
         return self.chain.name
 
     @property
+    def is_made_arm(self) -> bool:
+        return self.chain.made and self.chain.role == "arm"
+
+    @property
     def top(self) -> float:
         """The radius round its first joint."""
         return float(self.ribbon.radii[ALONG < 0.1].mean())

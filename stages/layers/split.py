@@ -8,6 +8,7 @@ import numpy as np
 from ..geometry.arrays import Mask
 from ..model.plan import TRUNK_LAYER
 from .easel import Easel
+from .hands import fingers, round_hand
 from .ink import find_ink
 from .limbs import Limb
 from .regions import NOBODY, Labels, blurred, discs, grown, strokes, union
@@ -50,15 +51,19 @@ def split_subject(
     band = max(_BAND * float(np.median([limb.slender for limb in limbs])), 1.5)
     fixed = union(easel.shape, given.values())
     seeds = _seeds(easel, {i: s & ~fixed for i, s in enumerate(shapes) if i not in given}, band)
+    hands = {}
     for index, limb in enumerate(order):
         if limb and limb.chain.role == "arm" and limb.depth > 0:
-            seeds[_round_hand(easel, limb) & (seeds < index)] = NOBODY
+            reach = round_hand(easel, limb) & (seeds < index)
+            seeds[reach] = NOBODY
+            hands[index] = fingers(easel, limb, reach & ~fixed)
         if limb and limb.chain.role == "tail" and limb.depth > 0:
             seeds[_beside_tail(easel, limb, shapes[:index]) & (seeds == index)] = NOBODY
     labels = _smoothed(walk_labels(easel, seeds, easel.solid & ~fixed), band)
     free = {index: limb for index, limb in enumerate(order) if limb and index not in given}
     if TRUNK_LAYER not in regions:
-        shed_stumps(labels, order.index(None), trunk, free)
+        takers = {index: limb for index, limb in free.items() if not limb.is_made_arm}
+        shed_stumps(labels, order.index(None), trunk, takers)
     if ink := find_ink(easel):
         labels = ink.with_lines_in_front(labels, [_top(easel, limb) for limb in order])
     for index, region in given.items():
@@ -72,6 +77,8 @@ def split_subject(
             shed_barbs(labels, index, limb, fixed)
         whole = whole_shape(labels, index, shapes[index], band)
         give_away(labels, (labels == index) & ~whole, fixed)
+    for index in hands.keys() & free.keys():
+        labels[hands[index]] = index
     body = order.index(None)
     if body not in given:
         shapes[body] = round_trunk(labels, body, whole_shape(labels, body, trunk, band), fixed)
@@ -109,15 +116,6 @@ def _smoothed(labels: Labels, sigma: float) -> Labels:
     """Return each pixel's commonest label nearby."""
     votes = [blurred(labels == index, sigma) for index in range(max(labels.max(), 0) + 1)]
     return np.where(labels == NOBODY, NOBODY, np.argmax(votes, axis=0)).astype(np.int8)
-
-
-def _round_hand(easel: Easel, arm: Limb) -> Mask:
-    """Fingers spread past a ribbon's end, so only the picture's edges can say where they stop."""
-    centres = arm.ribbon.centres
-    ahead = (centres[-1] - centres[-8]) / max(np.hypot(*(centres[-1] - centres[-8])), 1e-6)
-    return discs(
-        easel.shape, centres[-1:] + 1.5 * arm.slender * ahead, np.array([2.9 * arm.slender])
-    )
 
 
 def _beside_tail(easel: Easel, tail: Limb, behind: Sequence[Mask]) -> Mask:

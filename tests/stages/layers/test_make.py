@@ -273,3 +273,13 @@ def test_a_wing_keeps_the_feathers_behind_its_bones():
     drawn.joints["nose"] = (342, 204)
     drawn.picture[..., :3] = COAT
     assert not opaque(layers_of(drawn)["body"])[:165].any()
+
+
+def test_fingers_on_a_dress_go_with_the_arm_and_a_made_arm_takes_nothing():
+    drawn = woman()
+    drawn.stroke([(213, 180), (208, 194)], 5, SKIN)
+    drawn.stroke([(215, 180), (220, 193)], 5, SKIN)
+    drawn.roles["arm_far"] = "merged"
+    layers = layers_of(drawn)
+    assert share_of(layers["body"], SKIN, slice(95, None)) == 0
+    assert not layers["arm_far"].seen.any()

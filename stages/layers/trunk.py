@@ -50,6 +50,7 @@ def trunk_shape(
     sockets *= [limb.chain.role != "tail" for limb in limbs]
     core = (barrel.region | discs(easel.shape, tops, sockets) | certain) & solid
     certain = certain | _down_to_crotches(easel, barrel, limbs, core, covered)
+    certain |= _beyond_arms(easel, barrel, limbs, covered)
     core |= certain & solid
     anchor = core | bones
 
@@ -89,6 +90,22 @@ def _down_to_crotches(
         if between.any():
             flesh = between | (core & grown(between, barrel.radius))
             found |= hull(easel.shape, np.argwhere(flesh)[:, ::-1].astype(float)) & easel.solid
+    return found
+
+
+def _beyond_arms(easel: Easel, barrel: Barrel, limbs: Sequence[Limb], covered: Mask) -> Mask:
+    """Return what shows past an arm that hangs across the trunk, with the trunk behind the arm."""
+    found = np.zeros(easel.shape, bool)
+    for arm in (limb for limb in limbs if limb.chain.role == "arm" and limb.depth > 0):
+        upper = arm.ribbon.centres[ALONG < 0.5]
+        if np.mean(sample(barrel.region.astype(np.float32), upper) > 0.5) < 0.5:
+            continue
+        beside = discs(easel.shape, upper, np.full(len(upper), arm.top + arm.slender))
+        beyond = easel.solid & ~covered & grown(barrel.region, barrel.radius) & ~barrel.region
+        beyond = joined_to(beyond, opened(beyond, _NARROWEST * arm.slender) & beside)
+        if beyond.any():
+            bridged = closed(beyond | barrel.region, _BRIDGE * barrel.radius)
+            found |= beyond | (bridged & arm.region)
     return found
 
 

@@ -51,7 +51,8 @@ def _crisp(shape: Mask, pixel: float) -> Field:
 def _with_soft_top(easel: Easel, limb: Limb, pixel: float, shape: Mask, trunk: Mask) -> Field:
     """Return a limb's matte, fading across its edge where that lies on the trunk near the joint."""
     shape = shape | (discs(easel.shape, limb.joints[:1], np.array([0.7 * limb.top])) & trunk)
-    shape |= closed(shape, 3 * limb.top) & trunk  # so that a fillet at its root is no thorn
+    if limb.chain.role != "leg":  # a leg's fillets are already faired
+        shape |= closed(shape, 3 * limb.top) & trunk
     away = np.linalg.norm(pixel_centres(easel.shape) - limb.joints[0], axis=-1) / limb.top
     width = _FADE * limb.top * (1 - smoothstep(away, *_FADE_ENDS))
     # Where the picture outlines a limb against the trunk, so does its layer.
@@ -59,7 +60,7 @@ def _with_soft_top(easel: Easel, limb: Limb, pixel: float, shape: Mask, trunk: M
     if on_trunk.any():
         width *= 1 - 0.8 * smoothstep(np.quantile(limb.ribbon.strengths[on_trunk], 0.25), 0.4, 0.85)
     # The fade narrows to nothing where the trunk ends, since nothing there would show through.
-    width = np.minimum(width, 2 * distance_to(easel.solid & ~trunk) - 3)
+    width = np.minimum(width, distance_to(easel.solid & ~trunk) - 3)
     inwards = np.where(shape, distance_to(easel.solid & ~shape) - 0.5, 0.5 - distance_to(shape))
     faded = smoothstep(inwards / width.clip(1) + 0.5)
     return lerp(

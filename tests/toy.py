@@ -28,6 +28,7 @@ class Toy:
         self.joints = {"hip": HIP, "shoulder": SHOULDER}
         for leg, x in LEGS.items():
             self.joints |= {f"{leg}_top": (x, LEG_TOP), f"{leg}_foot": (x, GROUND)}
+        self.knee = None  # how far the walk bends a second bone of hind_near
         self.confidence, self.facing_confidence = {}, 1.0
 
     def pen(self, slot):
@@ -77,6 +78,10 @@ class Toy:
             skin[slot] = {f"f000/{slot}": {**region, "width": SIZE, "height": SIZE}}
         head = {"x": 200, "y": GROUND - 74, "rotation": 29, "length": 28, "parent": "f000/view"}
         bones.append({"name": "f000/head", **head})
+        if self.knee:
+            shin = {"x": 50, "length": 50, "parent": "f000/hind_near_upper"}
+            bones.append({"name": "f000/hind_near_lower", **shin})
+            self.keys["f000/hind_near_lower"] = {"rotate": [{"value": self.knee}]}
         return {
             "skeleton": {"spine": "4.3.0"},
             "bones": bones,

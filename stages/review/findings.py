@@ -20,7 +20,7 @@ LIMITS = {
     "crack": (0.002, 0.02),
     "painted": (0.08, NEVER),
     "fringe": (0.15, NEVER),  # of the outline
-    "branch": (0.03, 0.15),  # of the body's height
+    "branch": (0.025, 0.15),  # of the body's height
     "hole": (0.04, 0.10),
     "stump": (0.13, 0.22),
     "gap": (0.05, 0.15),
@@ -29,9 +29,10 @@ LIMITS = {
     "float": (0.10, 0.25),
     "sink": (0.04, 0.12),
     "thick": (1.6, NEVER),  # times another leg's width
-    "knob": (1.7, NEVER),  # times its least width higher up
+    "knob": (1.55, NEVER),  # times its least width higher up
     "lump": (1.55, 3.0),  # times the other legs' reach from their bones
     "short": (1.3, 2.0),  # its twin's length over its own
+    "unfolded": (35, NEVER),  # degrees
     "missing": (1, 2),  # limbs
     "doubt": (0.5, NEVER),  # the chance of being wrong
     "facing": (0.3, NEVER),

@@ -7,7 +7,7 @@ from typing import Any
 from ..model.motion import FOOTSTEP
 from ..spine.settings import FLIP_BOOK
 from .edges import uncovered
-from .feet import feet
+from .feet import feet, unfolded
 from .findings import GOOD, VERDICTS, Finding
 from .limbs import limb_faults
 from .playback import Playback
@@ -43,6 +43,8 @@ def findings_of(rests: Mapping[str, Rest], captured: Container[str] = ()) -> Ite
             yield from feet(rest, shots, walks, min(allowance, 2))
         if unshown.pop(rest.view, None):
             yield from uncovered(rest, shots)
+            if name in everyday:
+                yield from unfolded(rest, shots)
             yield from (at_its_plainest(fault, shots) for fault in limb_faults(rest))
     for rest in unshown.values():
         yield from limb_faults(rest)

@@ -55,9 +55,24 @@ def cut_apart(toy):
         )
 
 
+def thorn(toy):
+    """Hidden barbs come out from behind the belly."""
+    toy.pen("hind_far").polygon([(90, 110), (103, 112), (103, 115), (90, 117)], "tan")
+    toy.pen("hind_far").polygon([(80, 110), (68, 112), (68, 115), (80, 117)], "tan")
+    toy.key("hind_far", "translate", {"x": 25, "y": -16}, STILL)
+
+
+def painted(toy):
+    toy.pen("hind_far").rectangle((55, 70, 125, 119), "tan")
+    toy.key("hind_far", "translate", {"x": 30, "y": -45}, STILL)
+
+
 def fringe(toy):
-    toy.pen("body").rounded_rectangle((35, 50, 200, 120), 30, outline=GRASS, width=2)
-    toy.pen("body").rectangle((65, 60, 170, 120), "brown")
+    toy.pen("body").rectangle((65, 50, 170, 51), GRASS)
+    for left in (35, 199):
+        toy.pen("body").rectangle((left, 76, left + 1, 96), GRASS)
+    for left, right in ((67, 78), (93, 142), (158, 168)):
+        toy.pen("body").rectangle((left, 119, right, 120), GRASS)
 
 
 def short(toy):
@@ -121,7 +136,10 @@ BREAKAGES = {
         (205, 194),
     ),
     "edge": (cut_apart, "hind_near", (73, 160)),
-    "fringe": (fringe, "body", (110, 50)),
+    "fringe": (fringe, "body", (117, 50)),
+    "thorn": (thorn, "hind_far", (90, 113)),
+    "painted": (painted, "hind_far", (85, 100)),
+    "unfolded": (lambda toy: setattr(toy, "knee", 50), "hind_near", (60, 150)),
     "short": (short, "front_far", (150, 154)),
     "missing": (lambda toy: without(toy, "hind_far"), "hind_far", (55, 85)),
     "doubt": (

@@ -57,7 +57,11 @@ def fair_roots(
     radii = {index: leg.ribbon.radius_field(easel.shape) for index, leg in legs.items()}
     ours = np.isin(labels, [trunk, *legs])
     loose = union(easel.shape, (_loose(easel, labels, i, ours, radii[i]) for i in legs))
-    loose &= ours & ~fixed
+    body = wholes[trunk]
+    depth = distance_to(~body)
+    radius = max(float(depth.max()), 1)
+    # Deep over the trunk a near leg's edge fades out, so it stays where it was found.
+    loose &= ours & ~fixed & (depth < _TRUNK_SMOOTHING * radius)
 
     def draft(index: int, scale: Field, core: Mask, bounds: Mask) -> Draft:
         seen = labels == index
@@ -65,14 +69,13 @@ def fair_roots(
         kept = (seen & ~loose) | (core & room)
         return Draft((wholes[index] & room) | kept, kept, room, scale.clip(1.5))
 
-    body = wholes[trunk]
-    radius = max(float(distance_to(~body).max()), 1)
     scale = np.full(easel.shape, _TRUNK_SMOOTHING * radius, np.float32)
     drafts = {trunk: draft(trunk, scale, fixed & body, body | (grown(body, 2) & (labels < trunk)))}
     for index, leg in legs.items():
         centres, fitted = leg.ribbon.centres, _fitted_radii(leg, wholes[index])
-        ends = np.r_[:6, -6:0]  # the flow would wear a round end down
-        core = discs(easel.shape, centres[ends], 0.9 * fitted[ends]) & wholes[index]
+        # The flow would wear down a near thigh, and a far leg's round ends.
+        rows = np.r_[: len(centres)] if leg.depth > 0 else np.r_[:6, -6:0]
+        core = discs(easel.shape, centres[rows], fitted[rows] - 0.5) & wholes[index]
         bounds = easel.solid if leg.depth > 0 else _slim(easel, leg, fitted, labels == index, body)
         foot = _twins_foot(leg, legs, wholes) & (labels > index)
         bounds = bounds | grown(foot, leg.slender)

@@ -20,6 +20,7 @@ const REMEDIES = {
     gap: `${ON_JOINTS}. If some of it is cut off, paint that back in Mask`,
     float: "drag the last joints of PART onto its foot",
     sink: "drag the last joint of PART down to its sole",
+    unfolded: `${ON_JOINTS}, or use a picture in which it stands`,
     missing: "press Add beside the limb, and click its tip",
     doubt: "drag each amber joint to where it belongs",
     facing: "choose the Facing",
@@ -36,7 +37,6 @@ const REMEDIES = {
     stump: "select the leg that it belongs to, and paint over it",
     edge: "paint all that shows of PART, if its outline looks rough as it plays",
     painted: "paint all that shows of PART, so that less of it is made up",
-    tail: "select the tail and paint all of it, or erase it from the leg that carries it",
   },
 };
 

@@ -15,8 +15,6 @@ from .leg_ik import LegIk
 from .rig import FLOOR, Cast, Spec, in_parents
 
 _TOLERANCE = 0.0015  # of the body's height
-# IK magnifies an error in the distance from a leg's top to its target, most at a straight knee.
-_IK_LEVER = 3
 _TINT_TOLERANCE = 0.004
 _EARLY = 1e-4  # s; key times are 32-bit, so a stepped key on a frame's time may miss that frame
 
@@ -131,20 +129,21 @@ def _channels(character: Character, postures: Posture, driven: list[LegIk]) -> I
             rotations[:, bone] -= gain * (turns[:, leg.lead] - turns[:, leg.top])
         rotations[:, [leg.top] if leg.guided else [leg.top, leg.lead]] = 0
         yield from _ik_channels(leg, postures, setup)
-    tops = {leg.top for leg in driven}
+    tops = {leg.top: leg.leverage(postures) for leg in driven}
     for bone, (name, lever) in enumerate(zip(skeleton.names, _levers(character), strict=True)):
         yield name, "rotate", np.degrees(rotations[:, bone]), np.radians(lever)
-        yield name, "translate", shifts[:, bone], _IK_LEVER if bone in tops else 1
+        yield name, "translate", shifts[:, bone], tops.get(bone, 1)
         reach = max(skeleton.lengths[bone], character.radii[bone])
         yield f"{name}_skin", "scale", postures.stretch[:, bone], reach
 
 
 def _ik_channels(leg: LegIk, postures: Posture, setup: Posture) -> Iterator[_Channel]:
-    yield leg.target, "translate", leg.target_places(postures) - leg.target_places(setup), _IK_LEVER
+    leverage = leg.leverage(postures)
+    yield leg.target, "translate", leg.target_places(postures) - leg.target_places(setup), leverage
     if leg.guided:
         moved = leg.guide_places(postures) - leg.guide_places(setup)
-        yield leg.guide, "translate", moved, _IK_LEVER
-        lever = _IK_LEVER * leg.skeleton.lengths[leg.lead]
+        yield leg.guide, "translate", moved, leverage
+        lever = leverage * leg.skeleton.lengths[leg.lead]
         yield leg.guide, "scalex", postures.stretch[:, leg.lead, 0], lever
 
 

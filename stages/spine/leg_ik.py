@@ -16,10 +16,12 @@ from typing import Any
 import numpy as np
 
 from ..geometry.arrays import Floats
+from ..geometry.complex_points import as_complex
 from ..model.kinematics import Posture, rest, rotation_matrices
 from ..model.skeleton import BoneChain, Skeleton
 
 Spec = dict[str, Any]
+_LEVERAGE = (3, 9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,15 @@ class LegIk:
         """Return +1 where the pair bends anticlockwise, and -1 where clockwise."""
         first, second = self._offset(posture), self._lead_vector(posture, 1)
         return np.sign(first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0])
+
+    def leverage(self, posture: Posture) -> float:
+        """Return how many times an error in the target's distance moves the knee, at the most.
+
+        It grows without bound as the pair straightens, so it is held within a range.
+        """
+        first, second = map(as_complex, (self._offset(posture), self._lead_vector(posture, 1)))
+        straightest = float(np.abs(np.sin(np.angle(first * second.conj()))).min())
+        return 1 / min(max(2 * straightest, 1 / _LEVERAGE[1]), 1 / _LEVERAGE[0])
 
     def can_hold(self, posture: Posture) -> bool:
         """Return whether the pair bends as it does in the setup pose throughout."""

@@ -48,8 +48,9 @@ def fair(drafts: Sequence[Draft], covered: Mask) -> list[Mask]:
             np.where(draft.room[bare], _gaps(shape, bare), np.inf)
             for draft, shape in zip(drafts, shapes, strict=True)
         ]
+        takers = np.argmin(gaps, axis=0)
         for index, shape in enumerate(shapes):
-            shape[bare] = np.argmin(gaps, axis=0) == index
+            shape[bare] = takers == index
     return shapes
 
 

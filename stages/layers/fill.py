@@ -7,7 +7,7 @@ import numpy as np
 
 from ..geometry.arrays import Mask
 from ..geometry.distance import distance_to
-from .regions import Field, blurred
+from .regions import Field, blurred, local_mean
 
 _FLOOR = 16  # levels
 _SEARCH = 3  # patches: how far away a source may lie
@@ -38,10 +38,9 @@ def graft(colour: Field, known: Mask, donor: Field, shared: Mask, reach: float =
     """
     if not shared.any():
         return np.where(known[..., None], colour, donor)
-    weight = shared[..., None].astype(np.float32)
     # As logarithms, an offset is a gain. The floor keeps the ratio of two blacks near 1.
     own, given = (np.log(each.clip(0) + _FLOOR) for each in (colour, donor))
-    gain = blurred((own - given) * weight, 1.5) / blurred(shared, 1.5)[..., None].clip(1e-6)
+    gain = local_mean(own - given, shared, 1.5)
     gain = membrane(gain, shared) * np.exp(-distance_to(shared) / reach)[..., None]
     return np.where(known[..., None], colour, np.exp(given + gain) - _FLOOR)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from typing import Any
 
 import cv2
 import numpy as np
@@ -53,6 +54,13 @@ def closed(region: Mask, radius: float) -> Mask:
 
 def blurred(field: Field | Mask, sigma: float) -> Field:
     return cv2.GaussianBlur(field.astype(np.float32), (0, 0), sigma)
+
+
+def local_mean(values: NDArray[Any], known: Mask, sigma: float, least: float = 1e-6) -> Field:
+    """Return the Gaussian mean over known pixels alone. Below `least` of them, it fades to 0."""
+    over_channels = (...,) + (None,) * (values.ndim - 2)
+    weight = blurred(known, sigma)[over_channels].clip(least)
+    return blurred(values * known[over_channels], sigma) / weight
 
 
 def signed_distance(region: Mask) -> Field:

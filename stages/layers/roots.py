@@ -20,6 +20,7 @@ from .regions import (
     closed,
     discs,
     grown,
+    local_mean,
     nearest,
     opened,
     sample,
@@ -109,10 +110,7 @@ def _loose(easel: Easel, labels: Labels, index: int, ours: Mask, radii: Field) -
     if not boundary.any():
         return boundary
     box, band = box_round(boundary, int(_LOOSE * radii.max()) + 8), np.zeros_like(own)
-    one, other = (
-        blurred(easel.tones[box] * side[..., None], 2.5) / blurred(side, 2.5).clip(1e-4)[..., None]
-        for side in (own[box], others[box])
-    )
+    one, other = (local_mean(easel.tones[box], side[box], 2.5, 1e-4) for side in (own, others))
     contrast = np.square(one - other).sum(axis=-1)[nearest(boundary[box])]
     plain = contrast**2 / (contrast**2 + _PLAIN_CONTRAST**4)
     band[box] = distance_to(boundary[box]) < radii[box] * lerp(_LOOSE, _LOOSE_AT_AN_EDGE, plain) + 1

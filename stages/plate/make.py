@@ -62,7 +62,7 @@ def make_plate(
 
 
 def _spread(registered: Sequence[Registered]) -> list[Registered]:
-    """Return at most COMPARED frames: those with masks first, and closer together nearby."""
+    """Return at most COMPARED frames: those with masks first, each kind evenly spread."""
     chosen: list[Registered] = []
     for masked in (True, False):
         kind = sorted((t for t in registered if t.masked == masked), key=lambda each: each.frame)

@@ -8,7 +8,7 @@ import numpy as np
 from ..geometry.arrays import Mask, Picture
 from ..geometry.distance import distance_to
 from ..layers.fill import membrane
-from ..layers.regions import Field, blurred, opened, pixel_centres, shrunk
+from ..layers.regions import Field, blurred, local_mean, opened, pixel_centres, shrunk
 from .camera_path import grey
 from .shadows import Donor
 
@@ -55,8 +55,9 @@ def patched(
     places = pixel_centres(known.shape).astype(np.float32) + cv2.resize(flow, size)
     donor = cv2.remap(donor, places, None, cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REPLICATE)
     clear = cv2.remap(clear.view(np.uint8), places, None, cv2.INTER_NEAREST, None, 1) > 0
-    donor = _levelled(donor, own, reduced(donor), reduced_mask(known & clear))
-    tint = cv2.resize(_tint(own, reduced(donor), reduced_mask(known & clear)), size)
+    shared = reduced_mask(known & clear)
+    donor = _levelled(donor, own, reduced(donor), shared)
+    tint = cv2.resize(_tint(own, reduced(donor), shared), size)
     fresh = clear & ~known
     inside, reach = distance_to(~clear), distance_to(fresh)
     share = np.where(fresh, 1, ((1 - reach / feather).clip(0) * (inside / feather).clip(0, 1)))
@@ -100,5 +101,4 @@ def _tint(own: Picture, donor: Picture, shared: Mask) -> Field:
     """Return the gain that makes the donor meet the picture, ignoring where they differ in kind."""
     ratio = np.log((own + np.float32(_FLOOR)) / (donor + np.float32(_FLOOR)))
     sure = shared & (np.abs(blurred(ratio, 1.5)).max(axis=-1) < 0.25)
-    mean = blurred(ratio * sure[..., None], 4) / blurred(sure, 4)[..., None].clip(1e-6)
-    return np.exp(membrane(mean, sure))
+    return np.exp(membrane(local_mean(ratio, sure, 4), sure))

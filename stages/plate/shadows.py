@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Mask, Picture
 from ..layers.fill import membrane
-from ..layers.regions import Field, blurred, box_round, grown, joined_to, opened
+from ..layers.regions import Field, blurred, box_round, grown, joined_to, local_mean, opened
 from .camera_path import Registered, grey, pulled, pulled_mask, register
 
 FRINGE = 0.008  # of the frame's long side: hair, blur and halo that a mask leaves out
@@ -40,13 +40,14 @@ def find_shadow(own: Registered, others: Sequence[Registered]) -> tuple[Mask, li
     bare = ~grown(own.subject, fringe)
     around = grown(own.subject, 8 * fringe) & bare
     own_light = _brightness(own.picture, bare)
+    own_grey = grey(own.picture)
     lights, shown, subjects, fits = [own_light], [bare], [own.subject], []
     for other in others:
         outside = ~grown(other.subject, fringe)
         common = bare & pulled_mask(outside, other.warp, shape)
         if common.mean() < 0.05:
             continue
-        refined = register(grey(own.picture), grey(other.picture), common, other.warp)
+        refined = register(own_grey, grey(other.picture), common, other.warp)
         warp = other.warp if refined is None else refined
         picture, seen = pulled(other.picture, warp, shape), pulled_mask(outside, warp, shape)
         gain = _gain(own.picture, picture, common)
@@ -141,7 +142,7 @@ def _brightness(picture: Picture, known: Mask) -> Field:
 
 
 def _mean(values: Field | Picture, known: Mask, sigma: float) -> Field:
-    return blurred(np.multiply(values, known), sigma) / blurred(known, sigma).clip(1e-3)
+    return local_mean(values, known, sigma, 1e-3)
 
 
 def _misfit(own: Picture, other: Picture, common: Mask) -> float:

@@ -30,8 +30,8 @@ def uncovered(rest: Rest, shots: Sequence[Exposure]) -> Iterator[Finding]:
     yield from _worst("thorn", rest, shots, thorns, lambda i, _: sharp[i], 1 / rest.tall)
 
     grid = (np.indices(rest.shot.opaque.shape) % _THINNING == 0).all(axis=0)
-    painted = {slot: o & grid & _covered(rest.shot, slot) for slot, o in slots.items()}
-    painted = {leg.name: painted[leg.name] for leg in rest.limbs("leg")}
+    legs = (leg.name for leg in rest.limbs("leg"))
+    painted = {leg: slots[leg] & grid & _covered(rest.shot, leg) for leg in legs}
     unit = _THINNING**2 / rest.shot.area
     yield from _worst("painted", rest, shots, painted, lambda i, s: ~_covered(shots[i], s), unit)
 

@@ -124,12 +124,12 @@ def _channels(character: Character, postures: Posture, driven: list[LegIk]) -> I
     turns = np.unwrap(postures.turns, axis=0)
     rotations = local_rotations(skeleton, turns)
     shifts = in_parents(skeleton, postures) - in_parents(skeleton, setup)
+    tops = {leg.top: leg.leverage(postures) for leg in driven}
     for leg in driven:
         for bone, gain in leg.gains.items():
             rotations[:, bone] -= gain * (turns[:, leg.lead] - turns[:, leg.top])
         rotations[:, [leg.top] if leg.guided else [leg.top, leg.lead]] = 0
-        yield from _ik_channels(leg, postures, setup)
-    tops = {leg.top: leg.leverage(postures) for leg in driven}
+        yield from _ik_channels(leg, postures, setup, tops[leg.top])
     for bone, (name, lever) in enumerate(zip(skeleton.names, _levers(character), strict=True)):
         yield name, "rotate", np.degrees(rotations[:, bone]), np.radians(lever)
         yield name, "translate", shifts[:, bone], tops.get(bone, 1)
@@ -137,8 +137,9 @@ def _channels(character: Character, postures: Posture, driven: list[LegIk]) -> I
         yield f"{name}_skin", "scale", postures.stretch[:, bone], reach
 
 
-def _ik_channels(leg: LegIk, postures: Posture, setup: Posture) -> Iterator[_Channel]:
-    leverage = leg.leverage(postures)
+def _ik_channels(
+    leg: LegIk, postures: Posture, setup: Posture, leverage: float
+) -> Iterator[_Channel]:
     yield leg.target, "translate", leg.target_places(postures) - leg.target_places(setup), leverage
     if leg.guided:
         moved = leg.guide_places(postures) - leg.guide_places(setup)

@@ -11,9 +11,9 @@ from foundrig.puppet.stored import read_character
 from PIL import Image
 
 from rigc.runtime import load_draws, load_skeleton
-from tests.kennel import copy_project, kennel_settings, make_kennel
+from tests.kennel import kennel_settings, make_kennel
 from tests.oracle.spine_core import largest_gap
-from tests.stages.film.scores import film_of, write
+from tests.stages.film.scores import write
 
 SCORE = """\
 size: 213x121
@@ -57,16 +57,6 @@ def built(tmp_path_factory):
     write(project, SCORE)
     project.doit("film")
     return project
-
-
-@pytest.fixture
-def project(built, tmp_path):
-    return copy_project(built, tmp_path / "copy")
-
-
-@pytest.fixture(scope="module")
-def frames(built):
-    return film_of(built)
 
 
 def test_an_odd_size_plays_with_every_frame_on_time(built):

@@ -14,7 +14,7 @@ from PIL import Image
 from rigc.raster import Textures
 from rigc.runtime import load_draws
 from tests.conftest import ROOT
-from tests.kennel import copy_project, kennel_settings, make_kennel
+from tests.kennel import kennel_settings, make_kennel
 from tests.stages.film.scores import film_of, write
 
 SCORE = """\
@@ -76,16 +76,6 @@ def built(tmp_path_factory):
     write(project, SCORE)
     project.doit("film")
     return project
-
-
-@pytest.fixture
-def project(built, tmp_path):
-    return copy_project(built, tmp_path / "copy")
-
-
-@pytest.fixture(scope="module")
-def frames(built):
-    return film_of(built)
 
 
 def test_shots_dissolve_and_cut_on_their_frames_and_a_video_loops_from_its_start(frames):
